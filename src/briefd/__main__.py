@@ -1,0 +1,3 @@
+from briefd.cli import main
+
+main()

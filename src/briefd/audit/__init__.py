@@ -1,0 +1,1 @@
+"""The ledger: what every run did, step by step."""

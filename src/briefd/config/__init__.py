@@ -1,0 +1,1 @@
+"""The home and its files, read into typed values."""

@@ -1,0 +1,1 @@
+"""The words and small rules that every layer shares."""

@@ -1,0 +1,46 @@
+"""Writing a file so that it is there whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from briefd.core.errors import StorageError
+
+
+@contextmanager
+def using_disk(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(place, error.strerror or error) from error
+
+
+def write_whole(path: Path, content: bytes, *, staged: Path | None = None) -> None:
+    """Write to `staged` (by default a hidden neighbour), flush it to the disk, and rename it to `path`."""
+    path = path.resolve()
+    staged = staged or path.with_name(f".{path.name}.{os.getpid()}.part")
+    with using_disk(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with staged.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, staged)
+            staged.replace(path)
+        finally:
+            staged.unlink(missing_ok=True)
+        _flush_folder(path.parent)
+
+
+def _flush_folder(folder: Path) -> None:
+    """Make a rename survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

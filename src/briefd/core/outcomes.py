@@ -1,0 +1,82 @@
+"""How runs and calls end. The values are public: they appear in JSON and in the database."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    DEGRADED = "degraded"
+    QUIET = "quiet"
+    FAILED = "failed"
+    MISSED = "missed"
+
+
+OPEN = (Status.QUEUED, Status.RUNNING)
+PUBLISHED = (Status.SUCCEEDED, Status.DEGRADED)
+GOOD = (*PUBLISHED, Status.QUIET)
+BAD = (Status.FAILED, Status.MISSED)
+
+
+class Trigger(StrEnum):
+    SCHEDULE = "schedule"
+    MANUAL = "manual"
+    DRY_RUN = "dry_run"
+    REPLAY = "replay"
+
+
+# Runs that publish, send and remember. The others are trials.
+REAL = (Trigger.SCHEDULE, Trigger.MANUAL)
+
+
+class CallStatus(StrEnum):
+    PENDING = "pending"
+    SUCCESS = "success"
+    ERROR = "error"
+    REFUSED = "refused"
+    UNKNOWN = "unknown"
+
+
+class Cause(StrEnum):
+    OUTPUT_TRUNCATED = "output_truncated"
+    MALFORMED_ARGUMENTS = "malformed_arguments"
+    MISSING_PARAMS = "missing_params"
+    CONTENT_FILTERED = "content_filtered"
+    STREAM_INTERRUPTED = "stream_interrupted"
+    CONTEXT_OVERFLOW = "context_overflow"
+    NO_REPORT = "no_report"
+    REPORT_INVALID = "report_invalid"
+    STEP_LIMIT = "step_limit"
+    TIMEOUT = "timeout"
+    COST_LIMIT = "cost_limit"
+    AUTH = "auth"
+    QUOTA = "quota"
+    RATE_LIMIT = "rate_limit"
+    PROVIDER_ERROR = "provider_error"
+    UNREACHABLE = "unreachable"
+    UNKNOWN_MODEL = "unknown_model"
+    SOURCES_FAILED = "sources_failed"
+    CONFIG = "config"
+    INTERRUPTED = "interrupted"
+    TOO_LATE = "too_late"
+    OVERLAP = "overlap"
+    STORAGE = "storage"
+    INTERNAL = "internal"
+
+
+# Causes that a later attempt may not meet again: outages, and a model's bad day.
+PASSING = frozenset(
+    {
+        Cause.RATE_LIMIT,
+        Cause.PROVIDER_ERROR,
+        Cause.UNREACHABLE,
+        Cause.STREAM_INTERRUPTED,
+        Cause.TIMEOUT,
+        Cause.SOURCES_FAILED,
+        Cause.MALFORMED_ARGUMENTS,
+        Cause.MISSING_PARAMS,
+        Cause.NO_REPORT,
+        Cause.REPORT_INVALID,
+    }
+)

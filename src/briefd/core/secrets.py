@@ -1,0 +1,76 @@
+"""The secrets that this process knows, and two ways to keep them out of what it writes.
+
+`mask` hides them for good, in messages. `seal` swaps each for its name, so that a resumed run
+gets its text back exactly although the ledger never held the value.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+MASK = "***"
+# A shorter value would match ordinary words and numbers.
+_SHORTEST = 6
+_OPENER = "[secret:"
+_SEALED = re.compile(r"\[secret:([#\w]*)\]")
+_URL_PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):[^\s/@]+@")
+
+_names: dict[str, str] = {}
+
+
+def register(value: str, name: str | None = None) -> None:
+    """Treat `value` as a secret from now on. `name` is the variable that it came from."""
+    if len(value) < _SHORTEST or value in _names:
+        return
+    _names[value] = name or "#" + hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
+    _pattern.cache_clear()
+    for echo in (quote(value, safe="%", errors="replace"), json.dumps(value)[1:-1]):
+        if "\\\\" not in echo:
+            register(echo)
+
+
+def mask(text: str) -> str:
+    text = _pattern().sub(lambda found: found[0] if found[0] == _OPENER else MASK, text)
+    return _URL_PASSWORD.sub(rf"\1:{MASK}@", text)
+
+
+def mask_all(data: Any) -> Any:
+    return _map_text(data, mask)
+
+
+def seal(data: Any) -> Any:
+    """Swap secrets for names. A look-alike in the text is escaped, so that it cannot summon one."""
+    pattern = _pattern()
+    return _map_text(
+        data, lambda text: pattern.sub(lambda found: f"{_OPENER}{_names.get(found[0], '')}]", text)
+    )
+
+
+def unseal(data: Any) -> Any:
+    values = {"": _OPENER} | {name: value for value, name in _names.items()}
+
+    def restore(found: re.Match[str]) -> str:
+        return values.get(found[1]) or os.environ.get(found[1], MASK)
+
+    return _map_text(data, lambda text: _SEALED.sub(restore, text))
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    longest_first = sorted([*_names, _OPENER], key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)))
+
+
+def _map_text(data: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(data, str):
+        return change(data)
+    if isinstance(data, dict):
+        return {change(key): _map_text(value, change) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_map_text(value, change) for value in data]
+    return data

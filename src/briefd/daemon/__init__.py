@@ -1,0 +1,1 @@
+"""Schedules, slots, reloading and the cluster."""

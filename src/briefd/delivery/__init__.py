@@ -1,0 +1,1 @@
+"""The outbox: reports, alerts and pings on their way out."""

@@ -1,0 +1,1 @@
+"""Model cards, the output budget, the argument loader and the providers."""

@@ -1,0 +1,1 @@
+"""Fetching with limits and guards."""

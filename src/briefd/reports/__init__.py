@@ -1,0 +1,1 @@
+"""Checks, pages and publishing."""

@@ -1,0 +1,1 @@
+"""A run from its sources to its outcome."""

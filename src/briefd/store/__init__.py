@@ -1,0 +1,1 @@
+"""Tables, migrations and the connection to them."""
