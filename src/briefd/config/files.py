@@ -1,0 +1,116 @@
+"""Reading TOML into typed tables, with messages that name the file, the key and the fix."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from briefd.core.errors import ConfigError
+from briefd.core.text import one_line, suggestion
+
+LARGEST_FILE = 4 * 1024 * 1024
+# A wrong value under one of these keys may be a credential, so it is not repeated.
+_PRIVATE_KEYS = {"notify", "alert", "ping", "headers", "env", "database_url", "api_key_env"}
+_ADVICE = {
+    "int_parsing": "write a whole number in plain digits, such as 8192",
+    "int_from_float": "write a whole number in plain digits, such as 8192",
+    "float_parsing": "write a number in plain digits, such as 0.5",
+    "bool_parsing": "write true or false",
+    "string_type": "write text in quotes",
+    "tuple_type": 'write a list, such as ["a", "b"]; a list of tables is headed [[name]]',
+    "model_type": "write a table of keys and values",
+}
+
+
+class Table(BaseModel):
+    """A TOML table that allows no unknown key."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+T = TypeVar("T", bound=Table)
+
+
+def read_text(file: Path) -> str:
+    try:
+        if file.stat().st_size > LARGEST_FILE:
+            raise ConfigError(f"{file}: larger than 4 MB. Keep long text in a file of its own, as a source.")
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{file}: not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+    except OSError as error:
+        raise ConfigError(f"{file}: cannot be read: {error.strerror}.") from error
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    return parse_toml(read_text(file), file)
+
+
+def parse_toml(text: str, file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{file}: not valid TOML: {error}.{_syntax_advice(text, str(error))}") from error
+
+
+def validate(shape: type[T], table: object, place: object) -> T:
+    try:
+        return shape.model_validate(table)
+    except ValidationError as error:
+        mistakes = " ".join(_describe(shape, mistake) for mistake in error.errors()[:5])
+        raise ConfigError(f"{place}: {mistakes}") from None
+
+
+def _syntax_advice(text: str, error: str) -> str:
+    """Name the key on the offending line. The rest of the line could be a secret."""
+    _, _, position = error.partition("(at line ")
+    line = text.split("\n")[int(position.split(",")[0]) - 1] if position else text.rpartition("\n")[2]
+    key, equals, value = (part.strip() for part in line.partition("="))
+    if not equals or not key.isidentifier():
+        return ""
+    shown = key if key in _PRIVATE_KEYS or len(value) > 12 else f"{key} = {value}"
+    return (
+        f" Look at `{shown}`: text takes straight quotes (single ones around a Windows path), "
+        "a number plain digits, and a switch true or false."
+    )
+
+
+def _describe(shape: type[Table], mistake: ErrorDetails) -> str:
+    path = mistake["loc"]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+    kind, value = mistake["type"], mistake["input"]
+    if kind == "extra_forbidden":
+        return f'unknown key "{key}". {_key_advice(shape, path)}'
+    if kind == "missing":
+        return f'the key "{key}" is missing.'
+    if kind == "literal_error":
+        advice = suggestion(str(value), mistake["ctx"]["expected"].split("'")[1::2])
+    else:
+        advice = _ADVICE.get(kind) or mistake["msg"].removeprefix("Value error, ")
+        advice += "" if advice.endswith((".", "?")) else "."
+    if not path:
+        return advice
+    if isinstance(value, dict) or _PRIVATE_KEYS.intersection(path):
+        return f"{key}: {advice}"
+    return f"{key} = {one_line(json.dumps(value, default=str, ensure_ascii=False), 80)}: {advice}"
+
+
+def _key_advice(shape: type[Table], path: tuple[int | str, ...]) -> str:
+    inner = shape
+    for part in path[:-1]:
+        if part in inner.model_fields:
+            inner = next(_tables_in(inner.model_fields[str(part)].annotation), inner)
+    if inner is not shape and path[-1] in shape.model_fields:
+        return "It belongs at the top of the file, above the first [table]."
+    return suggestion(str(path[-1]), inner.model_fields)
+
+
+def _tables_in(annotation: object) -> Iterator[type[Table]]:
+    if isinstance(annotation, type) and issubclass(annotation, Table):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _tables_in(argument)

@@ -1,0 +1,76 @@
+"""The folder that holds one user's settings, tasks, reports and state."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from briefd.core.disk import using_disk
+from briefd.core.errors import ConfigError
+from briefd.core.text import suggestion
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def find(cls, given: Path | None) -> "Home":
+        chosen = given or os.environ.get("BRIEFD_HOME")
+        if not chosen:
+            chosen = Path.cwd() if cls(Path.cwd()).settings_file.is_file() else "~/.briefd"
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "config" / "briefd.toml"
+
+    @property
+    def cards_file(self) -> Path:
+        return self.root / "config" / "custom_models.toml"
+
+    @property
+    def env_file(self) -> Path:
+        return self.root / ".env"
+
+    @property
+    def tasks(self) -> Path:
+        return self.root / "tasks"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def state(self) -> Path:
+        return self.root / "state"
+
+    @property
+    def log_file(self) -> Path:
+        return self.state / "logs" / "briefd.log"
+
+    def run_folder(self, run_id: str) -> Path:
+        return self.state / "runs" / run_id
+
+    def task_file(self, name: str) -> Path:
+        return self.tasks / f"{name}.toml"
+
+    def task_files(self) -> dict[str, Path]:
+        """Task files by name. Hidden files are editors' and copiers' leftovers."""
+        files = sorted(self.tasks.glob("*.toml"))
+        return {file.stem: file for file in files if not file.name.startswith(".")}
+
+    def require_task(self, name: str) -> Path:
+        files = self.task_files()
+        if name not in files:
+            raise ConfigError(f'There is no task "{name}" in {self.tasks}. {suggestion(name, files)}')
+        return files[name]
+
+    def prepare(self) -> None:
+        """Make sure that this is a home, and that it has a private state folder."""
+        if not (self.tasks.is_dir() or self.settings_file.parent.is_dir()):
+            raise ConfigError(f"{self.root} is not a briefd home. Run `briefd init`, or pass --home.")
+        with using_disk(self.state):
+            self.state.mkdir(mode=0o700, exist_ok=True)
+            if self.state.stat().st_mode & 0o077:
+                self.state.chmod(0o700)
+            self.log_file.parent.mkdir(exist_ok=True)

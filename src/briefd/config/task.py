@@ -1,0 +1,176 @@
+"""`tasks/NAME.toml`."""
+
+import re
+from datetime import datetime, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator, model_validator
+
+from briefd.config.fields import (
+    Address,
+    Channels,
+    Count,
+    Delay,
+    Dollars,
+    Positive,
+    Secret,
+    SecretAddress,
+    Span,
+    SpanOrOff,
+    Words,
+    Zone,
+)
+from briefd.config.files import Table, read_toml, validate
+from briefd.config.schedule import parse_schedule
+from briefd.config.settings import Settings
+from briefd.core.errors import ConfigError
+from briefd.core.text import suggestion
+
+_PLACEHOLDERS = ("date", "time", "task")
+_UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
+_CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
+
+
+class Source(Table):
+    url: Address | None = None
+    path: str | None = None
+    command: tuple[str, ...] | None = None
+    task: str | None = None
+    name: str | None = None
+    max_items: Positive | None = None
+    max_age: Span | None = None
+    include: Words = ()
+    exclude: Words = ()
+    full_text: bool = False
+    headers: dict[str, Secret] = Field(default_factory=dict)
+    required: bool = False
+    only_new: bool | None = None
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if sum(map(bool, (self.url, self.path, self.command, self.task))) != 1:
+            raise ValueError("give exactly one of url, path, command and task")
+        return self
+
+
+class Task(Table):
+    name: str = Field(exclude=True)
+    description: str = ""
+    enabled: bool = True
+    schedule: str | None = None
+    timezone: Zone | None = None
+    catch_up: SpanOrOff | None = None
+
+    model: str | None = None
+    fallback_models: Words = ()
+    on_model_failure: Literal["fail", "headlines"] = "fail"
+    instruction: str | None = None
+    each: str | None = None
+    sources: tuple[Source, ...] = ()
+    only_new: bool = True
+    tools: Words = ()
+    allow_hosts: Words = ()
+    read_paths: Words = ()
+
+    output: str = "{date}.html"
+    check_links: bool = True
+    must_contain: Words = ()
+    min_chars: Count = 0
+    allow_scripts: bool = False
+
+    max_steps: Positive = 40
+    timeout: Span = timedelta(minutes=20)
+    max_cost: Dollars = 1.0
+    retries: Count = 2
+    retry_delay: Delay = timedelta(minutes=5)
+
+    notify: Channels = ()
+    alert: Channels = ()
+    ping: SecretAddress | None = None
+    quiet_notice: Count = 7
+
+    @field_validator("schedule", mode="before")
+    @classmethod
+    def _schedule_parses(cls, value: object) -> object:
+        if isinstance(value, datetime):
+            value = value.isoformat(" ")
+        if isinstance(value, str):
+            parse_schedule(value)
+        return value
+
+    @field_validator("output")
+    @classmethod
+    def _output_is_a_file_name(cls, output: str) -> str:
+        for placeholder in re.findall(r"\{(.*?)\}", output):
+            if placeholder not in _PLACEHOLDERS:
+                raise ValueError(f"unknown placeholder. {suggestion(placeholder, _PLACEHOLDERS)}")
+        if _UNFIT_FOR_A_NAME.search(output) or len(output.encode()) > 150:
+            raise ValueError('write a plain file name without folders, such as "brief-{date}.html"')
+        return output
+
+    @model_validator(mode="after")
+    def _can_make_a_report(self) -> Self:
+        if not (self.instruction or self.each or "").strip():
+            raise ValueError("give an instruction, or each, so that the model has something to do")
+        if self.each and not self.sources:
+            raise ValueError("each is asked once per source item, so the task needs [[sources]]")
+        if self.tools and not self.instruction:
+            raise ValueError("tools are used for an instruction. Add one, or remove tools")
+        return self
+
+    @property
+    def title(self) -> str:
+        return self.description or self.name
+
+    @property
+    def writes_file(self) -> bool:
+        return "file_write" in self.tools
+
+    @property
+    def has_dated_output(self) -> bool:
+        return "{date}" in self.output or "{time}" in self.output
+
+    def output_name(self, slot: datetime) -> str:
+        """The report's file name, for a slot given in the task's zone."""
+        name = self.output.replace("{date}", f"{slot:%Y-%m-%d}").replace("{time}", f"{slot:%H%M}")
+        return name.replace("{task}", self.name)
+
+    def zone(self, settings: Settings) -> ZoneInfo:
+        return ZoneInfo(self.timezone) if self.timezone else settings.zone
+
+    def model_keys(self, settings: Settings) -> list[str]:
+        return list(dict.fromkeys([self.model or settings.default_model, *self.fallback_models]))
+
+    def next_fires(self, after: datetime, settings: Settings, count: int = 1) -> list[datetime]:
+        if not self.schedule:
+            return []
+        return list(islice(parse_schedule(self.schedule).fires(after, self.zone(settings)), count))
+
+    def catch_up_from(self, slot: datetime, settings: Settings) -> timedelta:
+        """How late `slot` may still start or be resumed."""
+        if self.catch_up is not None:
+            return self.catch_up or timedelta()
+        following = self.next_fires(slot - timedelta(seconds=1), settings, 2)
+        if len(following) < 2:
+            return _CATCH_UP_WITHOUT_INTERVAL
+        return max((following[1] - following[0]) / 2, timedelta(minutes=1))
+
+
+def build_task(table: dict[str, Any], file: Path) -> Task:
+    if "name" in table:
+        raise ConfigError(
+            f'{file}: unknown key "name". A task is named by its file. Did you mean "description"?'
+        )
+    return validate(Task, {**table, "name": file.stem}, file)
+
+
+def load_task(file: Path) -> Task:
+    return build_task(read_toml(file), file)
+
+
+def check_task_name(name: str) -> None:
+    if _UNFIT_FOR_A_NAME.search(name):
+        raise ConfigError(f'"{name}" cannot name a task file. Use letters, digits and dashes.')
