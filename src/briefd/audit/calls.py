@@ -1,0 +1,83 @@
+"""The audit of tool calls. A result pairs with its call by session, step and call id, never by order."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, select
+
+from briefd.audit.lease import is_alive
+from briefd.audit.ledger import append_warning
+from briefd.core.clock import now, spell_duration
+from briefd.core.outcomes import CallStatus, Cause
+from briefd.core.text import safe_name
+from briefd.store.database import Database
+from briefd.store.tables import calls, runs
+
+_OPEN = calls.insert()
+_CLOSE = calls.update().where(
+    calls.c.run == bindparam("of_run"),
+    calls.c.step == bindparam("of_step"),
+    calls.c.session == bindparam("of_session"),
+    calls.c.call_id == bindparam("of_call"),
+    calls.c.result.is_(None),
+)
+
+
+@dataclass(frozen=True)
+class CallKey:
+    """Providers reuse ids from turn to turn, so the step is a part of a call's identity."""
+
+    run: str
+    session: str
+    step: int
+    call_id: str
+
+
+def open_call(
+    db: Database,
+    key: CallKey,
+    tool: str,
+    arguments: dict[str, Any] | None,
+    *,
+    repaired: bool = False,
+    excerpt: str | None = None,
+) -> None:
+    row = {"tool": tool, "arguments": arguments, "repaired": repaired, "excerpt": excerpt}
+    db.execute(_OPEN, {**vars(key), **row, "status": CallStatus.PENDING.value, "started_at": now()})
+
+
+def close_call(
+    db: Database, key: CallKey, tool: str, status: CallStatus, cause: Cause | None, result: str
+) -> None:
+    ending = {"status": status.value, "cause": cause and cause.value, "result": result, "finished_at": now()}
+    identity = {"of_run": key.run, "of_session": key.session, "of_step": key.step, "of_call": key.call_id}
+    if not db.execute(_CLOSE, ending | identity).rowcount:
+        db.execute(_OPEN, {**vars(key), **ending, "tool": tool, "repaired": False, "started_at": now()})
+
+
+def sweep_orphans(db: Database, ttl: timedelta) -> None:
+    """Mark as unknown the calls that are pending past `ttl` with nobody working on them."""
+    overdue = (
+        select(calls.c.id, runs.c.owner, runs.c.heartbeat)
+        .join_from(calls, runs, calls.c.run == runs.c.id, isouter=True)
+        .where(calls.c.status == CallStatus.PENDING.value, calls.c.started_at < now() - ttl)
+    )
+    for call in db.rows(overdue):
+        if not is_alive(db, call.owner, call.heartbeat):
+            _give_up(db, calls.c.id == call.id, f"had no result after {spell_duration(ttl)}")
+
+
+def abandon_calls(db: Database, run_id: str) -> None:
+    _give_up(db, calls.c.run == run_id, "had no result when its session ended")
+
+
+def _give_up(db: Database, which: ColumnElement[bool], reason: str) -> None:
+    change = calls.update().where(which, calls.c.status == CallStatus.PENDING.value)
+    change = change.values(status=CallStatus.UNKNOWN.value, finished_at=now())
+    with db.write():
+        for call in db.rows(change.returning(calls.c.run, calls.c.session, calls.c.tool, calls.c.call_id)):
+            message = (
+                f"{safe_name(call.tool)} (call {safe_name(call.call_id)}) {reason}; its outcome is unknown."
+            )
+            append_warning(db, call.run, "call_orphaned", message, call.session)

@@ -1,0 +1,34 @@
+"""The ledger's copy of each report, from which any machine can publish, send or show it."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from sqlalchemy import select
+
+from briefd.core.secrets import unseal
+from briefd.store.database import Database
+from briefd.store.tables import reports
+
+
+@dataclass(frozen=True)
+class KeptReport:
+    path: str
+    sha256: str
+    content: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+
+def keep_report(db: Database, run_id: str, path: str, content: str) -> KeptReport:
+    kept = KeptReport(path, hashlib.sha256(content.encode()).hexdigest(), content)
+    db.execute(reports.delete().where(reports.c.run == run_id))
+    db.execute(reports.insert(), {"run": run_id, **vars(kept)})
+    return kept
+
+
+def kept_report(db: Database, run_id: str) -> KeptReport | None:
+    row = db.row(select(reports).where(reports.c.run == run_id))
+    return KeptReport(row.path, row.sha256, unseal(row.content)) if row else None

@@ -1,0 +1,159 @@
+"""One connection to SQLite or PostgreSQL, used from one thread. Never await inside `write`."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    CursorResult,
+    Executable,
+    NullPool,
+    Row,
+    Table,
+    create_engine,
+    make_url,
+    text,
+)
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.sql.dml import Insert
+
+from briefd.config.env import expand
+from briefd.config.home import Home
+from briefd.core.errors import ConfigError, StorageError
+from briefd.core.extras import require_extra
+from briefd.core.text import one_line
+from briefd.store.schema import bring_up_to_date
+
+Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+_SQLITE_SETUP = ("PRAGMA busy_timeout = 5000", "PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL")
+# A frozen process must not keep its locks from the one that takes over its run.
+_POSTGRES_SETUP = ("SET idle_in_transaction_session_timeout = '10s'", "SET lock_timeout = '15s'")
+
+
+class Database:
+    def __init__(self, home: Home, database_url: str | None = None) -> None:
+        self.home = home
+        self.url = _address(home, database_url)
+        self.shared = self.url.get_backend_name() == "postgresql"
+        self._engine = create_engine(
+            self.url,
+            isolation_level="AUTOCOMMIT",
+            poolclass=NullPool,
+            connect_args={"connect_timeout": 5} if self.shared else {},
+        )
+        self._connection: Connection | None = None
+        self._writing = False
+        bring_up_to_date(self)
+
+    @property
+    def place(self) -> str:
+        return f"the database {self.url if self.shared else self.url.database}"
+
+    @property
+    def connection(self) -> Connection:
+        if self._connection is None:
+            with self.explained():
+                connection = self._engine.connect()
+                for statement in _POSTGRES_SETUP if self.shared else _SQLITE_SETUP:
+                    connection.exec_driver_sql(statement)
+            self._connection = connection
+        return self._connection
+
+    def execute(self, statement: Executable | str, values: Values = None) -> CursorResult[Any]:
+        with self.explained():
+            try:
+                return self._send(statement, values)
+            except DBAPIError as error:
+                if self._writing or not error.connection_invalidated:
+                    raise
+            # The server restarted while we were idle, so nothing is lost by connecting again.
+            self.close()
+            return self._send(statement, values)
+
+    def rows(self, statement: Executable, values: Values = None) -> Sequence[Row[Any]]:
+        with self.explained():
+            return self.execute(statement, values).all()
+
+    def row(self, statement: Executable, values: Values = None) -> Row[Any] | None:
+        return self.execute(statement, values).first()
+
+    def value(self, statement: Executable, values: Values = None) -> Any:
+        return self.execute(statement, values).scalar()
+
+    def insert_new(self, table: Table) -> Insert:
+        """An insert that leaves a row with the same key as it is."""
+        if self.shared:
+            from sqlalchemy.dialects import postgresql
+
+            return postgresql.insert(table).on_conflict_do_nothing()
+        return table.insert().prefix_with("OR IGNORE")
+
+    @contextmanager
+    def write(self, *, durable: bool = False) -> Iterator[None]:
+        """A transaction, or a part of the one that is open. A durable one survives a power cut."""
+        if self._writing:
+            yield
+            return
+        flush = durable and not self.shared
+        if flush:
+            self.execute("PRAGMA synchronous = FULL")
+        self.execute("BEGIN" if self.shared else "BEGIN IMMEDIATE")
+        self._writing = True
+        try:
+            yield
+            self.execute("COMMIT")
+            self._writing = False
+        finally:
+            if self._writing:
+                self.close()  # which rolls back, whatever state the connection is in
+        if flush:
+            self.execute("PRAGMA synchronous = NORMAL")
+
+    def take_turns(self, subject: str) -> None:
+        """Keep other machines out of `subject` until this transaction ends. SQLite has one writer anyway."""
+        if self.shared:
+            self.execute(
+                text("SELECT pg_advisory_xact_lock(hashtext(:subject))"), {"subject": f"briefd {subject}"}
+            )
+
+    def close(self) -> None:
+        connection, self._connection, self._writing = self._connection, None, False
+        if connection:
+            connection.invalidate()
+            connection.close()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except (DBAPIError, sqlite3.Error) as error:
+            if not self._writing:
+                self.close()
+            raise StorageError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
+
+    def _send(self, statement: Executable | str, values: Values) -> CursorResult[Any]:
+        if isinstance(statement, str):
+            return self.connection.exec_driver_sql(statement)
+        return self.connection.execute(statement, values)
+
+
+def _address(home: Home, database_url: str | None) -> URL:
+    if not database_url:
+        return URL.create("sqlite", database=str(home.state / "briefd.db"))
+    advice = 'database_url: write "postgresql://user:password@host/name", or leave it out for SQLite.'
+    try:
+        url = make_url(expand(database_url))
+    except (ArgumentError, ValueError):
+        raise ConfigError(f"{home.settings_file}: {advice}") from None
+    if url.get_backend_name() == "sqlite" and url.database:
+        return URL.create("sqlite", database=str(home.root / url.database))
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise ConfigError(f"{home.settings_file}: {advice}")
+    require_extra("cluster", "psycopg", "PostgreSQL")
+    return url.set(drivername="postgresql+psycopg")

@@ -1,0 +1,170 @@
+"""The schema. A change here needs a migration and a new `REVISION`."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
+
+from briefd.store.columns import Moment, Prose, Sealed
+
+REVISION = "0001"
+
+metadata = MetaData()
+_Serial = BigInteger().with_variant(Integer, "sqlite")
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("number", _Serial, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("task", Text, nullable=False),
+    Column("trigger", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("cause", Text),
+    Column("message", Prose),
+    Column("scheduled_for", Moment),
+    Column("slots", Integer, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("started_at", Moment),
+    Column("finished_at", Moment),
+    Column("model", Text),
+    # Relative to the home.
+    Column("report", Text),
+    Column("attempt", Integer, nullable=False),
+    # A queued run waits for this time.
+    Column("not_before", Moment),
+    # An attempt that was cut off may be continued until this time.
+    Column("resume_until", Moment),
+    # The lease: the process at work, its last sign of life, and the task that it keeps to itself.
+    Column("owner", Text),
+    Column("heartbeat", Moment),
+    Column("holds", Text),
+    Index("runs_id", "id", unique=True),
+    Index("runs_slot", "task", "scheduled_for", unique=True),
+    Index("runs_holds", "holds", unique=True),
+    Index("runs_task", "task", "number"),
+    Index("runs_status", "status", "number"),
+    Index("runs_created", "created_at"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("run", Text, nullable=False),
+    Column("session", Text),
+    Column("at", Moment, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("data", Sealed, nullable=False),
+    Index("events_run", "run", "kind"),
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("run", Text, nullable=False),
+    Column("session", Text, nullable=False),
+    Column("step", Integer, nullable=False),
+    Column("call_id", Prose, nullable=False),
+    Column("tool", Prose, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("cause", Text),
+    Column("arguments", Sealed),
+    Column("repaired", Boolean, nullable=False),
+    Column("excerpt", Prose),
+    Column("result", Prose),
+    Column("started_at", Moment, nullable=False),
+    Column("finished_at", Moment),
+    Index("calls_run", "run", "step"),
+    Index("calls_status", "status", "id"),
+    Index("calls_tool", "tool", "status", "id"),
+)
+
+# One row a request. Until it is settled, `cost` is the most that it can come to.
+charges = Table(
+    "charges",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("run", Text, nullable=False),
+    Column("task", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    # The date in the settings' time zone.
+    Column("day", Text, nullable=False),
+    Column("input_tokens", Integer, nullable=False),
+    Column("output_tokens", Integer, nullable=False),
+    Column("cost", Double),
+    # What to charge if the reply never comes. Null once settled.
+    Column("cost_if_lost", Double),
+    Index("charges_run", "run"),
+    Index("charges_day", "day", "cost", "cost_if_lost"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("run", Text, primary_key=True),
+    # Where it was or will be published, relative to the home.
+    Column("path", Text, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("content", Sealed, nullable=False),
+    Index("reports_path", "path"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("run", Text),
+    Column("task", Text),
+    Column("kind", Text, nullable=False),
+    # A channel's address is a secret: `channel` is a label for people, `digest` finds it in the files.
+    Column("channel", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("title", Prose, nullable=False),
+    Column("body", Prose, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("error", Prose),
+    Column("attempts", Integer, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("not_before", Moment, nullable=False),
+    Column("owner", Text),
+    Column("heartbeat", Moment),
+    Index("outbox_run", "run"),
+    Index("outbox_status", "status", "not_before"),
+)
+
+# What briefd keeps about a task between runs.
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("paused", Boolean, nullable=False),
+    # Every slot of `schedule` up to `accounted_to` has its record.
+    Column("schedule", Text),
+    Column("accounted_to", Moment),
+    Column("notes", Sealed),
+)
+
+# Trouble that the user has been told of and that has not passed yet.
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    Column("since", Moment, nullable=False),
+    Column("told_at", Moment, nullable=False),
+    Column("title", Prose, nullable=False),
+    Column("body", Prose, nullable=False),
+)
+
+seen = Table(
+    "seen",
+    metadata,
+    Column("task", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+)
+
+token_rates = Table(
+    "token_rates",
+    metadata,
+    # A digest of the server's address and the model's id.
+    Column("model", Text, primary_key=True),
+    Column("tokens_per_char", Double, nullable=False),
+)
