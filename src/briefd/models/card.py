@@ -1,0 +1,103 @@
+"""A model card: where a model is, what it can take, and what it costs."""
+
+import re
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from briefd.config.env import secret_variable
+from briefd.config.fields import Address, Dollars, Positive, Words
+from briefd.config.files import Table
+from briefd.core.errors import Failure
+from briefd.core.outcomes import Cause
+
+
+class PriceTier(Table):
+    """The prices of a request whose input is above so many tokens."""
+
+    above: Positive
+    cost_input: Dollars
+    cost_output: Dollars
+
+
+class Card(Table):
+    key: str = Field(exclude=True)
+    id: str
+    api_type: Literal["openai", "openai-responses", "anthropic", "embedded"] = "openai"
+    base_url: Address | None = None
+    api_key_env: str | None = None
+    context_window: Positive | None = None
+    max_tokens: Positive | None = None
+
+    name: str | None = None
+    provider: str | None = None
+    tags: Words = ()
+    input_types: Words = ("text",)
+    supports_function_calling: bool = True
+
+    cost_input: Dollars | None = None
+    cost_output: Dollars | None = None
+    cost_cached_input: Dollars | None = None
+    price_tier: PriceTier | None = None
+
+    stream: bool = True
+    omits_finish_reason: bool = False
+    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    extra_body: dict[str, Any] = Field(default_factory=dict)
+    # Request parameters that the server rejects, and that are therefore not sent.
+    omit: Words = ()
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name and (
+            not re.fullmatch(r"[A-Za-z_]\w*", name)
+            or (re.search(r"[a-z]\w{23}", name)
+            and re.search(r"\d", name))
+        ):
+            raise ValueError(
+                'write the name of a variable, such as "OPENAI_API_KEY". The key itself goes in .env'
+            )
+        if name:
+            secret_variable(name)
+        return name or None
+
+    @field_validator("extra_body")
+    @classmethod
+    def _leaves_the_budget_alone(cls, body: dict[str, Any]) -> dict[str, Any]:
+        ours = {
+            "model",
+            "messages",
+            "input",
+            "stream",
+            "max_tokens",
+            "max_completion_tokens",
+            "max_output_tokens",
+        }
+        if taken := sorted(ours & body.keys()):
+            raise ValueError(
+                f"briefd sets {taken[0]} itself. Use the card's id, stream or max_tokens instead"
+            )
+        return body
+
+    @model_validator(mode="after")
+    def _has_an_address(self) -> Self:
+        if self.api_type != "embedded" and not self.base_url:
+            raise ValueError('the key "base_url" is missing. Give the address of the model\'s server')
+        return self
+
+    def api_key(self) -> str | None:
+        """The key to send, or None for a server that needs none."""
+        if not self.api_key_env:
+            return None
+        if key := secret_variable(self.api_key_env):
+            if key.isascii() and key.isprintable():
+                return key
+            raise Failure(
+                Cause.AUTH, f"{self.api_key_env} holds characters that no key has. Paste it into .env again."
+            )
+        raise Failure(
+            Cause.AUTH,
+            f'The model "{self.key}" needs a key, and {self.api_key_env} is not set. '
+            f"Add {self.api_key_env}=... to the home's .env file.",
+        )

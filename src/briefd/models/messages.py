@@ -1,0 +1,79 @@
+"""A conversation in no provider's dialect. Adapters translate to and from these."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call in the history."""
+
+    id: str
+    name: str
+    # JSON text of an object. It always parses, whatever the model sent.
+    arguments: str
+    # What the provider needs back with this call, such as a signature.
+    echo: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant", "tool"]
+    text: str
+    calls: tuple[Call, ...] = ()
+    # For a tool's result: the call that it answers, and whether that went wrong.
+    call_id: str = ""
+    is_error: bool = False
+    # What the provider needs back with this turn: its reasoning, which never reaches a report.
+    echo: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ToolSchema:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    messages: list[Message]
+    tools: list[ToolSchema]
+    max_tokens: int
+    # Whether more turns will follow, so that caching the prompt pays.
+    cache: bool = False
+
+
+@dataclass(frozen=True)
+class RawCall:
+    """A tool call as it arrived. Its id may be empty or repeated."""
+
+    id: str
+    name: str
+    # The text exactly as sent, or the value where the server decoded it first.
+    arguments: object
+    echo: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Usage:
+    # All of the prompt, its cached parts included.
+    input_tokens: int
+    # All of the reply, its reasoning included.
+    output_tokens: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Reply:
+    # Without any reasoning.
+    text: str
+    calls: list[RawCall]
+    # The provider's own word for why it stopped. None if it sent none.
+    finish: str | None
+    usage: Usage | None
+    # The model's id as the provider reported it.
+    model: str | None = None
+    echo: dict[str, Any] = field(default_factory=dict)

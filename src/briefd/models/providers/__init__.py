@@ -1,0 +1,30 @@
+"""One small interface over every way of reaching a model."""
+
+from importlib import import_module
+from typing import Protocol
+
+from briefd.models.card import Card
+from briefd.models.messages import Reply, Request
+
+# api_type -> the module that implements it. Each loads on first use, since the SDKs are heavy.
+_MODULES = {
+    "openai": "chat_completions",
+    "openai-responses": "responses",
+    "anthropic": "anthropic_messages",
+    "embedded": "embedded",
+}
+
+
+class Provider(Protocol):
+    async def send(self, card: Card, request: Request) -> Reply:
+        """Send one request, once. Raises `ProviderError`; a stream that breaks is a reply without a finish.
+
+        The card comes with each request because a run corrects it as it learns.
+        """
+
+    async def close(self) -> None: ...
+
+
+def connect(card: Card) -> Provider:
+    provider: Provider = import_module(f"{__name__}.{_MODULES[card.api_type]}").connect(card)
+    return provider

@@ -1,0 +1,47 @@
+"""What a tool is, and what it answers."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from briefd.core.outcomes import Cause
+
+Arguments = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    # Links that came from outside the run, which it may now fetch and cite.
+    links: list[str] = field(default_factory=list)
+
+
+class ToolError(Exception):
+    """A call that did not work, with what the model should do next."""
+
+    def __init__(self, problem: str, advice: str, cause: Cause | None = None) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.advice = advice
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    # A JSON Schema for the arguments.
+    parameters: dict[str, Any]
+    # Takes the arguments, and the most characters that the answer may have.
+    run: Callable[[Arguments, int], Awaitable[Output]]
+    # False if it has effects outside the run, so that a call with an unknown result is never made again.
+    repeatable: bool = True
+    # Required parameters for which "" is a value.
+    may_be_empty: tuple[str, ...] = ()
+    seconds: float = 60
+
+
+def parameters(required: dict[str, str], optional: dict[str, str] | None = None) -> dict[str, Any]:
+    """A schema from parameter names and their JSON types."""
+    properties = {name: {"type": kind} for name, kind in (required | (optional or {})).items()}
+    return {"type": "object", "properties": properties, "required": list(required)}
