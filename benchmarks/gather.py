@@ -1,0 +1,61 @@
+"""Time and memory for gathering many feeds on loopback. Run: python -m benchmarks.gather"""
+
+import asyncio
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import timedelta
+from multiprocessing import get_context
+from pathlib import Path
+
+from briefd.config.home import Home
+from briefd.config.task import Task
+from briefd.core.clock import now
+from briefd.sources.gather import gather
+from briefd.store.database import Database
+from tests.support.site import Site, rss
+
+SHAPES = ((20, 50), (200, 50), (1, 1000), (1, 10000))
+SUMMARY = (
+    "<p>The council met on <b>Tuesday</b> and agreed to <a href='/plan'>the plan</a> for the port.</p>" * 5
+)
+
+
+def feed(number: int, items: int) -> str:
+    return rss(
+        {
+            "title": f"Story {item} of feed {number}",
+            "link": f"https://example.org/{number}/{item}?utm_source=rss",
+            "id": item,
+            "description": SUMMARY,
+            "published": now() - timedelta(minutes=item),
+        }
+        for item in range(items)
+    )
+
+
+def measure(urls: list[str]) -> str:
+    task = Task.model_validate({"name": "many", "each": "Sum up.", "sources": [{"url": url} for url in urls]})
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(Path(folder))
+        home.state.mkdir()
+        db = Database(home)
+        wall, cpu = time.perf_counter(), time.process_time()
+        gathered = asyncio.run(gather(task, db))
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"{len(gathered.items):6} items  {wall:5.1f} s  {cpu:5.1f} s of CPU  {peak:4.0f} MB"
+
+
+def main() -> None:
+    for feeds, items in SHAPES:
+        # A fresh process, so that the server's work and the earlier shapes count in no figure.
+        with Site() as site, ProcessPoolExecutor(1, get_context("spawn")) as process:
+            urls = [site.serve(f"/{n}.xml", feed(n, items), headers={"ETag": '"1"'}) for n in range(feeds)]
+            print(f"{feeds:3} feeds of {items:5}: {process.submit(measure, urls).result()}")
+
+
+if __name__ == "__main__":
+    main()

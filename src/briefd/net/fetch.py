@@ -1,0 +1,147 @@
+"""One guarded GET: redirects, retries, a deadline and a size limit."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import httpx2
+from httpx2 import URL
+
+from briefd import __version__
+from briefd.net.document import LARGEST, Document, TooLarge, Unreadable, read_bounded
+from briefd.net.guard import Guard, same_origin
+from briefd.net.transport import GuardedTransport
+
+SECONDS = 45.0
+_SILENCE = httpx2.Timeout(20, connect=10)
+_PAUSES = (0.25, 1.0)
+_LONGEST_PAUSE = 10
+_MOST_REDIRECTS = 10
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_ADVICE = {
+    401: "Check the credentials in its address or headers.",
+    403: "Check its credentials, and that the site admits programs.",
+    404: "Check the address.",
+    410: "Look for its new address.",
+    429: "Read it less often.",
+}
+
+
+@dataclass(frozen=True)
+class Fetch:
+    url: URL
+    allow_hosts: Sequence[str] = ()
+    # The user wrote this address, so it may be a private one.
+    trusted: bool = False
+    # Sent to the origin of `url` alone.
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # From an earlier reply.
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    seconds: float = SECONDS
+
+
+@dataclass(frozen=True)
+class Reply:
+    document: Document
+    # The headers with which to ask whether it has changed.
+    conditions: dict[str, str]
+    # If so, the document has no body.
+    unchanged: bool
+
+
+class _Passing(Unreadable):
+    def __init__(self, message: str, retry_after: int = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+def parse_url(text: str) -> URL:
+    try:
+        url = URL(text)
+        if url.scheme in ("http", "https") and url.host and (url.port or 0) in range(2**16):
+            return url
+    except (httpx2.InvalidURL, UnicodeError) as error:
+        raise Unreadable("its address is malformed. Check the host and the port.") from error
+    raise Unreadable("it does not lead to a valid http:// or https:// address. Check the address.")
+
+
+async def fetch(request: Fetch) -> Reply:
+    try:
+        async with asyncio.timeout(request.seconds):
+            return await _with_retries(request)
+    except TimeoutError:
+        raise Unreadable(
+            f"no whole answer came within {request.seconds:g}s. Check that the site is up."
+        ) from None
+
+
+async def _with_retries(request: Fetch) -> Reply:
+    for pause in _PAUSES:
+        try:
+            return await _attempt(request)
+        except _Passing as error:
+            if error.retry_after > _LONGEST_PAUSE:
+                raise
+            await asyncio.sleep(max(pause, error.retry_after))
+    return await _attempt(request)
+
+
+async def _attempt(request: Fetch) -> Reply:
+    transport = GuardedTransport(Guard(request.allow_hosts, request.trusted))
+    headers = {"User-Agent": f"briefd/{__version__}"}
+    try:
+        async with httpx2.AsyncClient(transport=transport, headers=headers, timeout=_SILENCE) as client:
+            return await _follow(client, request)
+    except (httpx2.LocalProtocolError, httpx2.InvalidURL, UnicodeError) as error:
+        # The library's message would repeat the header, which may be a credential.
+        raise Unreadable("its address or headers hold characters that HTTP forbids. Check them.") from error
+    except httpx2.DecodingError as error:
+        raise Unreadable(f"its compressed answer is damaged ({error}). Try again later.") from error
+    except (httpx2.TransportError, OSError) as error:
+        reason = str(error).rstrip(".") or type(error).__name__
+        raise _Passing(f"the connection failed ({reason}). Check the address and the network.") from error
+
+
+async def _follow(client: httpx2.AsyncClient, request: Fetch) -> Reply:
+    """The client could follow redirects itself, but it would read their bodies without a limit."""
+    url = request.url
+    for _ in range(_MOST_REDIRECTS + 1):
+        headers = {**request.conditions, **(request.headers if same_origin(url, request.url) else {})}
+        async with client.stream("GET", url, headers=headers) as response:
+            if response.next_request is None:
+                return await _read(response, request)
+            url = parse_url(str(response.next_request.url))
+    raise Unreadable(f"it redirects more than {_MOST_REDIRECTS} times. Check the address.")
+
+
+async def _read(response: httpx2.Response, request: Fetch) -> Reply:
+    unchanged = response.status_code == 304 and bool(request.conditions)
+    if not (response.is_success or unchanged):
+        raise _refusal(response)
+    if int(response.headers.get("Content-Length", 0)) > LARGEST:
+        raise TooLarge
+    body = await read_bounded(response.aiter_bytes())
+    if not (unchanged or body.strip()):
+        raise Unreadable("the server's answer is empty. Check the address, or try again later.")
+    document = Document(
+        body,
+        url=str(response.url.copy_with(userinfo=b"")),
+        suffix=PurePosixPath(response.url.path).suffix.lower(),
+        media_type=response.headers.get("Content-Type", "").partition(";")[0].strip().lower(),
+        charset=response.encoding if response.charset_encoding else None,
+    )
+    validators = {ask: response.headers.get(given, "") for given, ask in _VALIDATORS.items()}
+    conditions = {ask: value for ask, value in validators.items() if value and value.isascii()}
+    return Reply(document, conditions, unchanged)
+
+
+def _refusal(response: httpx2.Response) -> Unreadable:
+    status = response.status_code
+    label = f"{status} {httpx2.codes.get_reason_phrase(status)}".strip()
+    message = f"the server answered {label}. {_ADVICE.get(status, 'Check that the site is up.')}"
+    if status not in _PASSING_STATUSES:
+        return Unreadable(message)
+    wait = response.headers.get("Retry-After", "")
+    return _Passing(message, int(wait[:9]) if wait.isdecimal() else 0)

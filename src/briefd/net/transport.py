@@ -1,0 +1,90 @@
+"""Connecting to the very address that the guard has judged, or to the user's proxy."""
+
+import asyncio
+import socket
+import ssl
+from functools import cache
+from urllib.request import getproxies, proxy_bypass
+
+from httpx2 import (
+    URL,
+    AsyncBaseTransport,
+    AsyncHTTPTransport,
+    ConnectError,
+    ConnectTimeout,
+    InvalidURL,
+    Request,
+    Response,
+    create_ssl_context,
+)
+
+from briefd.net.document import Unreadable
+from briefd.net.guard import Guard, host_and_port
+
+
+class GuardedTransport(AsyncBaseTransport):
+    """Gives each request a connection of its own, since a pooled one was verified for another name."""
+
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self._opened: list[AsyncHTTPTransport] = []
+
+    async def handle_async_request(self, request: Request) -> Response:
+        proxy = _proxy_for(request.url)
+        try:
+            addresses = await _resolve(request.url)
+        except (socket.gaierror, UnicodeError) as error:
+            if not proxy:
+                raise ConnectError("the host's name was not found") from error
+            addresses = []  # Behind a proxy, often only the proxy can look names up.
+        self._guard.admit(request.url, addresses)
+        transport = _open(proxy)
+        self._opened.append(transport)
+        if proxy:
+            return await transport.handle_async_request(request)
+        for address in addresses[:-1]:
+            try:
+                return await transport.handle_async_request(_pinned(request, address))
+            except (ConnectError, ConnectTimeout):
+                continue  # The last address speaks for all of them.
+        return await transport.handle_async_request(_pinned(request, addresses[-1]))
+
+    async def aclose(self) -> None:
+        for transport in self._opened:
+            await transport.aclose()
+
+
+async def _resolve(url: URL) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
+    # IPv4 goes first, because a broken IPv6 route costs a timeout for each address.
+    found.sort(key=lambda entry: entry[0] != socket.AF_INET)
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+def _pinned(request: Request, address: str) -> Request:
+    """The request sent to `address`, so that a second look-up cannot give another answer."""
+    extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
+    url = request.url.copy_with(host=address)
+    return Request(request.method, url, headers=request.headers, extensions=extensions)
+
+
+def _proxy_for(url: URL) -> str | None:
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(host_and_port(url)):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _open(proxy: str | None) -> AsyncHTTPTransport:
+    try:
+        return AsyncHTTPTransport(verify=_certificates(), proxy=proxy)
+    except (ValueError, InvalidURL, ImportError) as error:
+        raise Unreadable(
+            f"the proxy cannot be used ({error}). Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY."
+        ) from error
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return create_ssl_context()

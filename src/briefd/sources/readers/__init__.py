@@ -1,0 +1,22 @@
+"""One reader for each key that a source may have."""
+
+from collections.abc import Awaitable, Callable
+
+from briefd.sources.parsing import Found
+from briefd.sources.readers.command import read_command
+from briefd.sources.readers.files import read_files
+from briefd.sources.readers.report import read_report
+from briefd.sources.readers.url import read_url
+from briefd.sources.reading import Reading
+
+_READERS: dict[str, Callable[[Reading], Awaitable[Found]]] = {
+    "url": read_url,
+    "path": read_files,
+    "command": read_command,
+    "task": read_report,
+}
+
+
+async def read_source(reading: Reading) -> Found:
+    reader = next(reader for key, reader in _READERS.items() if getattr(reading.source, key))
+    return await reader(reading)

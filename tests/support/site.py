@@ -1,0 +1,127 @@
+"""A small web site on loopback."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from email.message import Message
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
+from xml.sax.saxutils import escape
+
+# A function gives the body in chunks, which are sent as they come and without a length.
+Body = str | bytes | Callable[[], Iterable[bytes]]
+
+_RSS_TAGS = {"title": "title", "link": "link", "description": "description", "published": "pubDate"}
+
+
+@dataclass(frozen=True)
+class Request:
+    # With its query.
+    path: str
+    headers: Message
+    status: int
+
+
+@dataclass(frozen=True)
+class _Page:
+    body: Body
+    status: int
+    headers: Mapping[str, str]
+
+
+class Site:
+    def __init__(self) -> None:
+        self.requests: list[Request] = []
+        # Set when the site closes. A body that is meant to hang waits for it.
+        self.closed = threading.Event()
+        self._pages: dict[str, _Page] = {}
+        self._once: dict[str, list[_Page]] = {}
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.site = self
+        self.host = f"127.0.0.1:{self._server.server_port}"
+        self.url = f"http://{self.host}"
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closed.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def serve(
+        self,
+        path: str,
+        body: Body = "",
+        *,
+        content_type: str | None = None,
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+        once: bool = False,
+    ) -> str:
+        """Answer `path` like this from now on, or just `once`. Gives the page's address."""
+        labelled = {"Content-Type": content_type} if content_type else {}
+        page = _Page(body, status, {**labelled, **(headers or {})})
+        if once:
+            self._once.setdefault(path, []).append(page)
+        else:
+            self._pages[path] = page
+        return self.url + path
+
+    def redirect(self, path: str, to: str) -> str:
+        return self.serve(path, status=302, headers={"Location": to})
+
+    def answer(self, path: str, headers: Message) -> _Page:
+        if self._once.get(path):
+            page = self._once[path].pop(0)
+        else:
+            page = self._pages.get(path) or self._pages.get(path.partition("?")[0]) or _Page("", 404, {})
+        for given, asked in (("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")):
+            if given in page.headers and page.headers[given] == headers[asked]:
+                page = _Page("", 304, {})
+        self.requests.append(Request(path, headers, page.status))
+        return page
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+    site: Site
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+
+    def do_GET(self) -> None:
+        page = self.server.site.answer(self.path, self.headers)
+        body = page.body.encode() if isinstance(page.body, str) else page.body
+        length = {} if callable(body) else {"Content-Length": str(len(body))}
+        with suppress(ConnectionError):  # The client may hang up, as it should on an endless body.
+            self.send_response(page.status)
+            for name, value in {**length, **page.headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            for chunk in body() if callable(body) else [body]:
+                self.wfile.write(chunk)
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+
+def rss(items: Iterable[Mapping[str, Any]]) -> str:
+    """A feed of items with any of: title, link, description, id, published (a datetime, or text)."""
+    entries = "\n".join(f"<item>{''.join(_element(*pair) for pair in item.items())}</item>" for item in items)
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<rss version="2.0"><channel><title>A feed</title>\n{entries}\n</channel></rss>\n'
+    )
+
+
+def _element(key: str, value: object) -> str:
+    text = escape(format_datetime(value) if isinstance(value, datetime) else str(value))
+    if key == "id":
+        return f'<guid isPermaLink="false">{text}</guid>'
+    return f"<{_RSS_TAGS[key]}>{text}</{_RSS_TAGS[key]}>"
