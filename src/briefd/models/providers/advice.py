@@ -1,0 +1,119 @@
+"""Wording a provider's refusal for the user: the cause, the place and the fix."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from briefd.core.secrets import mask
+from briefd.core.text import one_line
+from briefd.models.card import Card
+from briefd.models.classify import classify
+from briefd.models.errors import ProviderError, Refusal, Trouble
+
+_WHAT = {
+    Trouble.OUTPUT_LIMIT: "allows less output than was asked for",
+    Trouble.CONTEXT_OVERFLOW: "cannot fit the request in its context window",
+    Trouble.UNSUPPORTED_PARAMETER: "does not take one of the request's parameters",
+    Trouble.RATE_LIMIT: "is rate limited",
+    Trouble.QUOTA: "is out of credit or quota",
+    Trouble.OVERLOADED: "is overloaded or failing",
+    Trouble.AUTH: "refused access",
+    Trouble.UNKNOWN_MODEL: "is not known to its server",
+    Trouble.CONTENT_FILTERED: "was stopped by a content filter",
+    Trouble.MALFORMED_CALL: "made a tool call that its server could not read",
+    Trouble.BAD_REQUEST: "did not accept the request",
+    Trouble.UNREACHABLE: "cannot be reached",
+}
+
+
+def refused(card: Card, status: int | None, body: object, headers: Mapping[str, str]) -> ProviderError:
+    return explain(card, classify(status, body, headers, f"{card.provider or ''} {card.base_url or ''}"))
+
+
+def unreachable(card: Card, reason: BaseException | str) -> ProviderError:
+    said = reason if isinstance(reason, str) else _root_cause(reason)
+    # No waiting mends a certificate.
+    lasting = "CERTIFICATE_VERIFY_FAILED" in said
+    return explain(card, Refusal(Trouble.UNREACHABLE, one_line(said, 300), retryable=not lasting))
+
+
+def explain(card: Card, refusal: Refusal) -> ProviderError:
+    refusal = replace(refusal, said=mask(refusal.said))
+    place = f" at {card.base_url}" if card.base_url else ""
+    status = f" (HTTP {refusal.status})" if refusal.status else ""
+    what = f"{_WHAT[refusal.kind]}{status}: {refusal.said.rstrip('.')}"
+    return ProviderError(refusal, mask(f'The model "{card.key}"{place} {what}. {_fix(card, refusal)}'))
+
+
+def _fix(card: Card, refusal: Refusal) -> str:
+    edit, probe = f"briefd models set {card.key}", f"briefd models probe {card.key} --write"
+    match refusal:
+        case Refusal(Trouble.OUTPUT_LIMIT, output_limit=int(limit)):
+            return f"Run: {edit} max_tokens {limit}"
+        case Refusal(Trouble.OUTPUT_LIMIT):
+            return f"Lower the card's max_tokens, or run: {probe}"
+        case Refusal(Trouble.CONTEXT_OVERFLOW, context_window=int(window)) if window != card.context_window:
+            return f"Give the task less input, and run: {edit} context_window {window}"
+        case Refusal(Trouble.CONTEXT_OVERFLOW):
+            return "Give the task less input (max_items, full_text), or a model with a larger window."
+        case Refusal(Trouble.UNSUPPORTED_PARAMETER):
+            return _parameter_fix(card, refusal, edit)
+        case Refusal(Trouble.RATE_LIMIT, tpm_limit=int(limit)):
+            return (
+                f"Waiting will not help: one request may hold {limit:,} tokens. "
+                "Lower the card's max_tokens, give the task less input, or raise the account's limit."
+            )
+        case Refusal(Trouble.RATE_LIMIT):
+            return "Spread the tasks' schedules, raise the account's limit, or give the task fallback_models."
+        case Refusal(Trouble.QUOTA):
+            return "Add credit or raise the limit at the provider, or give the task fallback_models."
+        case Refusal(Trouble.OVERLOADED):
+            return "This usually passes. If it keeps happening, give the task fallback_models."
+        case Refusal(Trouble.AUTH) if card.api_key_env:
+            return f"Check {card.api_key_env} in the home's .env file, and that this key may use the model."
+        case Refusal(Trouble.AUTH):
+            return f"The card sends no key. Put one in the home's .env file, and run: {edit} api_key_env NAME"
+        case Refusal(Trouble.UNKNOWN_MODEL):
+            return f'Check the id "{card.id}" against the provider\'s list, and run: {edit} id ID'
+        case Refusal(Trouble.CONTENT_FILTERED):
+            return "Leave out the source or wording that sets it off, or give the task fallback_models."
+        case Refusal(Trouble.MALFORMED_CALL):
+            return (
+                "If it keeps happening, raise the card's max_tokens or use a model that is better at tools."
+            )
+        case Refusal(Trouble.UNREACHABLE):
+            return "Check that the server is up, that the network is, and the card's base_url."
+        case Refusal(status=int(status)) if status < 400 or status in (404, 405):
+            return "Check the card's base_url, which often ends in /v1, and its api_type."
+    return "Check the card's id, api_type and extra_body."
+
+
+def _parameter_fix(card: Card, refusal: Refusal, edit: str) -> str:
+    parameter = refusal.parameter
+    if refusal.use_instead in ("max_tokens", "max_completion_tokens"):
+        return f"Run: {edit} max_tokens_field {refusal.use_instead}"
+    if refusal.set_to:
+        return f'Set {parameter} = "{refusal.set_to}" in the card\'s extra_body.'
+    if parameter in card.extra_body:
+        return f"Remove {parameter} from the card's extra_body."
+    if parameter == "tools":
+        return "Give the task a model that can call tools, or take its tools away."
+    if parameter == "stream":
+        return f"Run: {edit} stream false"
+    return f'Add "{parameter}" to the card\'s omit list.'
+
+
+def _root_cause(error: BaseException) -> str:
+    """The HTTP libraries wrap "connection refused" in several layers that say less."""
+    said = type(error).__name__
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, ConnectionError) and cause.errno:
+            return os.strerror(cause.errno)
+        if "Timeout" in type(cause).__name__:
+            return "it did not answer in time"
+        said = str(cause) or said
+        cause = (
+            cause.exceptions[0] if isinstance(cause, ExceptionGroup) else cause.__cause__ or cause.__context__
+        )
+    return said

@@ -1,0 +1,84 @@
+"""Reading a reply of Anthropic's Messages API."""
+
+from briefd.core.text import whole_characters
+from briefd.models.messages import Usage
+from briefd.models.providers.drafts import Draft, DraftCall
+from briefd.models.providers.shapes import Json, number, string, table, tables
+
+_COUNTS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+class AnthropicDraft(Draft):
+    def __init__(self) -> None:
+        super().__init__()
+        self._thinking: list[Json] = []
+        self._call_at: dict[int, DraftCall] = {}
+        self._counts = dict.fromkeys(_COUNTS, 0)
+
+    def add_event(self, event: Json) -> None:
+        match event.get("type"):
+            case "content_block_delta":
+                self._add_delta(number(event.get("index")), table(event.get("delta")))
+            case "content_block_start":
+                block = table(event.get("content_block"))
+                # The `{}` that opens a streamed call is a placeholder, not its arguments.
+                self._add_block(number(event.get("index")), block, block.get("input") or None)
+            case "message_start":
+                message = table(event.get("message"))
+                self.model = string(message.get("model"))
+                self._count(table(message.get("usage")))
+            case "message_delta":
+                self._end(table(event.get("delta")), table(event.get("usage")))
+            case "message_stop":
+                self.ended = True
+
+    def add_whole(self, body: Json) -> bool:
+        for index, block in enumerate(tables(body.get("content"))):
+            self._add_block(index, block, block.get("input"))
+        self.text.append(string(body.get("content")))
+        self.model = string(body.get("model"))
+        self._end(body, table(body.get("usage")))
+        return "content" in body
+
+    def echo(self) -> Json:
+        # A block that was cut has no signature and would be refused. One that a call follows is whole.
+        whole = [
+            block for block in self._thinking if self.calls or block.get("signature") or block.get("data")
+        ]
+        for block in whole:
+            if "thinking" in block:
+                block["thinking"] = whole_characters(string(block["thinking"]))
+        return {"thinking": whole} if whole else {}
+
+    def _add_block(self, index: int, block: Json, arguments: object) -> None:
+        self._call_at.pop(index, None)
+        match block.get("type"):
+            case "text":
+                self.text.append(string(block.get("text")))
+            case "thinking" | "redacted_thinking":
+                self._thinking.append(block)
+            case "tool_use":
+                call = self._call_at[index] = DraftCall(string(block.get("id")), string(block.get("name")))
+                call.add(arguments)
+                self.calls.append(call)
+
+    def _add_delta(self, index: int, delta: Json) -> None:
+        match delta.get("type"):
+            case "text_delta":
+                self.text.append(string(delta.get("text")))
+            case "input_json_delta" if index in self._call_at:
+                self._call_at[index].add(delta.get("partial_json"))
+            case "thinking_delta" | "signature_delta" if self._thinking:
+                block, part = self._thinking[-1], delta["type"].removesuffix("_delta")
+                block[part] = string(block.get(part)) + string(delta.get(part))
+
+    def _count(self, usage: Json) -> None:
+        self._counts = {name: number(usage.get(name)) or known for name, known in self._counts.items()}
+
+    def _end(self, ending: Json, usage: Json) -> None:
+        self.finish = string(ending.get("stop_reason")) or self.finish
+        # Until now the count of output was a placeholder, so a stream that broke has no usage.
+        if usage:
+            self._count(usage)
+            fresh, output, read, written = self._counts.values()
+            self.usage = Usage(fresh + read + written, output, read, written)

@@ -1,0 +1,64 @@
+"""Anthropic's Messages API."""
+
+import json
+
+from briefd.models.card import Card
+from briefd.models.messages import Message, Reply, Request
+from briefd.models.providers.anthropic_draft import AnthropicDraft
+from briefd.models.providers.anthropic_endpoint import AnthropicEndpoint
+from briefd.models.providers.shapes import Json
+
+_CACHED = {"cache_control": {"type": "ephemeral"}}
+
+
+class AnthropicMessages(AnthropicEndpoint):
+    async def send(self, card: Card, request: Request) -> Reply:
+        return await self.exchange(card, "messages", _body(card, request), AnthropicDraft())
+
+
+def connect(card: Card) -> AnthropicMessages:
+    return AnthropicMessages(card)
+
+
+def _body(card: Card, request: Request) -> Json:
+    turns = _turns(request.messages)
+    body: Json = {"model": card.id, "max_tokens": request.max_tokens, "messages": turns}
+    cache = request.cache and "cache_control" not in card.omit
+    if request.system.strip():
+        body["system"] = [{"type": "text", "text": request.system} | _CACHED] if cache else request.system
+    if cache and turns:
+        turns[-1]["content"][-1] |= _CACHED
+    if request.tools:
+        body["tools"] = [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+            for tool in request.tools
+        ]
+    if card.stream:
+        body["stream"] = True
+    return body
+
+
+def _turns(messages: list[Message]) -> list[Json]:
+    """Neighbours of one side share a turn, since all results must be in the turn after their calls."""
+    turns: list[Json] = []
+    for message in messages:
+        role = "assistant" if message.role == "assistant" else "user"
+        blocks = _blocks(message)
+        if turns and turns[-1]["role"] == role:
+            turns[-1]["content"] += blocks
+        elif blocks:
+            turns.append({"role": role, "content": blocks})
+    return turns
+
+
+def _blocks(message: Message) -> list[Json]:
+    if message.role == "tool":
+        result: Json = {"type": "tool_result", "tool_use_id": message.call_id, "content": message.text}
+        return [result | {"is_error": True} if message.is_error else result]
+    # The API refuses a blank text block, even one that it sent itself.
+    blocks: list[Json] = [{"type": "text", "text": message.text}] if message.text.strip() else []
+    blocks += (
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
+        for call in message.calls
+    )
+    return [*message.echo.get("thinking", ()), *blocks] if blocks else []

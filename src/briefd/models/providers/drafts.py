@@ -1,0 +1,89 @@
+"""A reply while it arrives, and the tidying that every dialect's reply gets."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from briefd.core.text import whole_characters
+from briefd.models.messages import RawCall, Reply, Usage
+from briefd.models.providers.shapes import Json
+
+# Code comes first so that it is passed over: a brief about models may well quote these tags.
+_THINKING = re.compile(
+    r"""(?P<code>```.*?```|`[^`\n]*`)
+    | <think>.*?</think>\s*
+    | (?:^[ \t]*<think>|<think>(?![ ,.])).*
+    | (?P<closing></think>\s*)""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+
+
+def without_thinking(text: str) -> str:
+    """Remove `<think>` blocks: closed, cut short, or opened by the chat template before the reply began."""
+    if "think>" not in text:
+        return text
+    kept, position = "", 0
+    for found in _THINKING.finditer(text):
+        kept = "" if found["closing"] else kept + text[position : found.start()] + (found["code"] or "")
+        position = found.end()
+    return kept + text[position:] if kept.strip() else text[position:]
+
+
+def joined(pieces: list[str]) -> str:
+    return whole_characters("".join(pieces))
+
+
+@dataclass
+class DraftCall:
+    id: str = ""
+    name: str = ""
+    pieces: list[str] = field(default_factory=list)
+    # The arguments, where the server decoded them itself.
+    value: object = None
+    echo: Json = field(default_factory=dict)
+
+    def add(self, arguments: object) -> None:
+        if not isinstance(arguments, str):
+            self.value = self.value if arguments is None else arguments
+        elif arguments:
+            self.pieces.append(arguments)
+
+    def finished(self) -> RawCall:
+        arguments = joined(self.pieces) if self.pieces or self.value is None else self.value
+        return RawCall(whole_characters(self.id), whole_characters(self.name), arguments, self.echo)
+
+
+class Draft(ABC):
+    """Gathers one reply, from the events of a stream or from a whole body."""
+
+    def __init__(self) -> None:
+        self.text: list[str] = []
+        self.calls: list[DraftCall] = []
+        self.finish: str | None = None
+        self.usage: Usage | None = None
+        self.model = ""
+        # Whether the stream's last event has come.
+        self.ended = False
+
+    @abstractmethod
+    def add_event(self, event: Json) -> None: ...
+
+    @abstractmethod
+    def add_whole(self, body: Json) -> bool:
+        """False if the body is no reply in this dialect."""
+
+    @abstractmethod
+    def echo(self) -> Json: ...
+
+    def error_in(self, event: Json) -> Json | None:
+        failed = event.get("error") or "error" in (event.get("type"), event.get("object"))
+        return event if failed else None
+
+    def reply(self) -> Reply:
+        # Some gateways fill in zeros where they have no figures.
+        usage = self.usage if self.usage and (self.usage.input_tokens or self.usage.output_tokens) else None
+        model = whole_characters(self.model) or None
+        if self.finish == "schema_enforcement_failed":
+            return Reply("", [], self.finish, usage, model)
+        calls = [call.finished() for call in self.calls]
+        return Reply(without_thinking(joined(self.text)), calls, self.finish, usage, model, self.echo())

@@ -1,0 +1,150 @@
+"""A card's server: where it is, and one exchange with it, whatever the dialect."""
+
+import asyncio
+import json
+import posixpath
+import ssl
+from abc import ABC, abstractmethod
+from functools import cache
+
+import httpx2
+
+from briefd import __version__
+from briefd.config.env import expand
+from briefd.core.errors import ConfigError
+from briefd.models.card import Card
+from briefd.models.messages import Reply
+from briefd.models.providers.advice import refused, unreachable
+from briefd.models.providers.drafts import Draft
+from briefd.models.providers.events import EventParser, GarbledEvent
+from briefd.models.providers.shapes import Json, decoded, table
+
+# In place of the SDKs' defaults, which take in organisations, tokens and headers from the environment.
+HEADERS = {
+    "Accept": "application/json",
+    "Content-Type": "application/json",
+    "User-Agent": f"briefd/{__version__}",
+}
+# A model on a CPU may read for minutes before its first word. The run's deadline bounds the whole.
+TIMEOUT = httpx2.Timeout(900, connect=15)
+# How long a stream may stay open after its last event. Reading to the end keeps the connection for reuse.
+_LINGER = 1.0
+_BROKEN = (httpx2.RequestError, ssl.SSLError, GarbledEvent)
+
+
+class Endpoint(ABC):
+    def __init__(self, card: Card) -> None:
+        self.base = _base_url(card)
+        local = self.base.host in ("localhost", "127.0.0.1", "::1")
+        # Redirects are not followed: they could carry the key to another host.
+        self.http = httpx2.AsyncClient(verify=_ssl_context(), trust_env=not local, timeout=TIMEOUT)
+
+    @abstractmethod
+    async def open(self, card: Card, url: str, content: bytes | None) -> httpx2.Response:
+        """POST `content`, or GET without any. Returns once the headers are in, whatever the status."""
+
+    async def close(self) -> None:
+        await self.http.aclose()
+
+    async def get(self, card: Card, path: str) -> object | None:
+        try:
+            response = await self.open(card, self._url(path), None)
+            await response.aread()
+        except _BROKEN as error:
+            raise unreachable(card, error) from error
+        if response.is_success:
+            return decoded(response.content)
+        if response.status_code in (404, 405, 501):
+            return None
+        raise refused(card, response.status_code, response.text, response.headers)
+
+    async def exchange(self, card: Card, path: str, body: Json, draft: Draft) -> Reply:
+        sent = {name: value for name, value in (body | card.extra_body).items() if name not in card.omit}
+        content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
+        try:
+            response = await self.open(card, self._url(path), content.encode(errors="replace"))
+            if not response.is_success:
+                raise refused(card, response.status_code, response.text, response.headers)
+            try:
+                await _Reading(card, response, draft).read()
+            finally:
+                await response.aclose()
+        except _BROKEN as error:
+            raise unreachable(card, error) from error
+        return draft.reply()
+
+    def _url(self, path: str) -> str:
+        path, _, query = path.partition("?")
+        url = self.base.copy_with(path=posixpath.normpath(f"{self.base.path.rstrip('/')}/{path.lstrip('/')}"))
+        return str(url.copy_merge_params(query) if query else url)
+
+
+class _Reading:
+    """Reads a 200 into a draft. It may hold a stream, a whole reply or an error, whichever was asked for."""
+
+    def __init__(self, card: Card, response: httpx2.Response, draft: Draft) -> None:
+        self._card = card
+        self._response = response
+        self._draft = draft
+        self._parser = EventParser()
+        self._streamed = False
+
+    async def read(self) -> None:
+        try:
+            await self._read_events()
+        except (*_BROKEN, TimeoutError):
+            # A stream that broke midway is a reply without a finish.
+            if not (self._streamed or self._parser.done):
+                raise
+        if not self._streamed:
+            self._read_whole()
+        elif self._parser.plain:
+            self._check(table(decoded(self._parser.plain)))
+
+    async def _read_events(self) -> None:
+        async with asyncio.timeout(None) as linger:
+            async for chunk in self._response.aiter_bytes():
+                for event in self._parser.feed(chunk):
+                    self._add(event)
+                if (self._parser.done or self._draft.ended) and linger.when() is None:
+                    linger.reschedule(asyncio.get_running_loop().time() + _LINGER)
+        for event in self._parser.flush():
+            self._add(event)
+
+    def _add(self, event: Json) -> None:
+        self._check(event)
+        self._streamed = True
+        self._draft.add_event(event)
+
+    def _read_whole(self) -> None:
+        plain = self._parser.plain
+        body = decoded(plain)
+        if body is None and plain[:1] in (b"", b"{"):
+            raise unreachable(self._card, "it closed the connection before it had answered")
+        self._check(table(body))
+        if not self._draft.add_whole(table(body)):
+            raise refused(self._card, 200, plain.decode(errors="replace"), self._response.headers)
+
+    def _check(self, event: Json) -> None:
+        if error := self._draft.error_in(event):
+            raise refused(self._card, 200, error, self._response.headers)
+
+
+def _base_url(card: Card) -> httpx2.URL:
+    wrong = ConfigError(
+        f'The base_url of the model "{card.key}", {card.base_url}, is not a web address. '
+        "Write one such as https://host/v1."
+    )
+    try:
+        url = httpx2.URL(expand(card.base_url or ""))
+    except httpx2.InvalidURL:
+        raise wrong from None
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+        raise wrong
+    return url
+
+
+@cache
+def _ssl_context() -> ssl.SSLContext:
+    """One for the process, since loading the certificates costs more than many turns do."""
+    return httpx2.create_ssl_context()

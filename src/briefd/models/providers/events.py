@@ -1,0 +1,60 @@
+"""Server-sent events, read from bytes.
+
+The SDKs' own readers lose what matters here: a JSON body sent in place of a stream, and some errors.
+"""
+
+from collections.abc import Iterator
+
+from briefd.models.providers.shapes import Json, decoded
+
+
+class GarbledEvent(Exception):
+    """An event could not be read. Whatever follows it would join the text across a hole."""
+
+
+class EventParser:
+    def __init__(self) -> None:
+        self.done = False
+        self._rest = b""
+        self._name = b""
+        self._data = b""
+        self._plain: list[bytes] = []
+
+    @property
+    def plain(self) -> bytes:
+        """What was not part of any event: the whole body, if the server did not stream."""
+        return b"\n".join(self._plain).strip().removeprefix(b"\xef\xbb\xbf")
+
+    def feed(self, chunk: bytes) -> Iterator[Json]:
+        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        for line in lines:
+            field, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
+            if field in (b"data", b"error"):
+                if event := self._read(value.strip(), failed=b"error" in (field, self._name)):
+                    yield event
+            elif field == b"event":
+                self._name = value.strip()
+            elif not line.strip():
+                self._end_event()
+            elif field not in (b"", b"id", b"retry"):
+                self._plain.append(line)
+
+    def flush(self) -> Iterator[Json]:
+        return self.feed(b"\n")
+
+    def _read(self, value: bytes, *, failed: bool) -> Json | None:
+        if not (self._data or value.startswith((b"{", b"[{"))):
+            self.done |= value == b"[DONE]"
+            return {"error": value.decode(errors="replace")} if failed else None
+        self._data += value
+        if (event := decoded(self._data)) is None:
+            return None
+        self._data = b""
+        if isinstance(event, dict) and not failed:
+            return event
+        return {"error": event}
+
+    def _end_event(self) -> None:
+        self._name = b""
+        if self._data:
+            raise GarbledEvent("an event of its stream was not JSON")

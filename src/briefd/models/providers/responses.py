@@ -1,0 +1,64 @@
+"""OpenAI's Responses API, used without state: the whole conversation goes with each request."""
+
+from collections.abc import Iterator
+
+from briefd.models.card import Card
+from briefd.models.messages import Message, Reply, Request
+from briefd.models.providers.openai_endpoint import OpenAIEndpoint
+from briefd.models.providers.responses_draft import ResponsesDraft
+from briefd.models.providers.shapes import Json
+
+
+class Responses(OpenAIEndpoint):
+    async def send(self, card: Card, request: Request) -> Reply:
+        return await self.exchange(card, "responses", _body(card, request), ResponsesDraft())
+
+
+def connect(card: Card) -> Responses:
+    return Responses(card)
+
+
+def _body(card: Card, request: Request) -> Json:
+    body: Json = {
+        "model": card.id,
+        "input": [item for message in request.messages for item in _items(message)],
+        "max_output_tokens": request.max_tokens,
+        "store": False,
+    }
+    if request.system:
+        body["instructions"] = request.system
+    if request.tools:
+        body["include"] = ["reasoning.encrypted_content"]
+        # Strict mode, the default here, would make every optional parameter required.
+        body["tools"] = [
+            {
+                "type": "function",
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": tool.parameters,
+                "strict": False,
+            }
+            for tool in request.tools
+        ]
+    if card.stream:
+        body["stream"] = True
+    return body
+
+
+def _items(message: Message) -> Iterator[Json]:
+    if message.role == "user":
+        yield {"role": "user", "content": message.text}
+    elif message.role == "tool":
+        yield {"type": "function_call_output", "call_id": message.call_id, "output": message.text}
+    elif message.calls or message.text.strip():
+        yield from message.echo.get("reasoning_items", ())
+        if message.text.strip():
+            content = [{"type": "output_text", "text": message.text}]
+            yield {"type": "message", "role": "assistant", "content": content}
+        for call in message.calls:
+            yield {
+                "type": "function_call",
+                "call_id": call.id,
+                "name": call.name,
+                "arguments": call.arguments,
+            }
