@@ -7,6 +7,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -18,18 +19,19 @@ from briefd.store.database import Database
 from tests.support.site import Site, rss
 
 SHAPES = ((20, 50), (200, 50), (1, 1000), (1, 10000))
-SUMMARY = (
-    "<p>The council met on <b>Tuesday</b> and agreed to <a href='/plan'>the plan</a> for the port.</p>" * 5
-)
+SUMMARIES = {
+    "plain": "The council met on Tuesday and agreed to the plan for the port. " * 5,
+    "HTML": "<p>The council met on <b>Tuesday</b> and agreed to <a href='/plan'>the plan</a>.</p>" * 5,
+}
 
 
-def feed(number: int, items: int) -> str:
+def feed(number: int, items: int, summary: str) -> str:
     return rss(
         {
             "title": f"Story {item} of feed {number}",
             "link": f"https://example.org/{number}/{item}?utm_source=rss",
             "id": item,
-            "description": SUMMARY,
+            "description": summary,
             "published": now() - timedelta(minutes=item),
         }
         for item in range(items)
@@ -50,11 +52,14 @@ def measure(urls: list[str]) -> str:
 
 
 def main() -> None:
-    for feeds, items in SHAPES:
+    for (style, summary), (feeds, items) in product(SUMMARIES.items(), SHAPES):
         # A fresh process, so that the server's work and the earlier shapes count in no figure.
         with Site() as site, ProcessPoolExecutor(1, get_context("spawn")) as process:
-            urls = [site.serve(f"/{n}.xml", feed(n, items), headers={"ETag": '"1"'}) for n in range(feeds)]
-            print(f"{feeds:3} feeds of {items:5}: {process.submit(measure, urls).result()}")
+            urls = [
+                site.serve(f"/{n}.xml", feed(n, items, summary), headers={"ETag": '"1"'})
+                for n in range(feeds)
+            ]
+            print(f"{style:5} {feeds:3} feeds of {items:5}: {process.submit(measure, urls).result()}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""A small web site on loopback."""
+"""A small web site on loopback, and things to serve on it."""
 
+import io
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -125,3 +126,29 @@ def _element(key: str, value: object) -> str:
     if key == "id":
         return f'<guid isPermaLink="false">{text}</guid>'
     return f"<{_RSS_TAGS[key]}>{text}</{_RSS_TAGS[key]}>"
+
+
+def article(html: str) -> str:
+    """A page whose main text starts with `html`."""
+    filler = "".join(f"<p>Paragraph {n} tells more of the story, at some length.</p>" for n in range(6))
+    return (
+        "<!doctype html><html><head><title>An article</title></head><body><nav><a href='/'>Home</a></nav>"
+        f"<article><p>{html}</p>{filler}</article></body></html>"
+    )
+
+
+def pdf(words: str) -> bytes:
+    from pypdf import PdfWriter
+    from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+    def table(**entries: object) -> DictionaryObject:
+        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+
+    writer, content, file = PdfWriter(), StreamObject(), io.BytesIO()
+    font = table(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    content.set_data(f"BT /F1 12 Tf 20 100 Td ({words}) Tj ET".encode())
+    page = writer.add_blank_page(200, 200)
+    page.update(table(Resources=table(Font=table(F1=font))))
+    page.replace_contents(content)
+    writer.write(file)
+    return file.getvalue()

@@ -14,8 +14,10 @@ from briefd.sources.seen import digest
 from briefd.sources.text import Text, read_text
 from briefd.sources.xml_feed import read_xml_feed
 
-# Parsers hold the interpreter's lock, so more threads would only starve the event loop.
-_PARSERS = ThreadPoolExecutor(2, "parser")
+# Parsers hold the interpreter's lock: two threads on feeds took longer than one. Pages and PDFs,
+# which can be slow, queue apart so that they hold up no feed.
+_FEED_PARSER = ThreadPoolExecutor(1, "feeds")
+_DOCUMENT_PARSER = ThreadPoolExecutor(1, "documents")
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,12 @@ class Found:
 
 
 async def identify(document: Document) -> Kind:
-    return await asyncio.get_running_loop().run_in_executor(_PARSERS, kind_of, document)
+    return await asyncio.to_thread(kind_of, document)
 
 
 async def parse(document: Document, kind: Kind, label: Label) -> Found:
-    return await asyncio.get_running_loop().run_in_executor(_PARSERS, _parse, document, kind, label)
+    parser = _FEED_PARSER if kind in FEEDS else _DOCUMENT_PARSER
+    return await asyncio.get_running_loop().run_in_executor(parser, _parse, document, kind, label)
 
 
 def text_item(text: Text, label: Label) -> Item:

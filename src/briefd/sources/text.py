@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 import time
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,10 +12,13 @@ from briefd.core.links import find_links
 from briefd.core.text import one_line, whole_characters
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
 from briefd.sources.kinds import Kind
+from briefd.sources.markup import html_text
 
 _PDF_SECONDS = 60
-# A page with a password field and less text than this is a login form, not an article beside one.
-_SHORTEST_BESIDE_A_LOGIN = 500
+# With less main text than this, a page is a form, a notice or a list of links.
+_SHORTEST_ARTICLE = 300
+# trafilatura writes code within a sentence as a block too.
+_INLINE_CODE = re.compile(r"<pre>([^<\n]*)</pre>")
 
 
 @dataclass(frozen=True)
@@ -57,26 +62,37 @@ def _decode(document: Document) -> str:
 
 
 def _page(document: Document) -> Text:
+    # trafilatura would print this as it loads, about a downloader that briefd does not use.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
+    from lxml.html import tostring  # type: ignore[import-untyped]
+    from trafilatura.utils import decode_file
 
+    body = document.body
     try:
-        html = document.body.decode(document.charset, "replace") if document.charset else document.body
-        tree = trafilatura.load_html(html)
+        html = body.decode(document.charset, "replace") if document.charset else decode_file(body)
+        # trafilatura refuses a fragment, which browsers show.
+        tree = trafilatura.load_html(html if "<html" in html.lower() else f"<html><body>{html}</body></html>")
         if tree is None:
             raise ValueError("it is not HTML")
         tree.make_links_absolute(document.url, handle_failures="discard")
         title = one_line(tree.findtext(".//title") or "", 500)
         asks_for_password = bool(tree.xpath("//input[@type='password']"))
-        text = trafilatura.extract(
-            tree, output_format="markdown", include_links=True, include_images=True, include_comments=False
+        whole = tostring(tree, encoding="unicode")
+        # Not its Markdown, whose escapes break the addresses in running text.
+        main = trafilatura.extract(
+            tree, output_format="html", include_links=True, include_images=True, include_comments=False
         )
     except Exception as error:  # On bad bytes it raises whatever its insides do.
         raise Unreadable(f"the page cannot be parsed ({error}). Check the address.") from error
-    if asks_for_password and len(text or "") < _SHORTEST_BESIDE_A_LOGIN:
-        raise Unreadable("it is a login page. Give the source its credentials in headers.")
+    text, links = html_text(_INLINE_CODE.sub(r"\1", main or ""), document.url)
+    if len(text) < _SHORTEST_ARTICLE:
+        if asks_for_password:
+            raise Unreadable("it is a login page. Give the source its credentials in headers.")
+        text, links = html_text(whole, document.url)
     if not text:
         raise Unreadable("the page has no text without its scripts. Look for a feed or an API of the site.")
-    return Text(text, find_links(text), title)
+    return Text(text, links + find_links(text), title)
 
 
 def _pdf(document: Document) -> Text:

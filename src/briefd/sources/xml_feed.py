@@ -15,6 +15,8 @@ from briefd.sources.markup import absolute, html_text, html_words
 _CLOSING_TAG = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _ENTRY_TAG = re.compile(rb"<(?:item|entry)[\s>]")
 _ENTITY = re.compile(rb'<!ENTITY\s+\w+\s+"([^"]*)')
+# Within the size limit, tiny entries could still keep the parser busy for minutes.
+_MOST_ENTRIES = 50_000
 _ADVICE = "Try again later, or tell its publisher."
 
 
@@ -22,12 +24,15 @@ def read_xml_feed(document: Document) -> Feed:
     markup = ascii_view(document.body)
     if max(map(len, _ENTITY.findall(markup)), default=0) * markup.count(b"&") > LARGEST:
         raise TooLarge  # once its entities are expanded
+    entries = len(_ENTRY_TAG.findall(markup))
+    if entries > _MOST_ENTRIES:
+        raise Unreadable(f"it has more than the limit of {_MOST_ENTRIES:,} entries. Use a shorter feed.")
     parsed = _parse(document)
     # feedparser forgives a stray "&", which is welcome, and a missing half, which is not.
     if isinstance(problem := parsed.get("bozo_exception"), SAXException):
         if not _CLOSING_TAG.search(markup[-4096:]):
             raise Unreadable(f"the feed is cut off before its end. {_ADVICE}")
-        if len(parsed.entries) < max(1, len(_ENTRY_TAG.findall(markup))):
+        if len(parsed.entries) < max(1, entries):
             raise Unreadable(f"the feed is broken ({problem.getMessage()}). {_ADVICE}")
     home_page = absolute(parsed.feed.get("link"), document.url)
     base = document.url or home_page or ""
