@@ -31,7 +31,7 @@ _OVERFLOW = (
     r"|maximum (?:\w+ )?(?:prompt|input|sequence) length|too many (?:input )?tokens|prompt exceeds"
     r"|(?:prompt|input|messages?|conversation|request)(?: \w+){0,2} too (?:long|large)"
     r"|(?:input|prompt|total)(?: \w+){0,2} ?(?:tokens?|length)\b.{0,40}(?:exceed|(?:should|must) be|longer)"
-    r"|tokens \+ max_new_tokens|(?:输入|上下文|prompt).{0,12}超"
+    r"|sequence length is greater|tokens \+ max_new_tokens|(?:输入|上下文|prompt).{0,12}超"
 )
 _WINDOW = (
     r"n_ctx[:=] ?#",
@@ -41,6 +41,7 @@ _WINDOW = (
     r"max_model_len(?:=max_total_tokens)?\W{1,3}#",
     r"(?:limit|allowed|maximum|model length|must be <=)(?: is| of)?:? \(?#",
     r"\[1, ?#\]",
+    r"sequence length is greater than #",
     r"#.token (?:context|limit)",
 )
 _PROMPT = (

@@ -41,7 +41,7 @@ def explain(card: Card, refusal: Refusal) -> ProviderError:
     refusal = replace(refusal, said=mask(refusal.said))
     place = f" at {card.base_url}" if card.base_url else ""
     status = f" (HTTP {refusal.status})" if refusal.status else ""
-    what = f"{_WHAT[refusal.kind]}{status}: {refusal.said.rstrip('.')}"
+    what = f"{_WHAT[refusal.kind]}{status}: {refusal.said.rstrip('.?!。')}"
     return ProviderError(refusal, mask(f'The model "{card.key}"{place} {what}. {_fix(card, refusal)}'))
 
 

@@ -4,8 +4,7 @@ import anthropic
 import httpx2
 
 from briefd.models.card import Card
-from briefd.models.providers.advice import unreachable
-from briefd.models.providers.endpoint import HEADERS, TIMEOUT, Endpoint
+from briefd.models.providers.endpoint import BROKEN, HEADERS, TIMEOUT, Endpoint
 
 
 class _Client(anthropic.AsyncAnthropic):
@@ -15,6 +14,8 @@ class _Client(anthropic.AsyncAnthropic):
 
 
 class AnthropicEndpoint(Endpoint):
+    broken = (*BROKEN, anthropic.APIConnectionError)
+
     def __init__(self, card: Card) -> None:
         super().__init__(card)
         self.base = self.base.copy_with(path=self.base.path.rstrip("/").removesuffix("/v1") + "/v1")
@@ -27,6 +28,8 @@ class AnthropicEndpoint(Endpoint):
             max_retries=0,
             open_telemetry=False,
         )
+        # The SDK offers no way to turn ANTHROPIC_CUSTOM_HEADERS off.
+        self._client._custom_headers = {}
 
     async def open(self, card: Card, url: str, content: bytes | None) -> httpx2.Response:
         options: anthropic.RequestOptions = {"headers": {"Authorization": anthropic.omit}}
@@ -41,6 +44,4 @@ class AnthropicEndpoint(Endpoint):
             )
         except anthropic.APIStatusError as error:
             return error.response
-        except anthropic.APIConnectionError as error:
-            raise unreachable(card, error) from error
         return response

@@ -24,9 +24,11 @@ def without_thinking(text: str) -> str:
         return text
     kept, position = "", 0
     for found in _THINKING.finditer(text):
-        kept = "" if found["closing"] else kept + text[position : found.start()] + (found["code"] or "")
+        kept += text[position : found.start()] + (found["code"] or "")
+        if found["closing"] or kept.isspace():
+            kept = ""
         position = found.end()
-    return kept + text[position:] if kept.strip() else text[position:]
+    return kept + text[position:]
 
 
 def joined(pieces: list[str]) -> str:

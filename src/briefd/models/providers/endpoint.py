@@ -29,10 +29,13 @@ HEADERS = {
 TIMEOUT = httpx2.Timeout(900, connect=15)
 # How long a stream may stay open after its last event. Reading to the end keeps the connection for reuse.
 _LINGER = 1.0
-_BROKEN = (httpx2.RequestError, ssl.SSLError, GarbledEvent)
+BROKEN = (httpx2.RequestError, ssl.SSLError, TimeoutError, GarbledEvent)
 
 
 class Endpoint(ABC):
+    # What a connection that fails raises, in the SDK's terms too.
+    broken: tuple[type[Exception], ...]
+
     def __init__(self, card: Card) -> None:
         self.base = _base_url(card)
         local = self.base.host in ("localhost", "127.0.0.1", "::1")
@@ -50,7 +53,7 @@ class Endpoint(ABC):
         try:
             response = await self.open(card, self._url(path), None)
             await response.aread()
-        except _BROKEN as error:
+        except self.broken as error:
             raise unreachable(card, error) from error
         if response.is_success:
             return decoded(response.content)
@@ -66,10 +69,10 @@ class Endpoint(ABC):
             if not response.is_success:
                 raise refused(card, response.status_code, response.text, response.headers)
             try:
-                await _Reading(card, response, draft).read()
+                await _Reading(card, response, draft).read(self.broken)
             finally:
                 await response.aclose()
-        except _BROKEN as error:
+        except self.broken as error:
             raise unreachable(card, error) from error
         return draft.reply()
 
@@ -89,10 +92,10 @@ class _Reading:
         self._parser = EventParser()
         self._streamed = False
 
-    async def read(self) -> None:
+    async def read(self, broken: tuple[type[Exception], ...]) -> None:
         try:
             await self._read_events()
-        except (*_BROKEN, TimeoutError):
+        except broken:
             # A stream that broke midway is a reply without a finish.
             if not (self._streamed or self._parser.done):
                 raise

@@ -4,8 +4,7 @@ import httpx2
 import openai
 
 from briefd.models.card import Card
-from briefd.models.providers.advice import unreachable
-from briefd.models.providers.endpoint import HEADERS, TIMEOUT, Endpoint
+from briefd.models.providers.endpoint import BROKEN, HEADERS, TIMEOUT, Endpoint
 
 
 class _Client(openai.AsyncOpenAI):
@@ -15,6 +14,8 @@ class _Client(openai.AsyncOpenAI):
 
 
 class OpenAIEndpoint(Endpoint):
+    broken = (*BROKEN, openai.APIConnectionError)
+
     def __init__(self, card: Card) -> None:
         super().__init__(card)
         # Each request brings its own key. This one only keeps the SDK from looking for another.
@@ -35,6 +36,4 @@ class OpenAIEndpoint(Endpoint):
             )
         except openai.APIStatusError as error:
             return error.response
-        except openai.APIConnectionError as error:
-            raise unreachable(card, error) from error
         return response
