@@ -1,0 +1,92 @@
+"""The checks that a report passes before it is published. Each problem tells the model how to mend it."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import NoReturn
+
+from briefd.config.task import Task
+from briefd.core.links import KnownLinks
+from briefd.core.text import one_line
+from briefd.reports.evidence import unknown_links
+from briefd.reports.formats import Format
+from briefd.reports.markup import read_markup
+
+__all__ = ["check_report", "unknown_links"]
+
+_MOST_LINKS_NAMED = 10
+_PREAMBLE = r"(?:[\s\ufeff]|<!--.*?-->|<\?xml[^>]*>)*+"
+_OPENS_HTML = re.compile(rf"{_PREAMBLE}(?:<!doctype[^>]*>)?{_PREAMBLE}<html[\s>]", re.IGNORECASE | re.DOTALL)
+_ENDS_HTML = re.compile(r"</html\s*>\s*\Z", re.IGNORECASE)
+_IS_DOCUMENT = re.compile(r"\s*(```\w*\s*)?<(!doctype\s+html|html[\s>])", re.IGNORECASE)
+_FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+
+
+def check_report(text: str, name: str, task: Task, known: KnownLinks | None, *, markdown: bool) -> list[str]:
+    """`markdown` says that `text` is the model's final answer, not a file that it wrote."""
+    subject = "Your answer" if markdown else name
+    form = Format.of(name)
+    problems: list[str] = []
+    if form is Format.JSON:
+        problems += _json_problems(text, subject)
+    elif markdown:
+        problems += _answer_problems(text)
+    elif form is Format.HTML:
+        problems += _page_problems(text, name, task.allow_scripts)
+    problems += _content_problems(text, subject, task)
+    if known is not None and (links := unknown_links(text, name, known, markdown=markdown)):
+        problems.append(_link_problem(links, subject))
+    return problems
+
+
+def _page_problems(page: str, name: str, allow_scripts: bool) -> Iterator[str]:
+    found = read_markup(page)
+    if not _OPENS_HTML.match(page):
+        yield f"{name} does not open with <html>. Start it with <!doctype html><html>, and nothing before."
+    if found.closings > 1:
+        yield f"{name} has </html> {found.closings} times. Remove all but the one at the very end."
+    elif not found.closings:
+        yield f"{name} lacks </html>. Append what is missing, close every open tag, and end with </html>."
+    elif not _ENDS_HTML.search(page):
+        yield f"{name} goes on after </html>. Move the closing </body></html> to the very end."
+    if found.scripts and not allow_scripts:
+        scripts = ", ".join(list(dict.fromkeys(found.scripts))[:5])
+        yield f"{name} may not run scripts, but has {scripts}. Remove them, and use only HTML and CSS."
+
+
+def _answer_problems(answer: str) -> Iterator[str]:
+    prose = _FENCED_CODE.sub("", answer)
+    if _IS_DOCUMENT.match(answer) or any(_IS_DOCUMENT.match(line) for line in prose.splitlines()):
+        yield "Your answer is an HTML document. Answer in Markdown, without HTML tags or a code fence."
+
+
+def _json_problems(text: str, subject: str) -> Iterator[str]:
+    try:
+        json.loads(text, parse_constant=_refuse_constant)
+    except ValueError as error:
+        yield f"{subject} is not valid JSON: {error}. Write one JSON value, with no code fence or other text."
+    except RecursionError:
+        yield f"{subject} is nested too deeply to be read as JSON. Flatten it."
+
+
+def _refuse_constant(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not a JSON number")
+
+
+def _content_problems(text: str, subject: str, task: Task) -> Iterator[str]:
+    for phrase in task.must_contain:
+        if phrase not in text and phrase not in html.unescape(text):
+            yield f'{subject} must contain "{phrase}". Add it, spelled exactly so.'
+    if (length := len(text.strip())) < task.min_chars:
+        yield f"{subject} has {length:,} characters and needs at least {task.min_chars:,}. Write more."
+
+
+def _link_problem(links: list[str], subject: str) -> str:
+    named = " ".join(one_line(link, 200) for link in links[:_MOST_LINKS_NAMED])
+    if len(links) > _MOST_LINKS_NAMED:
+        named += f" and {len(links) - _MOST_LINKS_NAMED} more"
+    return (
+        f"{subject} has links that this run was neither given nor fetched: {named} "
+        "(copy each address exactly from the sources, or remove the link)."
+    )

@@ -1,0 +1,68 @@
+"""A model's Markdown as HTML that runs nothing and loads nothing."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_REMOTE_IMAGE = re.compile(r'<img src="((?!data:)[^"]*)" alt="([^"]*)"[^>]*>')
+_OPENING_TITLE = re.compile(r"\s*<h1>(.*?)</h1>", re.DOTALL)
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
+
+
+def to_html(markdown: str) -> str:
+    import nh3
+
+    rendered = _REMOTE_IMAGE.sub(_image_as_link, _renderer().render(markdown))
+    cleaned = nh3.clean(
+        rendered,
+        attributes={"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "th": {"style"}, "td": {"style"}},
+        url_schemes={"http", "https", "mailto", "data"},
+    )
+    return cleaned.replace("<table>", '<div class="wide"><table>').replace("</table>", "</table></div>")
+
+
+def split_title(html: str) -> tuple[str | None, str]:
+    """The content of the heading that `html` opens with, if it does, and the rest."""
+    found = _OPENING_TITLE.match(html)
+    return (found[1], html[found.end() :]) if found else (None, html)
+
+
+def links_as_html(markdown: str, *, raw_html: bool) -> str:
+    """HTML for the link check only, in which every address is spelled as it was written."""
+    return str(_link_reader(raw_html).render(markdown))
+
+
+def escape(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", text)
+
+
+def _image_as_link(image: re.Match[str]) -> str:
+    """An image from elsewhere would tell its host when the page is read, and would rot."""
+    return f'<a href="{image[1]}">{image[2] or "Image"}</a>'
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("js-default")
+
+
+@cache
+def _link_reader(raw_html: bool) -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    class Verbatim(MarkdownIt):
+        def normalizeLink(self, url: str) -> str:
+            return url
+
+        def normalizeLinkText(self, link: str) -> str:
+            return link
+
+    # Emphasis would split an address such as https://example.org/__init__.py.
+    return Verbatim("js-default", {"html": raw_html}).disable(["emphasis", "strikethrough"])

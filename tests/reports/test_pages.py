@@ -1,0 +1,82 @@
+import json
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from briefd.config.task import Task
+from briefd.core.links import KnownLinks
+from briefd.reports.checks import check_report, unknown_links
+from briefd.reports.markup import read_markup
+from briefd.reports.pages import Entry, Heading, render_answer, render_digest, render_index
+
+MORNING = datetime(2027, 1, 5, 7, 4, tzinfo=ZoneInfo("Asia/Shanghai"))
+HEADING = Heading("Daily brief", MORNING, "flash", ["Wire is down."])
+STORY = Entry(
+    "Tides turn", "https://news.example/a_(b)", "Post", "2027-01-04T20:00:00+00:00", "They **did**."
+)
+HOSTILE = "<script>go()</script><img src=x onerror=go()>"
+
+
+def test_a_digest_passes_the_checks_that_a_model_must():
+    page = render_digest([STORY, replace(STORY, summary=None, missing="Timed out.")], "a.html", HEADING)
+    task = Task(name="news", instruction="Write.")
+    assert check_report(page, "a.html", task, KnownLinks([STORY.url]), markdown=False) == []
+    for shown in (
+        "Tuesday, 5 January 2027",
+        "Post · 5 Jan",
+        "<strong>did</strong>",
+        "Wire is down.",
+        "Timed out.",
+    ):
+        assert shown in page
+
+
+def test_foreign_text_stays_text():
+    heading = Heading(HOSTILE, MORNING, HOSTILE, [HOSTILE], HOSTILE)
+    entry = Entry(HOSTILE, "javascript:go()", HOSTILE, HOSTILE, f"{HOSTILE} [x](javascript:go())", HOSTILE)
+    for page in (render_digest([entry], "a.html", heading), render_answer(HOSTILE, "a.html", heading)):
+        assert "<script" not in page
+        assert read_markup(page).links == []
+        assert "&lt;script&gt;go()" in page
+
+
+def test_an_answer_with_its_own_title_has_only_that_one():
+    page = render_answer("# Q&A *today*\n\nText.", "a.html", HEADING)
+    assert page.count("<h1") == 1
+    assert "<title>Q&amp;A today</title>" in page
+    assert "<h1>Daily brief</h1>" in render_answer("Text.", "a.html", HEADING)
+
+
+def test_tables_are_laid_out_and_images_are_not_loaded():
+    page = render_answer("| a |\n|--:|\n| 1 |\n\n![Chart](https://news.example/c.png)", "a.html", HEADING)
+    assert '<td style="text-align:right">1</td>' in page
+    assert "<img" not in page
+    assert read_markup(page).links == ["https://news.example/c.png"]
+
+
+def test_other_answers_are_left_as_they_are():
+    assert render_answer("# <b>Hi</b>\n", "a.md", HEADING) == "# <b>Hi</b>\n"
+
+
+def test_a_page_names_its_cjk_language():
+    assert '<html lang="zh">' in render_answer("今天的新闻很多。", "a.html", HEADING)
+    assert '<html lang="ja">' in render_answer("今日のニュースです。", "a.html", HEADING)
+    assert "<html>" in render_answer("Plenty of news from 北京 today.", "a.html", HEADING)
+
+
+def test_a_title_forges_no_link_in_a_markdown_digest():
+    text = render_digest([replace(STORY, title="x](/elsewhere) [y")], "a.md", HEADING)
+    assert unknown_links(text, "a.md", KnownLinks([STORY.url]), markdown=True) == []
+    assert "Wire is down." in text
+    assert "They **did**." in text
+
+
+def test_a_json_digest_carries_its_gaps():
+    digest = json.loads(render_digest([STORY], "a.json", HEADING))
+    assert digest["gaps"] == ["Wire is down."]
+    assert digest["items"][0]["url"] == STORY.url
+
+
+def test_the_index_lists_the_newest_first():
+    files = [("old #1.html", MORNING.replace(year=2026)), ("new.html", MORNING)]
+    assert read_markup(render_index("News", files)).links == ["new.html", "old%20%231.html"]
