@@ -60,6 +60,14 @@ def expand(template: str) -> str:
     return VARIABLE.sub(value, template)
 
 
+def guard_address(template: str) -> None:
+    """Mask the variables and the password in an address that is otherwise fit to show."""
+    for name in VARIABLE.findall(template):
+        secret_variable(name)
+    for password in _PASSWORD.findall(template):
+        guard(password)
+
+
 def guard(template: str) -> str:
     """Mask a channel's address or a header's value, and the credentials inside it."""
     value = VARIABLE.sub(lambda found: secret_variable(found[1]) or found[0], template)

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from briefd.config.env import VARIABLE, guard, secret_variable
+from briefd.config.env import VARIABLE, guard, guard_address
 from briefd.core.clock import parse_duration, spell_duration
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
@@ -33,8 +33,7 @@ def _zone(name: str) -> str:
 
 
 def _address(template: str) -> str:
-    for name in VARIABLE.findall(template):
-        secret_variable(name)
+    guard_address(template)
     if not (VARIABLE.match(template) or is_web_link(VARIABLE.sub("0", template))):
         raise ValueError("write an address that starts with http:// or https://")
     return template

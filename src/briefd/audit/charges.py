@@ -1,0 +1,75 @@
+"""What requests cost. A charge is reserved at its worst before the request, and settled after it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, bindparam, func, select
+
+from briefd.store.database import Database
+from briefd.store.tables import charges
+
+_ADD = charges.insert()
+_SETTLE = charges.update().where(charges.c.id == bindparam("charge"))
+_TOTALS = select(
+    func.coalesce(func.sum(charges.c.cost).filter(charges.c.cost_if_lost.is_(None)), 0.0),
+    func.coalesce(func.sum(charges.c.cost).filter(charges.c.cost_if_lost.is_not(None)), 0.0),
+)
+_OF_RUN = _TOTALS.where(charges.c.run == bindparam("key"))
+_OF_DAY = _TOTALS.where(charges.c.day == bindparam("key"))
+
+
+@dataclass(frozen=True)
+class Account:
+    """Whom a charge is booked to."""
+
+    run: str
+    task: str
+    model: str
+    day: str
+
+
+@dataclass(frozen=True)
+class Spent:
+    settled: float
+    reserved: float
+
+
+def spent_by_run(db: Database, run_id: str) -> Spent:
+    return Spent(*db.rows(_OF_RUN, {"key": run_id})[0])
+
+
+def spent_on_day(db: Database, day: str) -> Spent:
+    return Spent(*db.rows(_OF_DAY, {"key": day})[0])
+
+
+def reserve(db: Database, account: Account, most: float, if_lost: float) -> int:
+    row = {**vars(account), "input_tokens": 0, "output_tokens": 0, "cost": most, "cost_if_lost": if_lost}
+    (charge,) = db.execute(_ADD, row).inserted_primary_key or ()
+    return int(charge)
+
+
+def settle(
+    db: Database,
+    account: Account,
+    reservation: int | None,
+    input_tokens: int,
+    output_tokens: int,
+    cost: float | None,
+) -> None:
+    figures = {
+        "input_tokens": input_tokens,
+        "output_tokens": output_tokens,
+        "cost": cost,
+        "cost_if_lost": None,
+    }
+    if reservation is None:
+        db.execute(_ADD, {**vars(account), **figures})
+    else:
+        db.execute(_SETTLE, {"charge": reservation, **figures})
+
+
+def settle_lost(db: Database, run_id: str, reservation: int | None = None) -> None:
+    """Close the charges of requests whose replies will never be read."""
+    which: list[ColumnElement[bool]] = [charges.c.run == run_id, charges.c.cost_if_lost.is_not(None)]
+    if reservation is not None:
+        which.append(charges.c.id == reservation)
+    db.execute(charges.update().where(*which).values(cost=charges.c.cost_if_lost, cost_if_lost=None))

@@ -1,0 +1,76 @@
+"""What a provider's refusal teaches about the card, and how long to wait after one that teaches nothing."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+from briefd.models.budget import Budget
+from briefd.models.card import Card
+from briefd.models.errors import Refusal, Trouble
+
+RETRIES = 4
+SMALLEST_REPLY = 256
+_OTHER_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+_INDISPENSABLE = {"model", "messages", "input", "tools", "system", "max_output_tokens", *_OTHER_FIELD}
+
+
+@dataclass(frozen=True)
+class Correction:
+    field: str
+    value: Any
+
+    def applied_to(self, card: Card) -> Card:
+        return card.model_copy(update={self.field: self.value})
+
+
+def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correction | None:
+    if refusal.kind is Trouble.UNSUPPORTED_PARAMETER and refusal.parameter:
+        return _without(refusal.parameter, refusal.set_to, card)
+    if refusal.kind is Trouble.CONTEXT_OVERFLOW:
+        stated = refusal.context_window
+        return (
+            Correction("context_window", stated)
+            if stated and stated < Budget.of(card).context_window
+            else None
+        )
+    limit = _output_that_would_pass(refusal, sent_max_tokens)
+    return Correction("max_tokens", limit) if limit and limit < sent_max_tokens else None
+
+
+def backoff(refusal: Refusal, failures: int, seconds_left: float) -> float | None:
+    """Seconds to wait before sending the same request again, or None if there is no point."""
+    if not refusal.retryable or failures > RETRIES:
+        return None
+    if refusal.retry_after is not None:
+        wait = refusal.retry_after + random.uniform(0, 0.1)
+    else:
+        first = 1.0 if refusal.kind is Trouble.RATE_LIMIT else 0.5
+        wait = first * 2 ** (failures - 1) * random.uniform(0.5, 1)
+    return wait if wait < seconds_left else None
+
+
+def _output_that_would_pass(refusal: Refusal, sent: int) -> int | None:
+    if refusal.output_limit:
+        return refusal.output_limit
+    limit = refusal.affordable_output or 0
+    if refusal.kind is Trouble.OUTPUT_LIMIT:
+        limit = sent // 2
+    elif refusal.tpm_limit and refusal.requested_total and not refusal.retryable:
+        limit = sent - (refusal.requested_total - refusal.tpm_limit)
+    return limit if limit >= SMALLEST_REPLY else None
+
+
+def _without(parameter: str, set_to: str | None, card: Card) -> Correction | None:
+    if parameter == card.max_tokens_field and card.api_type == "openai":
+        return Correction("max_tokens_field", _OTHER_FIELD[parameter])
+    if set_to and card.extra_body.get(parameter) != set_to:
+        return Correction("extra_body", card.extra_body | {parameter: set_to})
+    if parameter in card.extra_body:
+        return Correction(
+            "extra_body", {name: value for name, value in card.extra_body.items() if name != parameter}
+        )
+    if parameter == "stream":
+        return Correction("stream", False) if card.stream else None
+    if parameter in _INDISPENSABLE or parameter in card.omit:
+        return None
+    return Correction("omit", (*card.omit, parameter))
