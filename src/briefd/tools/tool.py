@@ -2,9 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from briefd.core.outcomes import Cause
+
+if TYPE_CHECKING:
+    from jsonschema.protocols import Validator
 
 Arguments = dict[str, Any]
 
@@ -39,6 +43,18 @@ class Tool:
     # Required parameters for which "" is a value.
     may_be_empty: tuple[str, ...] = ()
     seconds: float = 60
+
+    @property
+    def required_params(self) -> list[str]:
+        return list(self.parameters.get("required", ()))
+
+    @cached_property
+    def validator(self) -> "Validator":
+        from jsonschema import Draft202012Validator
+        from referencing import Registry
+
+        # With an empty registry, a $ref in a server's schema is never fetched.
+        return Draft202012Validator(self.parameters, registry=Registry())
 
 
 def parameters(required: dict[str, str], optional: dict[str, str] | None = None) -> dict[str, Any]:

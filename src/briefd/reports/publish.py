@@ -1,0 +1,75 @@
+"""Putting a report under `reports/`, whole or not at all."""
+
+import hashlib
+from datetime import UTC, datetime, tzinfo
+from itertools import count
+from pathlib import PurePosixPath
+
+from sqlalchemy import select
+
+from briefd.audit.reports import KeptReport, kept_report
+from briefd.audit.runs import find_runs
+from briefd.config.home import Home
+from briefd.config.task import Task
+from briefd.core.disk import using_disk, write_whole
+from briefd.reports.pages import render_index
+from briefd.store.database import Database
+from briefd.store.tables import reports, runs
+
+INDEX = "index.html"
+
+
+def free_path(db: Database, task: Task, name: str) -> str:
+    """Where the report goes, relative to the home. A dated name that is taken gains -2, -3 and so on."""
+    wanted = PurePosixPath("reports", task.name, name)
+    if not task.has_dated_output:
+        return str(wanted)
+    with using_disk(db.home.reports):
+        taken = {file.name for file in (db.home.root / wanted.parent).glob("*")}
+    if db.shared:
+        published = select(reports.c.path).where(reports.c.path.startswith(f"{wanted.parent}/{wanted.stem}"))
+        taken |= {PurePosixPath(row.path).name for row in db.rows(published)}
+    names = (name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}" for number in count(1))
+    return str(wanted.with_name(next(name for name in names if name not in taken)))
+
+
+def is_in_place(home: Home, report: KeptReport) -> bool:
+    file = home.root / report.path
+    with using_disk(file):
+        return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == report.sha256
+
+
+def put_in_place(home: Home, run_id: str, path: str, content: str) -> None:
+    """Staged in the run's own folder, so that even a kill leaves no stray file among the reports."""
+    file, folder = home.root / path, home.run_folder(run_id)
+    with using_disk(file.parent):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        # A rename cannot cross file systems. Beside the report, a fixed name lets the next write clear it.
+        same_disk = folder.stat().st_dev == file.parent.stat().st_dev
+    write_whole(file, content.encode(), staged=folder / "staged" if same_disk else file.with_name(".staged"))
+
+
+def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
+    """Before a fixed name is replaced, give the run that published it a copy of its own."""
+    for earlier in find_runs(db, runs.c.task == task, runs.c.report == path, limit=1):
+        if report := kept_report(db, earlier.id):
+            copy = db.home.run_folder(earlier.id) / "report" / report.name
+            write_whole(copy, report.content.encode())
+            moved = copy.relative_to(db.home.root).as_posix()
+            db.execute(runs.update().where(runs.c.id == earlier.id).values(report=moved))
+
+
+def write_index(home: Home, run_id: str, task: Task, zone: tzinfo) -> None:
+    """The index is read off the folder, since reports outlive the records of their runs."""
+    if task.output == INDEX:
+        return
+    folder = home.reports / task.name
+    with using_disk(folder):
+        files = [
+            (file.name, datetime.fromtimestamp(file.stat().st_mtime, UTC).astimezone(zone))
+            for file in folder.iterdir()
+            if file.name != INDEX and not file.name.startswith(".")
+        ]
+    files.sort(key=lambda file: file[1], reverse=True)
+    put_in_place(home, run_id, f"reports/{task.name}/{INDEX}", render_index(task.title, files))
