@@ -1,1 +1,13 @@
 """The command line: parse, call, show."""
+
+from briefd.cli.app import app
+from briefd.cli.output import remark
+from briefd.core.errors import ConfigError, Failure
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="briefd")
+    except Failure as failure:
+        remark(f"Error: {failure.message}")
+        raise SystemExit(2 if isinstance(failure, ConfigError) else 1) from None

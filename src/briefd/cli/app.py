@@ -1,0 +1,32 @@
+"""The commands, in the order that `--help` lists them."""
+
+from typing import Annotated
+
+import typer
+
+from briefd import __version__
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"briefd {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def briefd(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Run AI tasks on a schedule. Every due run ends in a whole report, "nothing new", or a named cause.
+
+    \b
+    Examples:
+      briefd init                 make a home with starter tasks
+      briefd run sample-brief     run a task now
+      briefd serve --web 8765     run tasks on schedule, with a dashboard
+      briefd why                  explain the latest failure
+    """
