@@ -54,6 +54,11 @@ def test_tables_are_laid_out_and_images_are_not_loaded():
     assert read_markup(page).links == ["https://news.example/c.png"]
 
 
+def test_bold_works_beside_chinese_punctuation():
+    page = render_answer("**要点：**正文 `**代码：**不变`", "a.html", HEADING)
+    assert "<strong>要点：</strong>正文 <code>**代码：**不变</code>" in page
+
+
 def test_other_answers_are_left_as_they_are():
     assert render_answer("# <b>Hi</b>\n", "a.md", HEADING) == "# <b>Hi</b>\n"
 

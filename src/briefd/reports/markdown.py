@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _REMOTE_IMAGE = re.compile(r'<img src="((?!data:)[^"]*)" alt="([^"]*)"[^>]*>')
+# CommonMark sees no bold between CJK punctuation and a letter. Code and tags are skipped.
+_CJK_BOLD = re.compile(r"<code[^<]*|<[^>]*>|\*\*(?=[^*<\n]*[\u3000-\ud7af\uff00-\uffef])([^*<\n]+)\*\*")
 _OPENING_TITLE = re.compile(r"\s*<h1>(.*?)</h1>", re.DOTALL)
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
 
@@ -18,6 +20,7 @@ def to_html(markdown: str) -> str:
     import nh3
 
     rendered = _REMOTE_IMAGE.sub(_image_as_link, _renderer().render(markdown))
+    rendered = _CJK_BOLD.sub(lambda found: f"<strong>{found[1]}</strong>" if found[1] else found[0], rendered)
     cleaned = nh3.clean(
         rendered,
         attributes={"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "th": {"style"}, "td": {"style"}},

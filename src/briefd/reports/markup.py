@@ -48,14 +48,19 @@ def read_markup(page: str) -> Markup:
     return reader.found
 
 
+def parseable(page: str) -> str:
+    """`page`, respelled so that Python's parser reads it as a browser does."""
+    # `<![` makes some versions of the parser raise; to a browser it opens a comment, as `<!-[` does.
+    return _LONE_AMPERSAND.sub("&amp;", page).replace("<![", "<!-[")
+
+
 class _Reader(HTMLParser):
     def __init__(self, page: str) -> None:
         super().__init__()
         self.found = Markup()
         self.inert: list[str] = []
         self._inside: str | None = None
-        # `<![` makes some versions of the parser raise; to a browser it opens a comment, as `<!-[` does.
-        self.feed(_LONE_AMPERSAND.sub("&amp;", page).replace("<![", "<!-["))
+        self.feed(parseable(page))
         self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
