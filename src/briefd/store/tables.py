@@ -123,12 +123,15 @@ outbox = Table(
     Column("status", Text, nullable=False),
     Column("error", Prose),
     Column("attempts", Integer, nullable=False),
+    # How many earlier sends of this message ended with an unknown outcome.
+    Column("repeats", Integer, nullable=False, default=0),
     Column("created_at", Moment, nullable=False),
     Column("not_before", Moment, nullable=False),
     Column("owner", Text),
     Column("heartbeat", Moment),
     Index("outbox_run", "run"),
     Index("outbox_status", "status", "not_before"),
+    Index("outbox_task", "task", "status"),
 )
 
 # What briefd keeps about a task between runs.

@@ -1,0 +1,50 @@
+"""A message in the shape that a channel takes: a page, the whole text, or text that fits."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+
+from briefd.delivery.message import Message
+from briefd.delivery.plain import plain_text
+from briefd.reports.formats import Format
+
+_BODY_START = (re.compile(r"<body\b[^>]*>", re.IGNORECASE), re.compile(r"<html\b[^>]*>", re.IGNORECASE))
+_BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
+_CUT_LINK = re.compile(r"\(?https?://\S*\Z")
+
+
+def as_page(message: Message) -> str | None:
+    """The report with the note on top, if the report is a page."""
+    if not message.report or Format.of(message.report.name) is not Format.HTML:
+        return None
+    page = message.report.content
+    if not message.body:
+        return page
+    top = next((found.end() for start in _BODY_START if (found := start.search(page))), 0)
+    return f"{page[:top]}{_BANNER}{html.escape(message.body)}</p>{page[top:]}"
+
+
+def as_text(message: Message) -> tuple[str, str]:
+    """The title and the whole text."""
+    if not (report := message.report):
+        return message.title, message.body or message.title
+    form = Format.of(report.name)
+    if form is Format.JSON:
+        # A program will parse the body, so the note goes in the title.
+        return ". ".join(filter(None, [message.title, message.body])), report.content
+    text = plain_text(report.content) if form is Format.HTML else report.content
+    return message.title, "\n\n".join(filter(None, [message.body, text])) or message.title
+
+
+def fitted(text: str, limit: int, size: Callable[[str], int], whole_at: str | None) -> str:
+    """`text`, or as much of it as fits in `limit` beside a note that it was shortened."""
+    if size(text) <= limit:
+        return text
+    note = f"\n\n[Shortened. The whole report is {whole_at}]"
+    if not whole_at or size(note) > limit / 3:
+        note = " [shortened]"
+    room = max(limit - size(note), 0)
+    kept = text[: bisect_right(range(room + 1), room, key=lambda end: size(text[:end])) - 1]
+    whole_lines = kept.rpartition("\n")[0]
+    return (whole_lines if len(whole_lines) > len(kept) * 0.7 else _CUT_LINK.sub("", kept)).rstrip() + note

@@ -1,0 +1,166 @@
+"""Working off the outbox. Each channel has its own lane, so a slow one delays no other."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from loguru import logger
+from sqlalchemy import Row
+
+from briefd.audit.lease import HEARTBEAT
+from briefd.audit.reports import kept_report
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.core.clock import now
+from briefd.core.errors import StorageError
+from briefd.core.secrets import mask
+from briefd.delivery import channels, claims
+from briefd.delivery.message import Message, Signal, Undelivered
+from briefd.delivery.outbox import Purpose
+from briefd.delivery.settling import settle
+from briefd.store.database import Database
+
+# Seconds. Even an idle courier looks now and then: other processes leave rows, and clocks jump.
+_LONGEST_NAP = 15.0
+_AFTER_STORAGE_ERROR = 3.0
+_FLUSH_WINDOW = 10.0
+_FLUSH_POLL = 0.2
+_GRACE = 2.0
+_MOST_LANES = 64
+
+_DIED = Undelivered("The process that was sending it stopped.", unknown=True)
+_UNCONFIGURED = Undelivered("This channel is no longer in any task or in the settings.", permanent=True)
+_PRUNED = Undelivered("The ledger no longer has this report.", permanent=True)
+
+
+class Courier:
+    def __init__(self, db: Database, current: Callable[[], tuple[Settings, Mapping[str, Task]]]) -> None:
+        self._db = db
+        self._current = current
+        self._woken = asyncio.Event()
+        self._lanes: dict[str, asyncio.Task[None]] = {}
+        self._open = False
+        # Outcomes wait here while the database refuses them, so that nothing is sent twice for that.
+        self._unsettled: list[tuple[Row[Any], Undelivered | None]] = []
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def serve(self) -> None:
+        """Send until cancelled."""
+        self._open = True
+        try:
+            while True:
+                try:
+                    nap = min(self._dispatch(None), _LONGEST_NAP)
+                    if claims.in_flight(self._db, None):
+                        nap = min(nap, HEARTBEAT.total_seconds())
+                except StorageError as error:
+                    logger.error("Deliveries are held up. {}", error.message)
+                    nap = _AFTER_STORAGE_ERROR
+                await self._nap(nap)
+        finally:
+            await self._close()
+
+    async def flush(self, run_id: str) -> None:
+        """Send one run's rows, in a process that does not `serve`. What is left stays for the daemon."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + _FLUSH_WINDOW
+        self._open, self._woken = True, asyncio.Event()
+        try:
+            while True:
+                next_due, left = self._dispatch(run_id), deadline - clock()
+                self._open = left > 0
+                if (
+                    not self._lanes
+                    and next_due > left
+                    and not (self._open and claims.in_flight(self._db, run_id))
+                ):
+                    return
+                await self._nap(min(next_due, _FLUSH_POLL))
+        except StorageError as error:
+            logger.error("Deliveries are held up. {}", error.message)
+        finally:
+            await self._close()
+
+    def _dispatch(self, run_id: str | None) -> float:
+        """Open a lane for each channel with a row that is due. Gives the seconds until the next is."""
+        self._woken.clear()
+        for digest in [digest for digest, lane in self._lanes.items() if lane.done()]:
+            self._lanes.pop(digest).result()
+        claims.keep_claims(self._db)
+        self._settle()  # first, so that no abandoned row is listed twice
+        self._unsettled += [(row, _DIED) for row in claims.abandoned(self._db)]
+        self._settle()
+        soonest = float("inf")
+        for digest, due in claims.due_times(self._db, run_id).items():
+            if (wait := (due - now()).total_seconds()) > 0:
+                soonest = min(soonest, wait)
+            elif self._open and digest not in self._lanes and len(self._lanes) < _MOST_LANES:
+                self._lanes[digest] = asyncio.create_task(self._work_lane(digest, run_id))
+                self._lanes[digest].add_done_callback(lambda _: self.wake())
+        return soonest
+
+    async def _work_lane(self, digest: str, run_id: str | None) -> None:
+        try:
+            while self._open and (row := claims.claim_next(self._db, digest, run_id)):
+                fault = await self._send(row)
+                self._unsettled.append((row, fault))
+                self._settle()
+                self.wake()  # which may have queued an alert, or freed a ping
+        except StorageError as error:
+            logger.error("Deliveries are held up. {}", error.message)
+            await asyncio.sleep(_AFTER_STORAGE_ERROR)
+
+    async def _send(self, row: Row[Any]) -> Undelivered | None:
+        settings, tasks = self._current()
+        own = [tasks[row.task]] if row.task in tasks else []
+        template = channels.find_channel(row.digest, settings, own)
+        if not (template := template or channels.find_channel(row.digest, settings, tasks.values())):
+            return _UNCONFIGURED
+        if row.kind == Purpose.PING:
+            return await channels.send(template, Signal(row.title))
+        try:
+            report = kept_report(self._db, row.run) if row.kind == Purpose.REPORT else None
+        except StorageError as error:
+            return Undelivered(error.message)
+        if row.kind == Purpose.REPORT and not report:
+            return _PRUNED
+        title = f"[Possible repeat] {row.title}" if row.repeats else row.title
+        return await channels.send(template, Message(title, row.body, report))
+
+    def _settle(self) -> None:
+        while self._unsettled:
+            row, fault = self._unsettled[0]
+            settings, tasks = self._current()
+            settle(self._db, row, fault, tasks.get(row.task), settings)
+            del self._unsettled[0]
+
+    async def _nap(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._woken.wait()
+
+    async def _close(self) -> None:
+        """Sends in flight get a moment to end, since one that is cut off has to be repeated."""
+        self._open = False
+        lanes, self._lanes = list(self._lanes.values()), {}
+        try:
+            if lanes:
+                await asyncio.wait(lanes, timeout=_GRACE)
+        finally:
+            for lane in lanes:
+                lane.cancel()
+
+
+async def send_now(title: str, body: str, task: Task | None, settings: Settings) -> None:
+    """Alert and fail the ping without the database, for when it cannot be written. Nothing is retried."""
+    alert = Message(mask(title), mask(body))
+    sends: dict[str, Message | Signal] = dict.fromkeys(channels.alert_channels(task, settings), alert)
+    if address := channels.ping_address(task, settings):
+        sends[address] = Signal.FAIL
+    faults = await asyncio.gather(*(channels.send(template, content) for template, content in sends.items()))
+    for template, fault in zip(sends, faults, strict=True):
+        if fault:
+            logger.error("Could not alert {}. {}", channels.label(template), fault.reason)
