@@ -22,6 +22,8 @@ _ADVICE = {
     "bool_parsing": "write true or false",
     "string_type": "write text in quotes",
     "tuple_type": 'write a list, such as ["a", "b"]; a list of tables is headed [[name]]',
+    "string_too_short": "write some text",
+    "dict_type": "write a table of keys and values",
     "model_type": "write a table of keys and values",
 }
 

@@ -11,6 +11,8 @@ from briefd.config.files import Table
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 
+_LOOKS_LIKE_A_KEY = re.compile(r"(?=.*\d).*[a-z]\w{23}")
+
 
 class PriceTier(Table):
     """The prices of a request whose input is above so many tokens."""
@@ -22,7 +24,7 @@ class PriceTier(Table):
 
 class Card(Table):
     key: str = Field(exclude=True)
-    id: str
+    id: str = Field(min_length=1)
     api_type: Literal["openai", "openai-responses", "anthropic", "embedded"] = "openai"
     base_url: Address | None = None
     api_key_env: str | None = None
@@ -50,11 +52,7 @@ class Card(Table):
     @field_validator("api_key_env")
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:
-        if name and (
-            not re.fullmatch(r"[A-Za-z_]\w*", name)
-            or (re.search(r"[a-z]\w{23}", name)
-            and re.search(r"\d", name))
-        ):
+        if name and (not re.fullmatch(r"[A-Za-z_]\w*", name) or _LOOKS_LIKE_A_KEY.match(name)):
             raise ValueError(
                 'write the name of a variable, such as "OPENAI_API_KEY". The key itself goes in .env'
             )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from briefd.config.files import read_toml, validate
 from briefd.core.errors import ConfigError
@@ -28,20 +28,39 @@ class Registry:
     def keys(self) -> list[str]:
         return list(self.custom | built_in()["models"])
 
-    def card(self, key: str) -> Card:
+    def __contains__(self, key: str) -> bool:
+        return key in self.custom or key in built_in()["models"]
+
+    def place(self, key: str) -> str:
+        return f"{self.file}: [models.{key}]"
+
+    def readable(self) -> Self:
         if self.problem:
             raise ConfigError(self.problem)
-        if key not in self.keys():
+        return self
+
+    def require(self, key: str) -> None:
+        if key not in self.readable():
             raise ConfigError(
                 f'There is no model card "{key}". {suggestion(key, self.keys())} '
                 f"`briefd models` lists the cards; yours go in {self.file}."
             )
-        own = self.custom.get(key, {})
-        place = f"{self.file}: [models.{key}]"
-        if not isinstance(own, dict):
+
+    def own(self, key: str) -> dict[str, Any]:
+        """The fields that the user gave the card, as written."""
+        self.require(key)
+        table = self.custom.get(key, {})
+        if not isinstance(table, dict):
             raise ConfigError(f"{self.file}: models.{key} is not a card. Head each card [models.KEY].")
+        return table
+
+    def card(self, key: str) -> Card:
+        own, place = self.own(key), self.place(key)
         if "key" in own:
             raise ConfigError(f'{place}: unknown key "key". Did you mean "api_key_env"?')
+        for name, value in own.items():
+            if isinstance(value, dict) and "id" in value and name not in Card.model_fields:
+                raise ConfigError(f'{place}: a name with a dot takes quotes: [models."{key}.{name}"].')
         return validate(Card, {**built_in()["models"].get(key, {}), **own, "key": key}, place)
 
     def problems(self) -> dict[str, str]:

@@ -1,0 +1,225 @@
+"""`briefd models`: list, change and measure model cards."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from briefd.cli.options import HomeOption, JsonOption
+from briefd.cli.output import dollars, print_json, print_table, remark, say
+
+if TYPE_CHECKING:
+    from briefd.config.home import Home
+    from briefd.models.card import Card
+    from briefd.models.probe import Findings
+    from briefd.models.registry import Registry
+
+app = typer.Typer(rich_markup_mode=None)
+
+Key = Annotated[str, typer.Argument(metavar="KEY", help="The card's name.")]
+FieldName = Annotated[str, typer.Argument(metavar="FIELD", help="A card's field, such as max_tokens.")]
+Text = str | None
+_LIMITS = ("context_window", "max_tokens")
+
+
+def _flag(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning)
+
+
+@app.callback(invoke_without_command=True)
+def models(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """List, change and measure model cards.
+
+    \b
+    Examples:
+      briefd models
+      briefd models add mine --id qwen3:8b --base-url http://localhost:11434/v1
+      briefd models probe mine --write
+      briefd models set mine max_tokens 8192
+    """
+    context.obj = {"home": home, "json": as_json}
+    if not context.invoked_subcommand:
+        list_cards(context)
+
+
+@app.command("list")
+def list_cards(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Show each card's limits, where they came from, and whether its key is set."""
+    from briefd.models.overview import overview
+    from briefd.models.registry import built_in, load_registry
+
+    cards = overview(load_registry(_open(context, home).cards_file))
+    if as_json or context.obj["json"]:
+        print_json(cards)
+    else:
+        print_table(("Model", "Id", "Context window", "Max tokens", "$/M in, out", "Key"), map(_row, cards))
+        remark(f"The built-in figures are as of {built_in()['as_of']}.")
+    for card in cards:
+        if card["problem"]:
+            remark(f"Broken: {card['problem']}")
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    key: Key,
+    id: Annotated[Text, typer.Option("--id", help="The model's id at its server. Default: KEY.")] = None,
+    api_type: Annotated[
+        Text, _flag("TYPE", "openai (default), openai-responses, anthropic, embedded.")
+    ] = None,
+    base_url: Annotated[Text, _flag("URL", "The server's address.")] = None,
+    api_key_env: Annotated[Text, _flag("NAME", "The variable that holds the key, if one is needed.")] = None,
+    context_window: Annotated[Text, _flag("TOKENS", "The most input and output together.")] = None,
+    max_tokens: Annotated[Text, _flag("TOKENS", "The most output in one reply.")] = None,
+    cost_input: Annotated[Text, _flag("USD", "The price of a million input tokens.")] = None,
+    cost_output: Annotated[Text, _flag("USD", "The price of a million output tokens.")] = None,
+    cost_cached_input: Annotated[Text, _flag("USD", "The price of a million cached tokens.")] = None,
+    price_tier: Annotated[Text, _flag("JSON", "The prices above a size of input.")] = None,
+    name: Annotated[Text, _flag("TEXT", "A name to show.")] = None,
+    provider: Annotated[Text, _flag("TEXT", "Who serves the model.")] = None,
+    tags: Annotated[Text, _flag("A,B", "Labels.")] = None,
+    input_types: Annotated[Text, _flag("A,B", "What the model can read.")] = None,
+    supports_function_calling: Annotated[bool | None, typer.Option(help="It can call tools.")] = None,
+    stream: Annotated[bool | None, typer.Option(help="Ask for replies as streams.")] = None,
+    omits_finish_reason: Annotated[bool | None, typer.Option(help="It never says why it stopped.")] = None,
+    max_tokens_field: Annotated[Text, _flag("NAME", "max_tokens or max_completion_tokens.")] = None,
+    extra_body: Annotated[Text, _flag("JSON", "More parameters for every request.")] = None,
+    omit: Annotated[Text, _flag("A,B", "Parameters that the server rejects.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Add a card to config/custom_models.toml."""
+    from briefd.models.editing import add_card
+    from briefd.models.overview import limits_left_out
+
+    # Every other parameter is named after the field that it gives.
+    fields = {
+        parameter.name: context.params[parameter.name]
+        for parameter in context.command.params
+        if parameter.name and parameter.name not in ("key", "home")
+    }
+    given = {name: value for name, value in fields.items() if value is not None}
+    registry = add_card(_open(context, home), key, given)
+    say(f'Added "{key}" to {registry.file}.')
+    for limit, assumed in limits_left_out(registry.card(key)).items():
+        remark(
+            f"{limit} is left out, so runs will assume {assumed:,} and warn. "
+            f"To measure it, run: briefd models probe {key} --write"
+        )
+
+
+@app.command("set", context_settings={"ignore_unknown_options": True})
+def set_field(
+    context: typer.Context,
+    key: Key,
+    field: FieldName,
+    value: Annotated[str, typer.Argument(metavar="VALUE", help="Lists and tables are written as JSON.")],
+    home: HomeOption = None,
+) -> None:
+    """Change one field of a card. On a built-in card this overrides just that field."""
+    from briefd.models.editing import set_fields
+
+    registry = set_fields(_open(context, home), key, {field: value})
+    _show_change(f'Set {field} of "{key}"', registry, key)
+
+
+@app.command()
+def unset(context: typer.Context, key: Key, field: FieldName, home: HomeOption = None) -> None:
+    """Take one field out of a card, such as a misspelt one."""
+    from briefd.models.editing import unset_field
+
+    _show_change(f'Unset {field} of "{key}"', unset_field(_open(context, home), key, field), key)
+
+
+@app.command()
+def remove(context: typer.Context, key: Key, home: HomeOption = None) -> None:
+    """Remove a card of yours, or your overrides of a built-in one."""
+    from briefd.models.editing import remove_card
+
+    registry = remove_card(_open(context, home), key)
+    say(f'Removed "{key}" from {registry.file}.' + (" The built-in card stays." if key in registry else ""))
+
+
+@app.command()
+def probe(
+    context: typer.Context,
+    key: Key,
+    write: Annotated[bool, typer.Option("--write", help="Save what was measured.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Spend more than a few cents unasked.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure a model's output limit, its context window and its tokens per character."""
+    import asyncio
+
+    from briefd.models import probe as probing
+    from briefd.models.registry import load_registry
+
+    opened = _open(context, home)
+    card = load_registry(opened.cards_file).card(key)
+    remark(f'Probing "{key}"…')
+    found = asyncio.run(probing.probe(card, lambda most: yes or _may_spend(most)))
+    saved = probing.save_findings(opened, card, found) if write else []
+    if as_json or context.obj["json"]:
+        print_json(_findings_as_json(card, found) | {"saved": saved})
+    else:
+        _show_findings(card, found)
+    for note in found.notes:
+        remark(note)
+    if write:
+        remark(f"Saved {', '.join(saved)}." if saved else "Nothing was measured, so nothing was saved.")
+    elif any(getattr(card, limit) != value for limit, value in found.limits.items()):
+        remark(f"The card differs. To save these values, run: briefd models probe {key} --write")
+
+
+def _open(context: typer.Context, given: Path | None) -> "Home":
+    from briefd.cli.opening import open_home
+
+    return open_home(given or context.obj["home"])
+
+
+def _row(card: dict[str, Any]) -> tuple[object, ...]:
+    if card["problem"]:
+        return card["key"], "broken"
+    limits = (f"{card[name]:,} ({card['origins'][name]})" if card[name] else "unset" for name in _LIMITS)
+    costs = card["cost_input"], card["cost_output"]
+    unpriced = "free" if card["api_type"] == "embedded" else "unpriced"
+    price = unpriced if None in costs else "{:g}, {:g}".format(*costs)
+    key = f"{card['api_key_env']} {'set' if card['key_set'] else 'not set'}"
+    return card["key"], card["id"], *limits, price, key if card["api_key_env"] else "none needed"
+
+
+def _show_change(change: str, registry: "Registry", key: str) -> None:
+    say(f"{change} in {registry.file}.")
+    if problem := registry.problems().get(key):
+        remark(f"Still broken: {problem}")
+
+
+def _may_spend(most: float) -> bool:
+    return sys.stdin.isatty() and typer.confirm(
+        f"Going on may cost up to ${most:.2f} in all. Go on?", err=True
+    )
+
+
+def _findings_as_json(card: "Card", found: "Findings") -> dict[str, Any]:
+    return {
+        "model": card.key,
+        **{limit: found.limits.get(limit) for limit in _LIMITS},
+        "tokens_per_char": found.tokens_per_char,
+        "card": {limit: getattr(card, limit) for limit in _LIMITS},
+        "methods": found.methods,
+        "notes": found.notes,
+        "cost": found.cost,
+    }
+
+
+def _show_findings(card: "Card", found: "Findings") -> None:
+    rows = [(limit, getattr(card, limit) or "unset", found.limits.get(limit)) for limit in _LIMITS]
+    print_table(
+        ("Field", "Card", "Measured", "By"),
+        (
+            (name, on_card, measured or "unknown", found.methods.get(name))
+            for name, on_card, measured in (*rows, ("tokens_per_char", "", found.tokens_per_char))
+        ),
+    )
+    remark(f"Cost: {dollars(found.cost)}")
