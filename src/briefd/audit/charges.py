@@ -8,6 +8,7 @@ from briefd.store.database import Database
 from briefd.store.tables import charges
 
 _ADD = charges.insert()
+_RESERVE = _ADD.returning(charges.c.id)
 _SETTLE = charges.update().where(charges.c.id == bindparam("charge"))
 _TOTALS = select(
     func.coalesce(func.sum(charges.c.cost).filter(charges.c.cost_if_lost.is_(None)), 0.0),
@@ -43,8 +44,7 @@ def spent_on_day(db: Database, day: str) -> Spent:
 
 def reserve(db: Database, account: Account, most: float, if_lost: float) -> int:
     row = {**vars(account), "input_tokens": 0, "output_tokens": 0, "cost": most, "cost_if_lost": if_lost}
-    (charge,) = db.execute(_ADD, row).inserted_primary_key or ()
-    return int(charge)
+    return int(db.value(_RESERVE, row))
 
 
 def settle(

@@ -5,13 +5,13 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.exc import IntegrityError
 
 from briefd.audit.lease import this_process
 from briefd.core.clock import now
 from briefd.core.outcomes import OPEN, REAL, Cause, Status, Trigger
-from briefd.store.database import Database
+from briefd.store.database import AnyRow, Database
 from briefd.store.tables import runs
 
 # The values of a run that no process holds.
@@ -41,7 +41,7 @@ class Run:
     heartbeat: datetime | None
 
     @classmethod
-    def of(cls, row: Row[Any]) -> "Run":
+    def of(cls, row: AnyRow) -> "Run":
         values = {field.name: getattr(row, field.name) for field in fields(cls)}
         typed: dict[str, Any] = {
             "trigger": Trigger(row.trigger),

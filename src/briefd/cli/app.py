@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
+from briefd.cli import history, models, running
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -30,3 +31,11 @@ def briefd(
       briefd serve --web 8765     run tasks on schedule, with a dashboard
       briefd why                  explain the latest failure
     """
+
+
+app.command()(running.run)
+app.command()(history.runs)
+app.command()(history.audit)
+app.command()(history.report)
+app.command()(running.resend)
+app.add_typer(models.app, name="models")

@@ -1,11 +1,15 @@
 """Opening the home for a command."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from briefd.config.env import load_env
 from briefd.config.home import Home
 from briefd.core.disk import using_disk
 from briefd.core.logs import start_logging
+
+if TYPE_CHECKING:
+    from briefd.run.setup import Setup
 
 
 def open_home(given: Path | None) -> Home:
@@ -16,3 +20,16 @@ def open_home(given: Path | None) -> Home:
         start_logging(home.log_file)
     load_env(home.env_file)
     return home
+
+
+def open_setup(given: Path | None) -> "Setup":
+    from briefd.run.setup import Setup
+
+    return Setup.of(open_home(given))
+
+
+def open_for_review(given: Path | None) -> "Setup":
+    """The home, swept of what dead processes left."""
+    setup = open_setup(given)
+    setup.sweep()
+    return setup

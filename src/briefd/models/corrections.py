@@ -1,5 +1,6 @@
 """What a provider's refusal teaches about the card, and how long to wait after one that teaches nothing."""
 
+import json
 import random
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +22,19 @@ class Correction:
 
     def applied_to(self, card: Card) -> Card:
         return card.model_copy(update={self.field: self.value})
+
+    def explained(self, key: str, before: Any) -> str:
+        spelled = self.value if isinstance(self.value, str) else json.dumps(self.value)
+        # A table or a list has no one-word spelling for the command line.
+        fix = (
+            f"change {self.field} in config/custom_models.toml"
+            if isinstance(self.value, dict | tuple)
+            else f"run `briefd models set {key} {self.field} {spelled}`"
+        )
+        return (
+            f'The provider refused a request, so this run uses {self.field} = {spelled} where the card "{key}" '
+            f"has {json.dumps(before) if before is not None else 'none'}. To keep that, {fix}."
+        )
 
 
 def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correction | None:

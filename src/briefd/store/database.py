@@ -27,6 +27,7 @@ from briefd.core.extras import require_extra
 from briefd.core.text import one_line
 from briefd.store.schema import bring_up_to_date
 
+AnyRow = Row[*tuple[Any, ...]]
 Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 _SQLITE_SETUP = ("PRAGMA busy_timeout = 5000", "PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL")
@@ -63,7 +64,7 @@ class Database:
             self._connection = connection
         return self._connection
 
-    def execute(self, statement: Executable | str, values: Values = None) -> CursorResult[Any]:
+    def execute(self, statement: Executable | str, values: Values = None) -> CursorResult[*tuple[Any, ...]]:
         with self.explained():
             try:
                 return self._send(statement, values)
@@ -74,11 +75,11 @@ class Database:
             self.close()
             return self._send(statement, values)
 
-    def rows(self, statement: Executable, values: Values = None) -> Sequence[Row[Any]]:
+    def rows(self, statement: Executable, values: Values = None) -> Sequence[AnyRow]:
         with self.explained():
             return self.execute(statement, values).all()
 
-    def row(self, statement: Executable, values: Values = None) -> Row[Any] | None:
+    def row(self, statement: Executable, values: Values = None) -> AnyRow | None:
         return self.execute(statement, values).first()
 
     def value(self, statement: Executable, values: Values = None) -> Any:
@@ -137,7 +138,7 @@ class Database:
                 self.close()
             raise StorageError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
 
-    def _send(self, statement: Executable | str, values: Values) -> CursorResult[Any]:
+    def _send(self, statement: Executable | str, values: Values) -> CursorResult[*tuple[Any, ...]]:
         if isinstance(statement, str):
             return self.connection.exec_driver_sql(statement)
         return self.connection.execute(statement, values)

@@ -38,6 +38,11 @@ def file_tools(workspace: Workspace) -> list[Tool]:
     ]
 
 
+async def redo(workspace: Workspace, tool: str, arguments: Arguments) -> None:
+    """Make a recorded write again, to rebuild a workspace."""
+    await (_write if tool == "file_write" else _edit)(workspace, arguments, 0)
+
+
 async def _write(workspace: Workspace, arguments: Arguments, room: int) -> Output:
     path, content = arguments["path"], arguments["content"]
     file = workspace.writable(path)

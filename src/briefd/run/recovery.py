@@ -1,0 +1,65 @@
+"""Finding runs whose process is gone, and queueing them to be continued or ending them."""
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from briefd.audit.charges import settle_lost
+from briefd.audit.lease import is_alive
+from briefd.audit.ledger import Kind, append_event
+from briefd.audit.runs import Run, open_runs
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.core.clock import local_time, now
+from briefd.core.errors import Failure
+from briefd.core.outcomes import Cause, Status
+from briefd.run.outcome import change_unheld, end_unheld
+from briefd.store.database import Database
+from briefd.store.tables import events
+
+MOST_CRASHES = 3
+_PROGRESS = (Kind.GATHERED, Kind.REPLY, Kind.RESULT, Kind.ITEM, Kind.FAILED, Kind.REPORT)
+
+
+def recover(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
+    for run in open_runs(db):
+        has_died = run.status is Status.RUNNING and not is_alive(db, run.owner, run.heartbeat)
+        is_waiting_to_resume = run.status is Status.QUEUED and run.started_at and run.resume_until
+        if not (has_died or is_waiting_to_resume):
+            continue
+        if reason := _why_not_resume(db, run, has_died):
+            end_unheld(
+                db, run, Status.FAILED, Failure(Cause.INTERRUPTED, reason), task_named(run.task), settings
+            )
+        elif has_died:
+            _requeue(db, run)
+
+
+def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:
+    if not run.is_real:
+        return "Its process was stopped, and a trial is not resumed."
+    newest_first = events.select().where(
+        events.c.run == run.id, events.c.kind.in_((*_PROGRESS, Kind.RESUMED))
+    )
+    recent = db.rows(newest_first.order_by(events.c.id.desc()).limit(20))
+    stops = list(takewhile(lambda event: event.kind == Kind.RESUMED, recent))
+    if has_died and sum(stop.data["crashed"] for stop in stops) >= MOST_CRASHES:
+        return (
+            f"briefd died {MOST_CRASHES + 1} times at the same step of this run, so it is not resumed again. "
+            "Look for a lack of memory, or a tool that kills the process."
+        )
+    # A report that is recorded only needs putting in place, however late.
+    has_report = len(recent) > len(stops) and recent[len(stops)].kind == Kind.REPORT
+    if run.resume_until and now() > run.resume_until and not has_report:
+        return (
+            f"briefd was stopped during this run and was not back by {local_time(run.resume_until)}, "
+            "when its catch_up ran out."
+        )
+    return None
+
+
+def _requeue(db: Database, run: Run) -> None:
+    message = "Its process died. `briefd serve`, or the next `briefd run`, continues it."
+    with db.write():
+        if change_unheld(db, run, status=Status.QUEUED, message=message):
+            settle_lost(db, run.id)
+            append_event(db, run.id, Kind.RESUMED, {"crashed": True})
