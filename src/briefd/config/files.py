@@ -71,6 +71,8 @@ def _syntax_advice(text: str, error: str) -> str:
     """Name the key on the offending line. The rest of the line could be a secret."""
     _, _, position = error.partition("(at line ")
     line = text.split("\n")[int(position.split(",")[0]) - 1] if position else text.rpartition("\n")[2]
+    if "\N{NO-BREAK SPACE}" in line:
+        return " That line holds a no-break space, as text from a web page does. Type a plain one."
     key, equals, value = (part.strip() for part in line.partition("="))
     if not equals or not key.isidentifier():
         return ""
