@@ -1,0 +1,85 @@
+"""`init` and `service`."""
+
+import shlex
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from briefd.cli.options import HomeOption, JsonOption
+from briefd.cli.output import print_json, remark, say
+
+if TYPE_CHECKING:
+    from briefd.config.starter import Started
+
+_NEXT_STEPS = {
+    "run sample-brief": "make a first report",
+    "tasks": "see the starter tasks",
+    "serve": "run them on schedule",
+}
+
+
+def init(home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Make a home with settings and starter tasks. No file is overwritten.
+
+    \b
+    Example:
+      briefd init --home ~/briefs
+    """
+    from briefd.config.home import Home
+    from briefd.config.starter import start_home
+
+    started = start_home(Home.find(home))
+    if as_json:
+        print_json(asdict(started))
+        return
+    _tell(started)
+    flag = "" if Home.find(None).root == started.home else f" --home {shlex.quote(str(started.home))}"
+    say("\nNext:")
+    for command, purpose in _NEXT_STEPS.items():
+        say(f"  briefd {command + flag:{len(flag) + 18}} # {purpose}")
+
+
+def service(
+    install: Annotated[bool, typer.Option("--install", help="Write the file where it belongs.")] = False,
+    manager: Annotated[
+        Literal["systemd", "launchd"] | None, typer.Option("--format", help="Default: this system's.")
+    ] = None,
+    web: Annotated[
+        int | None, typer.Option(min=1, max=65535, metavar="PORT", help="Serve the dashboard too.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print or install a systemd user unit or a launchd agent that keeps `briefd serve` running.
+
+    \b
+    Example:
+      briefd service --install --web 8765
+    """
+    from briefd.config.home import Home
+    from briefd.daemon.service import plan_service
+
+    planned = plan_service(Home.find(home), manager, web)
+    if install:
+        planned.install()
+    if as_json:
+        print_json(asdict(planned) | {"installed": install})
+    elif install:
+        say(f"Wrote {planned.file}. To start it:\n  {planned.start}")
+    else:
+        say(planned.text.rstrip())
+    for warning in planned.warnings:
+        remark(f"Warning: {warning}")
+
+
+def _tell(started: "Started") -> None:
+    say(f"Home: {started.home}")
+    for verb, names in (("created", started.created), ("kept", started.kept)):
+        for name in names:
+            say(f"  {verb:8}{name}")
+    for key, value in started.settings.items():
+        reason = f", since {started.key.name} is set" if started.key and key == "default_model" else ""
+        say(f'Set {key} = "{value}"{reason}.')
+    for note in started.notes:
+        say(note)
