@@ -1,0 +1,39 @@
+"""`briefd why`: a run's story, from the ledger alone."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from briefd.audit.runs import Run
+from briefd.config.home import Home
+from briefd.core.outcomes import Cause, Status
+from briefd.review.case import Case, open_case
+from briefd.review.chain import Link, chain_of
+from briefd.review.changes import Change, changes_between
+from briefd.review.fixes import Adviser
+from briefd.store.database import Database
+
+
+@dataclass(frozen=True)
+class Explanation:
+    run: str
+    task: str
+    status: Status
+    cause: Cause | None
+    chain: list[Link]
+    # Since the run `compared_with`, the task's last good one.
+    changes: list[Change]
+    compared_with: str | None
+    # Those that begin with "briefd " are commands.
+    fixes: list[str]
+
+
+def explain(db: Database, run: Run) -> Explanation:
+    return diagnose(open_case(db, run), None if db.home == Home.find(None) else db.home.root)
+
+
+def diagnose(case: Case, home: Path | None) -> Explanation:
+    """`home` is added to the commands, if given."""
+    run, changes = case.run, changes_between(case.baseline_events, case.events)
+    compared_with = case.baseline.id if case.baseline and run.started_at else None
+    fixes = Adviser(case, changes, home).fixes()
+    return Explanation(run.id, run.task, run.status, run.cause, chain_of(case), changes, compared_with, fixes)
