@@ -50,7 +50,9 @@ class Case:
 
 
 def open_case(db: Database, run: Run) -> Case:
-    baseline = last_good_run(db, run.task, before=run)
+    # A quiet run proves nothing about a new card, so it is only the second choice.
+    written = written_runs(db, run.task, limit=1, before=run)
+    baseline = written[0] if written else last_run(db, run.task, Status.QUIET, before=run)
     newest_good = last_run(db, run.task, *GOOD)
     return Case(
         run,
@@ -62,9 +64,12 @@ def open_case(db: Database, run: Run) -> Case:
     )
 
 
-def last_good_run(db: Database, task: str, before: Run) -> Run | None:
-    """The last whose report a model wrote, if any: a quiet run proves nothing about a new card."""
-    earlier = (runs.c.task == task, runs.c.trigger.in_(REAL), runs.c.number < before.number)
+def written_runs(db: Database, task: str, limit: int, before: Run | None = None) -> list[Run]:
+    """The task's latest runs whose report a model wrote."""
+    real = [
+        runs.c.task == task,
+        runs.c.trigger.in_(REAL),
+        *([runs.c.number < before.number] if before else []),
+    ]
     # The concatenation keeps SQLite off the status index, which would have it read every task's runs.
-    written = find_runs(db, *earlier, (runs.c.status + "").in_(PUBLISHED), runs.c.cause.is_(None), limit=1)
-    return written[0] if written else last_run(db, task, Status.QUIET, before=before)
+    return find_runs(db, *real, (runs.c.status + "").in_(PUBLISHED), runs.c.cause.is_(None), limit=limit)

@@ -4,10 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from os.path import commonprefix
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from briefd.audit.ledger import Event, Kind, latest, since_latest
 from briefd.config.task import Task
@@ -31,7 +28,8 @@ class Change:
     def __str__(self) -> str:
         before, after = _spelled(self.before), _spelled(self.after)
         # Long texts are shown from just before the place where they part.
-        if (alike := len(commonprefix([before, after]))) > _WIDTH // 2:
+        alike = next((at for at, letter in enumerate(before) if after[at : at + 1] != letter), len(before))
+        if alike > _WIDTH // 2:
             before, after = (f"…{text[alike - _WIDTH // 4 :]}" for text in (before, after))
         when = f", edited {local_time(self.edited)}" if self.edited else ""
         return f"{self.what}: {one_line(before, _WIDTH)} → {one_line(after, _WIDTH)}{when}"
@@ -96,8 +94,6 @@ def task_value(fingerprint: Fingerprint, name: str) -> Any:
     """A key of the task as its file would spell it. The fingerprint leaves defaults out."""
     given, field = fingerprint.get("task", {}), Task.model_fields.get(name)
     value = given.get(name, field and field.default)
-    if name in ("timeout", "retry_delay", "catch_up") and isinstance(value, str):
-        value = TypeAdapter(timedelta).validate_python(value)
     return spell_duration(value) if isinstance(value, timedelta) else list(value) if value == () else value
 
 

@@ -11,6 +11,7 @@ from briefd.core.links import KnownLinks
 from briefd.core.text import suggestion
 from briefd.models.messages import ToolSchema
 from briefd.tools.files import file_tools
+from briefd.tools.recorded import Recording, recorded_tools
 from briefd.tools.signals import NOTHING_NEW, REMEMBER
 from briefd.tools.tool import Tool
 from briefd.tools.workspace import Workspace
@@ -49,10 +50,17 @@ def check_tools(task: Task, settings: Settings, place: object) -> None:
 
 @asynccontextmanager
 async def open_toolbox(
-    task: Task, settings: Settings, workspace: Workspace, known: KnownLinks
+    task: Task,
+    settings: Settings,
+    workspace: Workspace,
+    known: KnownLinks,
+    recording: Recording | None = None,
 ) -> AsyncIterator[Toolbox]:
-    """The task's tools. MCP servers run only while it is open."""
+    """The task's tools. MCP servers run only while it is open, and not at all in a replay."""
     tools = [tool for tool in (*file_tools(workspace), NOTHING_NEW, REMEMBER) if tool.name in task.tools]
+    if recording:
+        yield Toolbox(tools + recorded_tools(task.tools, recording.calls))
+        return
     async with AsyncExitStack() as stack:
         if "web_fetch" in task.tools:
             from briefd.tools.web import web_fetch

@@ -1,0 +1,68 @@
+"""`briefd check`: finding tomorrow's failure today. It changes no run."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing
+
+from briefd.config.env import load_env
+from briefd.config.files import read_toml
+from briefd.config.home import Home
+from briefd.config.settings import load_settings
+from briefd.config.task import Task, build_task
+from briefd.core.errors import ConfigError, Failure
+from briefd.models.registry import load_registry
+from briefd.review.findings import Finding, objection
+from briefd.review.inspection import Inspection
+from briefd.review.needs import compare_with_past
+from briefd.run.setup import Setup
+from briefd.store.database import Database
+
+
+def check(home: Home, *, online: bool = False, send: bool = False) -> list[Finding]:
+    """Errors first. Without `online` and `send`, nothing but the database is contacted."""
+    return sorted(dict.fromkeys(_findings(home, online, send)), key=lambda finding: finding.level)
+
+
+def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
+    cards = load_registry(home.cards_file)
+    for message in (
+        *objection(load_env, home.env_file),
+        *objection(cards.readable),
+        *cards.problems().values(),
+    ):
+        yield Finding("error", None, message)
+    loaded = [_load(home, name) for name in home.task_files()]
+    yield from (each for each in loaded if isinstance(each, Finding))
+    tasks = [each for each in loaded if isinstance(each, Task) and each.enabled]
+    try:
+        settings = load_settings(home)
+        inspection = Inspection(home, settings, cards)
+        yield from inspection.of(tasks)
+        with closing(Database(home, settings.database_url)) as db:
+            yield from _with_the_ledger(Setup(home, settings, db), inspection, tasks, online, send)
+    except Failure as failure:
+        # Without the settings or the database, what is left to check could only be guessed at.
+        yield Finding("error", None, failure.message)
+
+
+def _with_the_ledger(
+    setup: Setup, inspection: Inspection, tasks: list[Task], online: bool, send: bool
+) -> Iterator[Finding]:
+    for task in tasks:
+        yield from compare_with_past(setup, task)
+    if online or send:
+        from briefd.review import live
+
+        if online:
+            yield from asyncio.run(live.try_services(setup, tasks))
+        if send:
+            yield from asyncio.run(live.try_channels(inspection.sound_channels))
+
+
+def _load(home: Home, name: str) -> Task | Finding:
+    file, table = home.task_file(name), {}
+    try:
+        table = read_toml(file)
+        return build_task(table, file)
+    except ConfigError as error:
+        return Finding("warning" if table.get("enabled") is False else "error", name, error.message)

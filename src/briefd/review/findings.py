@@ -1,0 +1,25 @@
+"""What `briefd check` finds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, ParamSpec
+
+from briefd.core.errors import Failure
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["error", "warning"]
+    # None if it is not about one task.
+    task: str | None
+    message: str
+
+
+def objection(attempt: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Iterator[str]:
+    """The message of the failure that a call raises, if it raises one."""
+    try:
+        attempt(*args, **kwargs)
+    except Failure as failure:
+        yield failure.message

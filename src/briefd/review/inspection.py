@@ -1,0 +1,104 @@
+"""What can be seen to be wrong in files that parse, without contacting anything."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from briefd.config.env import expand
+from briefd.config.home import Home
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.core.clock import now
+from briefd.core.errors import Failure
+from briefd.core.links import is_web_link
+from briefd.core.text import suggestion
+from briefd.delivery.channels import alert_channels, check_channel, label, ping_address
+from briefd.models.providers import connect
+from briefd.models.registry import Registry
+from briefd.review.findings import Finding, objection
+from briefd.run.preflight import card_for
+from briefd.tools.toolbox import check_tools
+
+
+class Inspection:
+    def __init__(self, home: Home, settings: Settings, cards: Registry) -> None:
+        self._home = home
+        self._settings = settings
+        self._cards = cards
+        # Many tasks share a channel, and opening one is slow.
+        self._channel_problems: dict[str, str | None] = {}
+
+    @property
+    def sound_channels(self) -> list[str]:
+        return [channel for channel, problem in self._channel_problems.items() if not problem]
+
+    def of(self, tasks: list[Task]) -> Iterator[Finding]:
+        settings = self._settings
+        for problem in (*self._channels("alert", settings.alert), *_ping(settings.ping)):
+            yield Finding("error", None, f"{self._home.settings_file}: {problem}")
+        for task in tasks:
+            file = self._home.task_file(task.name)
+            in_file = [*self._sources(task), *self._messages(task)]
+            problems = [*self._models(task), *self._tools(task), *(f"{file}: {each}" for each in in_file)]
+            yield from (Finding("error", task.name, problem) for problem in problems)
+            if task.schedule and not task.next_fires(now(), settings):
+                yield Finding(
+                    "warning", task.name, f'{file}: schedule = "{task.schedule}" never fires again.'
+                )
+
+    def _models(self, task: Task) -> Iterator[str]:
+        for key in task.model_keys(self._settings) if not self._cards.problem else ():
+            try:
+                card = card_for(self._home, task, key, self._cards)
+            except Failure as failure:
+                yield failure.message
+            else:
+                yield from objection(card.api_key)
+                if card.api_type == "embedded":
+                    yield from objection(connect, card)  # which starts nothing, but needs the extra
+                yield from _unset(f"{self._cards.place(key)}: base_url", [card.base_url])
+
+    def _tools(self, task: Task) -> Iterator[str]:
+        yield from objection(check_tools, task, self._settings, self._home.task_file(task.name))
+        for name, server in self._settings.mcp.items():
+            if any(tool.startswith(f"{name}.") for tool in task.tools):
+                templates = [server.url, *server.env.values(), *server.headers.values()]
+                yield from _unset(f"{self._home.settings_file}: [mcp.{name}]", templates)
+
+    def _sources(self, task: Task) -> Iterator[str]:
+        for number, source in enumerate(task.sources, 1):
+            yield from _unset(f"sources[{number}]", [source.url, *source.headers.values()])
+            if source.task and source.task not in self._task_names:
+                advice = suggestion(source.task, self._task_names)
+                yield f'sources[{number}]: there is no task "{source.task}". {advice}'
+
+    def _messages(self, task: Task) -> Iterator[str]:
+        yield from self._channels("notify", task.notify)
+        yield from self._channels("alert", task.alert)
+        yield from _ping(task.ping)
+        if task.schedule and not (alert_channels(task, self._settings) or ping_address(task, self._settings)):
+            yield (
+                "there is nowhere to send an alert, so a failure would go unnoticed. "
+                'Add alert = ["${NTFY_URL}"] to config/briefd.toml, or notify to the task.'
+            )
+
+    def _channels(self, key: str, channels: Iterable[str]) -> Iterator[str]:
+        for channel in channels:
+            if channel not in self._channel_problems:
+                self._channel_problems[channel] = check_channel(channel)
+            if problem := self._channel_problems[channel]:
+                yield f"{key}: {label(channel)}: {problem}"
+
+    @cached_property
+    def _task_names(self) -> set[str]:
+        return set(self._home.task_files())
+
+
+def _unset(place: str, templates: Iterable[str | None]) -> list[str]:
+    return [f"{place}: {problem}" for template in templates for problem in objection(expand, template or "")]
+
+
+def _ping(template: str | None) -> list[str]:
+    unset = _unset("ping", [template])
+    if template and not unset and not is_web_link(expand(template)):
+        return ["ping is not a web address. Write it as https://HOST/PATH."]
+    return unset
