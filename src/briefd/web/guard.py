@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from briefd.web.access import HOSTS_VARIABLE, Access
-from briefd.web.rendering import locked_out
+from briefd.web.rendering import problem
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -21,6 +21,8 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# The style sheet dresses the page that asks for the token.
+_PUBLIC = ("/healthz", "/static/dashboard.css")
 _COOKIE_SECONDS = 365 * 86400
 _WRONG_HOST = (
     f"The dashboard does not answer to this host name. Use its address, or add the name to {HOSTS_VARIABLE}."
@@ -48,19 +50,19 @@ class Guard:
         """The response for a request that must not reach the routes."""
         access, reads = self._access, request.method in ("GET", "HEAD")
         if not access.answers_to(request.headers.get("host", "")):
-            return locked_out(400, _WRONG_HOST)
-        if request.scope["path"] == "/healthz":
+            return problem(400, _WRONG_HOST)
+        if request.scope["path"] in _PUBLIC:
             return None
         if reads and access.accepts(request.query_params.get("token")):
             return self._sign_in(request)
         by_bearer = access.accepts(_bearer(request))
         if not (by_bearer or access.accepts(request.cookies.get(access.cookie))):
-            return locked_out(401, _NO_TOKEN, {"WWW-Authenticate": "Bearer"})
+            return _ask_for_token()
         if "origin" in request.headers:
             trusted = request.headers["origin"].partition("://")[2].lower() == request.headers["host"].lower()
         else:
             trusted = reads or by_bearer
-        return None if trusted else locked_out(403, _WRONG_ORIGIN)
+        return None if trusted else problem(403, _WRONG_ORIGIN)
 
     def _sign_in(self, request: Request) -> Response:
         """Swap the link's token for a cookie, and take it out of the address bar."""
@@ -78,6 +80,12 @@ class Guard:
             secure=request.scope["scheme"] == "https",
         )
         return response
+
+
+def _ask_for_token() -> Response:
+    response = problem(401, _NO_TOKEN)
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 def _bearer(request: Request) -> str | None:

@@ -1,5 +1,88 @@
-from starlette.responses import PlainTextResponse, Response
+"""Templates to responses. Every value is masked and escaped on its way into a page."""
+
+from datetime import datetime, timedelta, tzinfo
+from http import HTTPStatus
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, Response
+
+from briefd import __version__
+from briefd.core.clock import now, spell_duration
+from briefd.core.secrets import mask
+from briefd.core.text import counted, printable
+
+_END_LENGTH = 4000
+_NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 
-def locked_out(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
-    return PlainTextResponse(message, status, headers)
+def render(template: str, status: int = 200, **values: Any) -> Response:
+    return HTMLResponse(_templates.get_template(f"{template}.html").render(values), status)
+
+
+def problem(status: int, message: str) -> Response:
+    return render("problem", status, heading=HTTPStatus(status).phrase, message=message)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return "" if value is None else printable(mask(str(value)))
+
+
+@pass_context
+def _when(context: Context, moment: datetime) -> str:
+    zone: tzinfo = context["zone"]
+    local, today = moment.astimezone(zone), now().astimezone(zone).date()
+    day = f"{local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
+    return f"{_NEAR_DAYS.get((local.date() - today).days, day)} {local:%H:%M}"
+
+
+def _duration(span: timedelta) -> str:
+    return f"{span.total_seconds():.1f}s" if span < timedelta(seconds=10) else spell_duration(span)
+
+
+def _dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unpriced"
+    return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+
+def _abridged(text: str) -> str:
+    """A long text's head and tail. It is masked first, as half a secret would not be recognised."""
+    text = mask(text)
+    if (left_out := len(text) - 2 * _END_LENGTH) < _END_LENGTH:
+        return text
+    return f"{text[:_END_LENGTH]}\n\n[{left_out:,} characters left out]\n\n{text[-_END_LENGTH:]}"
+
+
+def _with_code(text: str) -> Markup:
+    """Set what stands between backticks as code."""
+    parts = _shown(text).split("`")
+    if len(parts) % 2 == 0:
+        return Markup.escape(_shown(text))
+    code = Markup("<code>{}</code>")
+    return Markup().join(code.format(part) if place % 2 else part for place, part in enumerate(parts))
+
+
+_templates = Environment(
+    loader=PackageLoader("briefd.web"),
+    autoescape=True,
+    finalize=_shown,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals["version"] = __version__
+_templates.filters.update(
+    abridged=_abridged,
+    when=_when,
+    duration=_duration,
+    dollars=_dollars,
+    with_code=_with_code,
+    counted=counted,
+    thousands="{:,}".format,
+)

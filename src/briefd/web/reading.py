@@ -1,0 +1,31 @@
+"""Showing a report. A model wrote it from strangers' text, so it gets no scripts, origin or network."""
+
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from briefd.audit.reports import kept_report
+from briefd.core.outcomes import PUBLISHED
+from briefd.core.secrets import mask
+from briefd.reports.formats import Format
+from briefd.web.asking import daemon_of, wanted_run
+
+_SANDBOX = {
+    "Content-Security-Policy": (
+        "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; "
+        "img-src data:; font-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+}
+
+
+async def report(request: Request) -> Response:
+    run = wanted_run(request)
+    kept = kept_report(daemon_of(request).db, run.id) if run.status in PUBLISHED else None
+    if not kept:
+        raise HTTPException(404, f"Run {run.id} has no report. `briefd why {run.id}` says why.")
+    media_type = "text/html" if Format.of(kept.name) is Format.HTML else "text/plain"
+    named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}"}
+    return Response(mask(kept.content), headers=_SANDBOX | named, media_type=media_type)
