@@ -1,0 +1,158 @@
+"""Each starter task, end to end, with its addresses moved to loopback."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from datetime import timedelta
+
+import pytest
+
+from briefd.config.files import validate
+from briefd.config.settings import Settings
+from briefd.config.starter import starter_folder
+from briefd.config.task import load_task
+from briefd.core.clock import now
+from tests.support.provider import call, calls, error, say, write
+from tests.support.site import Site, pdf, rss
+
+TASKS = starter_folder() / "tasks"
+
+
+@pytest.fixture
+def site():
+    with Site() as served:
+        yield served
+
+
+def adopt(home, name, site=None, feed=lambda number: []):
+    """Copy a starter task, with `feed(number)` served in place of each address."""
+    shutil.copytree(TASKS / "samples", home.root / "tasks/samples", dirs_exist_ok=True)
+    task = tomllib.loads((TASKS / f"{name}.toml").read_text(encoding="utf-8"))
+    for number, source in enumerate(task["sources"]):
+        if "url" in source:
+            source["url"] = site.serve(f"/{number}.xml", rss(feed(number)))
+    if "allow_hosts" in task:
+        task["allow_hosts"] = [site.host]
+    home.task(name, **{"instruction": None, **task})
+
+
+def story(name, days_old=0):
+    return {
+        "title": name,
+        "link": f"https://example.org/{name}",
+        "description": f"All about {name}.",
+        "published": now() - timedelta(days=days_old),
+    }
+
+
+def published(home, run):
+    assert (run["status"], run["warnings"]) == ("succeeded", [])
+    (report,) = home.reports(run["task"])
+    return report.read_text(encoding="utf-8")
+
+
+def asked(request):
+    return request.messages[0]["text"]
+
+
+def test_only_daily_news_is_on_schedule_from_the_start():
+    tasks = [load_task(file) for file in TASKS.glob("*.toml")]
+    assert [task.name for task in tasks if task.enabled and task.schedule] == ["daily-news"]
+
+
+def test_the_settings_file_shows_every_key_with_its_default():
+    text = (starter_folder() / "config/briefd.toml").read_text(encoding="utf-8")
+    table = tomllib.loads(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
+    shown, default = validate(Settings, table, "briefd.toml"), Settings()
+
+    assert table.keys() == Settings.model_fields.keys()
+    assert [key for key in table if getattr(default, key) not in (getattr(shown, key), None, (), {})] == []
+
+
+def test_sample_brief_shows_its_eight_stories_every_time(home, provider):
+    adopt(home, "sample-brief")
+    provider.respond = lambda _: say("A short summary.")
+
+    page = published(home, home.run("sample-brief"))
+
+    assert page.count("A short summary.") == page.count('href="https://example.org/invented/') == 8
+    assert "invented stories" in page
+    assert home.run("sample-brief")["status"] == "succeeded"
+
+
+def test_daily_news_is_written_in_chunks_from_recent_stories(home, provider, site):
+    adopt(home, "daily-news", site, lambda number: [story(f"fresh-{number}"), story("stale", days_old=9)])
+    chunks = [
+        "<!doctype html><html><body>",
+        '<a href="https://example.org/fresh-2">News</a>',
+        "</body></html>",
+    ]
+    steps = iter(chunks)
+
+    def respond(request):
+        output = re.search(r"brief-[\d-]+\.html", request.system)[0]
+        return write(output, chunk, append=True) if (chunk := next(steps, None)) else say("Done.")
+
+    provider.respond = respond
+
+    assert published(home, home.run("daily-news")) == "".join(chunks)
+    assert asked(provider.requests[0]).count("All about fresh-") == 3
+    assert "stale" not in asked(provider.requests[0])
+
+
+def test_daily_news_brings_headlines_when_the_model_fails(home, provider, site):
+    adopt(home, "daily-news", site, lambda number: [story(f"fresh-{number}")])
+    provider.script(error(401, {"error": {"message": "Invalid API key"}}))
+
+    run = home.run("daily-news")
+
+    assert (run["status"], run["cause"]) == ("degraded", "auth")
+    assert "https://example.org/fresh-1" in home.reports("daily-news")[0].read_text(encoding="utf-8")
+
+
+def test_paper_digest_reads_the_paper_behind_an_abstract(home, provider, site):
+    papers = [
+        {"title": "Agents that check", "link": f"{site.url}/abs/1", "description": "Announce Type: new"},
+        {"title": "Agents revised", "link": f"{site.url}/abs/2", "description": "Announce Type: replace"},
+        {"title": "Vowel shifts", "link": f"{site.url}/abs/3", "description": "Announce Type: new"},
+    ]
+    adopt(home, "paper-digest", site, lambda _: papers)
+    provider.script(
+        calls(call("web_fetch", {"url": site.serve("/pdf/1", pdf("Errors fell by half"))})),
+        say(f"## [Agents that check]({site.url}/abs/1)\n\nErrors fell by half."),
+    )
+
+    assert f'href="{site.url}/abs/1"' in published(home, home.run("paper-digest"))
+    assert re.findall(r"/abs/\d", asked(provider.requests[0])) == ["/abs/1"]
+    assert "Errors fell by half" in provider.requests[1].results[0]
+
+
+def test_release_watch_is_quiet_once_it_has_told_of_a_release(home, provider, site):
+    adopt(home, "release-watch", site, lambda number: [story(f"v{number}", days_old=number * 20)])
+    provider.script(say("- **Fixes a leak.**"))
+
+    assert "<strong>Fixes a leak.</strong>" in published(home, home.run("release-watch"))
+    assert home.run("release-watch")["status"] == "quiet"
+    assert len(provider.requests) == 1
+
+
+def test_weekly_sales_hands_the_model_computed_figures(home, provider):
+    adopt(home, "weekly-sales")
+    provider.script(say("本周收入 6,760.00，环比增长 10.8%。"))
+
+    page = published(home, home.run("weekly-sales"))
+
+    assert "销售周报" in page and "环比增长" in page
+    assert "Total: 6,760.00 (week before: 6,100.00; change: +10.8%)" in asked(provider.requests[0])
+    assert "South: 1,680.00 (week before: 2,250.00; change: -25.3%)" in asked(provider.requests[0])
+
+
+def test_the_sales_script_has_no_percentage_for_a_first_week(tmp_path):
+    file = tmp_path / "sales.csv"
+    file.write_text("date,region,product,units,unit_price\n2027-01-04,West,Mug,3,0.10\n")
+
+    printed = subprocess.check_output([sys.executable, TASKS / "samples/sales.py", file], text=True)
+
+    assert "West: 0.30 (week before: 0.00; change: new)" in printed
