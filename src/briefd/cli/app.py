@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
-from briefd.cli import history, models, running
+from briefd.cli import history, installing, models, running, serving, tasks
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -33,9 +33,15 @@ def briefd(
     """
 
 
+app.command()(installing.init)
 app.command()(running.run)
+app.command()(serving.serve)
+app.command()(serving.status)
 app.command()(history.runs)
 app.command()(history.audit)
 app.command()(history.report)
 app.command()(running.resend)
+app.command()(installing.service)
+app.command()(serving.copy_database)
+app.add_typer(tasks.app, name="tasks")
 app.add_typer(models.app, name="models")

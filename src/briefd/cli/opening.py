@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from briefd.run.setup import Setup
 
 
-def open_home(given: Path | None) -> Home:
+def open_home(given: Path | None, *, with_env: bool = True) -> Home:
     """The home, with its keys loaded and its log open."""
     home = Home.find(given)
     home.prepare()
     with using_disk(home.log_file):
         start_logging(home.log_file)
-    load_env(home.env_file)
+    if with_env:
+        load_env(home.env_file)
     return home
 
 
@@ -30,6 +31,8 @@ def open_setup(given: Path | None) -> "Setup":
 
 def open_for_review(given: Path | None) -> "Setup":
     """The home, swept of what dead processes left."""
-    setup = open_setup(given)
+    from briefd.run.setup import Setup
+
+    setup = Setup.despite_broken_edits(open_home(given, with_env=False))
     setup.sweep()
     return setup

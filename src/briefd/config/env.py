@@ -23,16 +23,29 @@ _from_file: dict[str, str] = {}
 def read_env(file: Path) -> dict[str, str]:
     if not file.exists():
         return {}
-    bindings = list(parse_stream(io.StringIO(read_text(file))))
-    for binding in bindings:
+    for binding in parse_stream(io.StringIO(read_text(file))):
         if binding.error:
             raise ConfigError(f"{file}: cannot read line {binding.original.line}. Write it as NAME=value.")
-    return {binding.key: binding.value for binding in bindings if binding.key and binding.value}
+    return _sound_lines(file)
 
 
 def load_env(file: Path) -> None:
     """Put the file's variables into the environment, in place of those it gave before. The shell's win."""
-    values = read_env(file)
+    try:
+        values = read_env(file)
+    except ConfigError:
+        # One bad line must not take away the keys on the others, nor the one that it held before.
+        _replace_variables(_from_file | _sound_lines(file))
+        raise
+    _replace_variables(values)
+
+
+def _sound_lines(file: Path) -> dict[str, str]:
+    bindings = parse_stream(io.StringIO(read_text(file)))
+    return {binding.key: binding.value for binding in bindings if binding.key and binding.value}
+
+
+def _replace_variables(values: dict[str, str]) -> None:
     for name, value in _from_file.items():
         if os.environ.get(name) == value:
             del os.environ[name]

@@ -51,6 +51,10 @@ class Home:
     def run_folder(self, run_id: str) -> Path:
         return self.state / "runs" / run_id
 
+    def last_good(self, file: Path) -> Path:
+        """Where the daemon keeps the last version of `file` that loaded."""
+        return self.state / "good" / file.relative_to(self.root)
+
     def task_file(self, name: str) -> Path:
         return self.tasks / f"{name}.toml"
 

@@ -154,8 +154,8 @@ class Courier:
                 lane.cancel()
 
 
-async def send_now(title: str, body: str, task: Task | None, settings: Settings) -> None:
-    """Alert and fail the ping without the database, for when it cannot be written. Nothing is retried."""
+async def send_now(title: str, body: str, task: Task | None, settings: Settings) -> bool:
+    """Alert and fail the ping without the database. Nothing is retried; True if everything got through."""
     alert = Message(mask(title), mask(body))
     sends: dict[str, Message | Signal] = dict.fromkeys(channels.alert_channels(task, settings), alert)
     if address := channels.ping_address(task, settings):
@@ -164,3 +164,4 @@ async def send_now(title: str, body: str, task: Task | None, settings: Settings)
     for template, fault in zip(sends, faults, strict=True):
         if fault:
             logger.error("Could not alert {}. {}", channels.label(template), fault.reason)
+    return not any(faults)

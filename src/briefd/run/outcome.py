@@ -8,6 +8,7 @@ from loguru import logger
 from briefd.audit.calls import abandon_calls
 from briefd.audit.charges import settle_lost
 from briefd.audit.ledger import Kind, append_event
+from briefd.audit.reports import kept_report
 from briefd.audit.runs import RELEASED, Run, get_run
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -15,8 +16,9 @@ from briefd.core.clock import now, spell_duration
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.delivery.announce import announce
+from briefd.reports.publish import is_in_place
 from briefd.run.job import Job
-from briefd.store.database import Database
+from briefd.store.database import Database, DatabaseError
 from briefd.store.tables import runs
 
 # A provider may ask for a day's wait. By then the report would be stale, and the user should know.
@@ -41,6 +43,11 @@ def conclude(job: Job, status: Status, cause: Cause | None, message: str | None,
 def fail(job: Job, failure: Failure) -> None:
     """End the attempt: for good, or until its retry."""
     with job.ledger.write(durable=True):
+        if _can_go_on(job, failure):
+            settle_lost(job.db, job.run.id)
+            job.ledger.append(Kind.RESUMED, {"crashed": True})
+            job.ledger.update(status=Status.QUEUED, message=failure.message, **RELEASED)
+            return
         _close_books(job.db, job.run, failure)
         if not will_retry(job, failure):
             conclude(job, Status.FAILED, failure.cause, failure.message)
@@ -72,6 +79,15 @@ def change_unheld(db: Database, run: Run, **values: Any) -> bool:
     as_read = (runs.c.status == run.status, runs.c.owner == run.owner, runs.c.heartbeat == run.heartbeat)
     change = runs.update().where(runs.c.id == run.id, runs.c.attempt == run.attempt, *as_read)
     return bool(db.execute(change.values(**values, **RELEASED)).rowcount)
+
+
+def _can_go_on(job: Job, failure: Failure) -> bool:
+    """After a database's hiccup, a report that is out must be recorded, and a cluster's run is resumed."""
+    if not isinstance(failure, DatabaseError):
+        return False
+    report = kept_report(job.db, job.run.id)
+    is_out = report is not None and is_in_place(job.home, report)
+    return is_out or (job.db.shared and job.run.trigger is Trigger.SCHEDULE)
 
 
 def _close_books(db: Database, run: Run, failure: Failure) -> None:

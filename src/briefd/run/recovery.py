@@ -1,6 +1,7 @@
 """Finding runs whose process is gone, and queueing them to be continued or ending them."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from itertools import takewhile
 
 from briefd.audit.charges import settle_lost
@@ -32,6 +33,27 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
             )
         elif has_died:
             _requeue(db, run)
+
+
+def expire_unstarted(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
+    """At a daemon's start: slots that were claimed before it stopped, and are too old to begin now."""
+    for run in open_runs(db):
+        task = task_named(run.task)
+        if (
+            task
+            and run.scheduled_for
+            and not run.started_at
+            and now() - run.slot > _patience(task, run, settings)
+        ):
+            late = Failure(
+                Cause.TOO_LATE, "briefd was stopped before this run began, and was back after its catch_up."
+            )
+            end_unheld(db, run, Status.MISSED, late, task, settings)
+
+
+def _patience(task: Task, run: Run, settings: Settings) -> timedelta:
+    # Another machine may have claimed it this very second.
+    return max(task.catch_up_from(run.slot, settings), timedelta(seconds=5))
 
 
 def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:

@@ -7,6 +7,8 @@ from loguru import logger
 
 from briefd.audit.calls import sweep_orphans
 from briefd.audit.runs import open_runs
+from briefd.config.env import load_env
+from briefd.config.files import read_toml, validate
 from briefd.config.home import Home
 from briefd.config.settings import Settings, load_settings
 from briefd.config.task import Task, load_task
@@ -24,6 +26,22 @@ class Setup:
     @classmethod
     def of(cls, home: Home) -> "Setup":
         settings = load_settings(home)
+        return cls(home, settings, Database(home, settings.database_url))
+
+    @classmethod
+    def despite_broken_edits(cls, home: Home) -> "Setup":
+        """For looking at what happened, which matters most when something is broken."""
+        try:
+            load_env(home.env_file)
+        except ConfigError as error:
+            logger.warning("{}", error)
+        try:
+            settings = load_settings(home)
+        except ConfigError as error:
+            if not (good := home.last_good(home.settings_file)).exists():
+                raise
+            logger.warning("{} Going by the last good version.", error)
+            settings = validate(Settings, read_toml(good), good)
         return cls(home, settings, Database(home, settings.database_url))
 
     @cached_property

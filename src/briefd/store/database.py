@@ -35,6 +35,10 @@ _SQLITE_SETUP = ("PRAGMA busy_timeout = 5000", "PRAGMA journal_mode = WAL", "PRA
 _POSTGRES_SETUP = ("SET idle_in_transaction_session_timeout = '10s'", "SET lock_timeout = '15s'")
 
 
+class DatabaseError(StorageError):
+    """Trouble with the database, as opposed to this machine's files."""
+
+
 class Database:
     def __init__(self, home: Home, database_url: str | None = None) -> None:
         self.home = home
@@ -136,7 +140,7 @@ class Database:
         except (DBAPIError, sqlite3.Error) as error:
             if not self._writing:
                 self.close()
-            raise StorageError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
+            raise DatabaseError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
 
     def _send(self, statement: Executable | str, values: Values) -> CursorResult[*tuple[Any, ...]]:
         if isinstance(statement, str):

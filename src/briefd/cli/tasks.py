@@ -1,0 +1,146 @@
+"""`tasks` and its subcommands."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from briefd.cli.options import HomeOption, JsonOption, TaskArgument
+from briefd.cli.output import print_json, print_table, remark, say
+from briefd.core.clock import now
+from briefd.core.errors import ConfigError
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def tasks(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """List, add, pause and resume tasks."""
+    if context.invoked_subcommand is None:
+        list_tasks(home, as_json)
+    else:
+        context.default_map = {context.invoked_subcommand: {"home": home, "as_json": as_json}}
+
+
+@app.command("list")
+def list_tasks(home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Show each task's schedule in words, its next fire and its last outcome."""
+    from briefd.cli.opening import open_for_review
+    from briefd.daemon.overview import read_tasks, task_records
+
+    setup = open_for_review(home)
+    sound, problems = read_tasks(setup.home)
+    records = task_records(setup.db, setup.settings, sound)
+    if as_json:
+        broken = [
+            {"name": Path(file).stem, "state": "broken", "problem": text} for file, text in problems.items()
+        ]
+        print_json(records + broken)
+    else:
+        rows = [
+            (
+                *(task["name"], task["state"], task["in_words"]),
+                task["next_fire"] and f"{task['next_fire']:%Y-%m-%d %H:%M:%S} {task['timezone']}",
+                *((task["last_run"] or {}).get(name) for name in ("status", "cause")),
+            )
+            for task in records
+        ]
+        print_table(("Task", "State", "Schedule", "Next", "Last", "Cause"), rows)
+    for problem in problems.values():
+        remark(problem)
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The task's name, and its file's.")],
+    instruction: Annotated[str | None, typer.Option(help="What the model is to write.")] = None,
+    each: Annotated[str | None, typer.Option(help="What to ask about each source item.")] = None,
+    schedule: Annotated[str | None, typer.Option(help='Such as "4 7 * * *" or "every 6h".')] = None,
+    timezone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
+    description: Annotated[str | None, typer.Option(help="The report's title.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="KEY", help="A model card.")] = None,
+    output: Annotated[str | None, typer.Option(help="The report's file name.")] = None,
+    source: Annotated[list[str] | None, typer.Option(help="An address or a glob. May be repeated.")] = None,
+    tool: Annotated[list[str] | None, typer.Option(help="A tool to allow. May be repeated.")] = None,
+    notify: Annotated[
+        list[str] | None, typer.Option(help="A channel for the report. May be repeated.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a new task file.
+
+    \b
+    Example:
+      briefd tasks new blog --schedule "0 8 * * 1" \\
+        --source https://example.org/feed.xml --each "Summarise in two sentences."
+    """
+    from briefd.cli.opening import open_home
+    from briefd.run.authoring import create_task
+
+    keys = {"description": description, "schedule": schedule, "timezone": timezone, "model": model}
+    keys |= {"instruction": instruction, "each": each, "output": output}
+    file = create_task(open_home(home), name, {**keys, "tools": tool, "notify": notify}, source or [])
+    if as_json:
+        print_json({"name": name, "file": file})
+    else:
+        say(str(file))
+        remark(f"Try it with `briefd run {name} --dry-run`.")
+
+
+@app.command()
+def pause(task: TaskArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Stop a task's slots from coming due. Its file is not changed."""
+    _set_paused(task, True, home, as_json)
+
+
+@app.command()
+def resume(task: TaskArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Let a paused task come due again, from now on."""
+    _set_paused(task, False, home, as_json)
+
+
+@app.command("next")
+def next_fires(
+    task: TaskArgument,
+    after: Annotated[
+        str | None, typer.Option(metavar="TIME", help="An ISO time; without an offset, in the task's zone.")
+    ] = None,
+    count: Annotated[int, typer.Option(metavar="N", min=1, max=100_000, help="How many.")] = 5,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print a task's coming slots."""
+    from briefd.cli.opening import open_home
+    from briefd.config.schedule import on_the_clock
+    from briefd.config.settings import load_settings
+    from briefd.config.task import load_task
+
+    opened = open_home(home)
+    loaded, settings = load_task(opened.require_task(task)), load_settings(opened)
+    zone = loaded.zone(settings)
+    try:
+        start = on_the_clock(datetime.fromisoformat(after), zone) if after else now()
+        fires = [fire.astimezone(zone).isoformat() for fire in loaded.next_fires(start, settings, count)]
+    except (ValueError, OverflowError):
+        raise ConfigError(f'--after {after}: write a time such as "2027-01-05 09:00".') from None
+    if as_json:
+        print_json(fires)
+    elif fires:
+        say("\n".join(fires))
+    else:
+        remark(f"{task} has no coming slot.")
+
+
+def _set_paused(task: str, paused: bool, home: Path | None, as_json: bool) -> None:
+    from briefd.cli.opening import open_setup
+    from briefd.store.task_state import set_paused
+
+    setup = open_setup(home)
+    setup.home.require_task(task)
+    set_paused(setup.db, task, paused)
+    if as_json:
+        print_json({"name": task, "paused": paused})
+    else:
+        say(f"{task} is {'paused' if paused else 'resumed'}.")

@@ -1,0 +1,103 @@
+"""Sharing queued runs among machines through Procrastinate.
+
+The `runs` table stays the truth. A job only says "try this run", so a lost job is simply queued
+again, and a doubled one finds the run taken.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from loguru import logger
+from procrastinate import App, PsycopgConnector
+from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
+from procrastinate.jobs import Status as JobStatus
+from procrastinate.schema import SchemaManager
+from sqlalchemy import column, inspect, literal_column, select, table
+
+from briefd.audit.lease import HEARTBEAT, SILENCE
+from briefd.core.errors import StorageError
+from briefd.daemon.workers import Workers, startable
+from briefd.store.database import Database
+from briefd.store.tables import runs
+
+_JOBS = table("procrastinate_jobs", column("queueing_lock"), column("status"))
+_HAS_A_JOB = (
+    select(1).where(_JOBS.c.queueing_lock == runs.c.id, _JOBS.c.status == literal_column("'todo'")).exists()
+)
+_BATCH = 200
+
+
+class Cluster:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._db = workers.db
+        self._next_reaping = 0.0
+        address = self._db.url.set(drivername="postgresql").render_as_string(hide_password=False)
+        self.app = App(connector=PsycopgConnector(conninfo=address, min_size=1, max_size=4, timeout=5))
+        self._job = self.app.task(name="briefd.run", queue="briefd")(self._try_run)
+
+    async def dispatch(self) -> None:
+        try:
+            for run in startable(self._db, _BATCH, ~_HAS_A_JOB):
+                with suppress(AlreadyEnqueued):  # by another node, a moment ago
+                    await self._job.configure(queueing_lock=run.id).defer_async(run_id=run.id)
+            if time.monotonic() > self._next_reaping:
+                await self._reap()
+        except ConnectorException as error:
+            raise StorageError(self._db.place, error.__cause__ or error) from error
+
+    async def work(self) -> None:
+        """Procrastinate's worker ends when the database goes away, so it is started again."""
+        while True:
+            try:
+                await self.app.run_worker_async(
+                    queues=["briefd"],
+                    concurrency=self._workers.files.settings.max_concurrent_runs,
+                    install_signal_handlers=False,
+                    delete_jobs="always",
+                    fetch_job_polling_interval=1,
+                    update_heartbeat_interval=HEARTBEAT.total_seconds(),
+                    shutdown_graceful_timeout=0.1,
+                )
+            except ConnectorException as error:
+                logger.warning("The cluster's queue is out of reach: {}", error.__cause__ or error)
+            await asyncio.sleep(1)
+
+    async def _try_run(self, run_id: str) -> None:
+        for run in startable(self._db, 1, runs.c.id == run_id):
+            if work := self._workers.start(run):
+                # Waiting holds one of the worker's places. The run outlives a worker that is restarted.
+                await asyncio.wait([work])
+
+    async def _reap(self) -> None:
+        """Drop the jobs of dead workers. Their runs come back through recovery, with new jobs."""
+        self._next_reaping = time.monotonic() + SILENCE.total_seconds()
+        manager = self.app.job_manager
+        for job in await manager.get_stalled_jobs(
+            queue="briefd", seconds_since_heartbeat=SILENCE.total_seconds()
+        ):
+            await manager.finish_job(job, JobStatus.FAILED, delete_job=True)
+
+
+@asynccontextmanager
+async def join_cluster(workers: Workers) -> AsyncIterator[Cluster]:
+    _create_queue(workers.db)
+    cluster = Cluster(workers)
+    async with cluster.app.open_async():
+        worker = asyncio.create_task(cluster.work())
+        try:
+            yield cluster
+        finally:
+            worker.cancel()
+            await asyncio.wait([worker], timeout=2)
+
+
+def _create_queue(db: Database) -> None:
+    with db.write(), db.explained():
+        db.take_turns("schema")
+        if not inspect(db.connection).has_table(_JOBS.name):
+            db.connection.exec_driver_sql(
+                SchemaManager.get_schema(), execution_options={"no_parameters": True}
+            )

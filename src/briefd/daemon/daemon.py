@@ -1,0 +1,194 @@
+"""`briefd serve`: one loop that claims due slots, starts queued runs and keeps house."""
+
+import asyncio
+import signal
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from loguru import logger
+
+from briefd.audit.calls import sweep_orphans
+from briefd.audit.lease import forget_dead_owners
+from briefd.audit.runs import Run, create_run, open_runs
+from briefd.config.home import Home
+from briefd.core.clock import now
+from briefd.core.errors import ConfigError, StorageError
+from briefd.core.outcomes import Trigger
+from briefd.core.text import counted
+from briefd.daemon.files import Files
+from briefd.daemon.outage import Outage
+from briefd.daemon.presence import STUCK_AFTER, Presence
+from briefd.daemon.pruning import prune
+from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
+from briefd.daemon.timer import Timer
+from briefd.daemon.watching import log_check, report_problems, watch
+from briefd.daemon.workers import Workers
+from briefd.delivery.courier import Courier
+from briefd.run.recovery import expire_unstarted, recover
+from briefd.store.database import Database
+from briefd.store.task_state import set_paused
+
+# Seconds between rounds of each chore.
+_TICK, _RESCAN, _PRUNE = 5, 60, 3600
+
+
+class Daemon:
+    def __init__(self, home: Home) -> None:
+        self.files = Files(home)
+        self._database_url = self.files.settings.database_url
+        self.db = Database(home, self._database_url)
+        self.presence = Presence(home)
+        self.courier = Courier(self.db, lambda: (self.files.settings, self.files.tasks))
+        self._workers = Workers(self.db, self.files, self._wake)
+        self._timer = Timer(self._note_due)
+        self._outage = Outage()
+        self._woken = asyncio.Event()
+        self._due: set[str] = set()
+        self._must_adopt = True
+        self._next = dict.fromkeys(("tick", "rescan", "prune"), 0.0)
+        self._check: asyncio.Task[None] | None = None
+        self._up_since = now()
+        self._last_round = time.monotonic(), time.time()
+
+    @property
+    def is_healthy(self) -> bool:
+        return not self._outage.is_on and time.monotonic() - self._last_round[0] < STUCK_AFTER
+
+    def run_now(self, name: str) -> Run:
+        with self.db.write():
+            self.db.take_turns("slots")
+            if name not in self.files.tasks:
+                raise ConfigError(f'There is no task "{name}" that loads. `briefd check` says why.')
+            if any(run.task == name and run.is_real and not run.not_before for run in open_runs(self.db)):
+                raise ConfigError(f"{name} is queued or running already.")
+            run = create_run(self.db, name, Trigger.MANUAL)
+        assert run, "only a slot can have a record already"
+        self._wake()
+        return run
+
+    def pause(self, name: str, paused: bool) -> None:
+        set_paused(self.db, name, paused)
+
+    async def serve(self) -> None:
+        """Until SIGTERM or Ctrl-C. Runs under way are handed back, and the next start resumes them."""
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        expire_unstarted(self.db, self.files.settings, self.files.tasks.get)
+        async with self._dispatching() as dispatch:
+            chores = (self._loop(dispatch), self.courier.serve(), stop.wait())
+            running = [asyncio.create_task(chore) for chore in chores]
+            watcher = asyncio.create_task(watch(self.db.home, self._note_edit))
+            try:
+                done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()  # a chore that crashed ends the daemon, for its service to restart
+            finally:
+                logger.info("Stopping")
+                self._timer.stop()
+                for chore in (tasks := [*running, watcher, *filter(None, [self._check])]):
+                    chore.cancel()
+                await asyncio.gather(self._workers.stop(), asyncio.wait(tasks, timeout=3))
+
+    @asynccontextmanager
+    async def _dispatching(self) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+        """How queued runs reach a worker: directly, or through the cluster's queue."""
+        if not self.db.shared:
+            yield self._workers.dispatch
+            return
+        from briefd.daemon.cluster import join_cluster
+
+        async with join_cluster(self._workers) as cluster:
+            yield cluster.dispatch
+
+    async def _loop(self, dispatch: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            self._woken.clear()
+            try:
+                self._keep_house()
+                self._claim()
+                await dispatch()
+                nap = self._nap()
+                self._outage.end()
+            except StorageError as error:
+                affected = [self.files.tasks[name] for name in self._due if name in self.files.tasks]
+                self._outage.report(error, affected, self.files.settings)
+                self._next["tick"] = 0
+                await asyncio.sleep(nap := 1)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(nap):
+                    await self._woken.wait()
+
+    def _nap(self) -> float:
+        nap = min(self._next.values()) - time.monotonic()
+        retry = self._workers.next_retry()
+        return min(nap, wait) if retry and (wait := (retry - now()).total_seconds()) > 0 else nap
+
+    def _keep_house(self) -> None:
+        settings = self.files.settings
+        self._workers.save_failures()
+        if self._is_time_to("tick", _TICK):
+            self._follow_the_clock()
+            self.presence.pulse()
+            recover(self.db, settings, self.files.tasks.get)
+            sweep_orphans(self.db, settings.pending_ttl)
+        if self._is_time_to("rescan", _RESCAN):
+            self._must_adopt |= self.files.reload()
+            report_problems(self.db, self.files)
+            self.courier.wake()
+        if self._must_adopt:
+            self._adopt()
+        if self._is_time_to("prune", min(_PRUNE, max(_TICK, settings.keep_runs_for.total_seconds()))):
+            forget_dead_owners(self.db)
+            if prune(self.db, settings.keep_runs_for):
+                self._next["prune"] = time.monotonic() + 1
+
+    def _is_time_to(self, chore: str, period: float) -> bool:
+        if is_time := time.monotonic() >= self._next[chore]:
+            self._next[chore] = time.monotonic() + period
+        return is_time
+
+    def _follow_the_clock(self) -> None:
+        (steady, wall), self._last_round = self._last_round, (time.monotonic(), time.time())
+        if (time.time() - wall) - (time.monotonic() - steady) < -60:
+            logger.warning("The clock has been set back")
+            self._timer.forget()
+            self._must_adopt = True
+        self._timer.look_at_the_clock()
+
+    def _adopt(self) -> None:
+        files = self.files
+        schedules = scheduled(files.tasks, files.settings)
+        adopt_schedules(self.db, schedules)
+        self._timer.follow(files.tasks, files.settings)
+        self._due |= schedules.keys()
+        self._must_adopt = False
+        logger.info("Serving {}, {} of them on a schedule", counted(len(files.tasks), "task"), len(schedules))
+        for problem in files.problems.values():
+            logger.error("{}", problem)
+        if files.settings.database_url != self._database_url:
+            logger.warning("database_url has changed. It takes effect when briefd is restarted.")
+        if self._check:
+            self._check.cancel()
+        self._check = asyncio.create_task(log_check(self.db.home))
+
+    def _claim(self) -> None:
+        if self._due:
+            due = (self.files.tasks.get(name) for name in self._due)
+            tasks = [task for task in due if task and task.enabled and task.schedule]
+            claim_slots(self.db, tasks, self.files.settings, self._up_since)
+            self._due.clear()
+            self.courier.wake()
+
+    def _note_due(self, name: str) -> None:
+        self._due.add(name)
+        self._woken.set()
+
+    def _note_edit(self) -> None:
+        self._next["rescan"] = 0
+        self._woken.set()
+
+    def _wake(self) -> None:
+        self._woken.set()
+        self.courier.wake()

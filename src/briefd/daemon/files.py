@@ -1,0 +1,132 @@
+"""The daemon's view of the home's files. A broken edit keeps the last good version, across restarts too."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+from loguru import logger
+
+from briefd.config.env import load_env
+from briefd.config.files import parse_toml, read_text, read_toml, validate
+from briefd.config.home import Home
+from briefd.config.settings import Settings
+from briefd.config.task import Task, build_task
+from briefd.core.errors import ConfigError
+from briefd.models.registry import Registry, load_registry
+
+T = TypeVar("T")
+_KEPT = " The last good version stays in use."
+
+
+class Files:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.settings = Settings()
+        self.cards = Registry(home.cards_file)
+        self.tasks: dict[str, Task] = {}
+        # What is wrong with each broken file, by its path in the home.
+        self.problems: dict[str, str] = {}
+        self._stamps: dict[str, tuple[int, int, int] | None] = {}
+        self.reload()
+        if (problem := self.problems.get(self.name_of(home.settings_file))) and not problem.endswith(_KEPT):
+            raise ConfigError(problem)
+
+    def reload(self) -> bool:
+        """Read what has changed. False if nothing has."""
+        home = self.home
+        present = home.task_files()
+        changed = [
+            file for file in (home.env_file, home.settings_file, home.cards_file) if self._has_changed(file)
+        ]
+        changed_tasks = [
+            file
+            for file in map(home.task_file, sorted(self._known_tasks() | present.keys()))
+            if self._has_changed(file)
+        ]
+        for file in (*changed, *changed_tasks):
+            self.problems.pop(self.name_of(file), None)
+        if home.env_file in changed:
+            self._load_env()
+        if home.settings_file in changed:
+            self.settings = self._load(
+                home.settings_file, lambda table, file: validate(Settings, table, file)
+            ) or (self.settings if home.settings_file.exists() else Settings())
+        if home.cards_file in changed:
+            self._load_cards()
+        for file in changed_tasks:
+            if task := self._load(file, build_task):
+                self.tasks[file.stem] = task
+            else:
+                self.tasks.pop(file.stem, None)
+        return bool(changed or changed_tasks)
+
+    def name_of(self, file: Path) -> str:
+        return file.relative_to(self.home.root).as_posix()
+
+    def _known_tasks(self) -> set[str]:
+        return {
+            Path(name).stem for name, stamp in self._stamps.items() if stamp and name.startswith("tasks/")
+        }
+
+    def _has_changed(self, file: Path) -> bool:
+        try:
+            facts = file.stat()
+            stamp = facts.st_mtime_ns, facts.st_size, facts.st_ino
+        except OSError:
+            stamp = None  # it is gone, or reading it will say what is wrong
+        name = self.name_of(file)
+        is_new = self._stamps.get(name, ()) != stamp
+        self._stamps[name] = stamp
+        return is_new
+
+    def _load(self, file: Path, build: Callable[[dict[str, Any], Path], T]) -> T | None:
+        if not file.exists():
+            self._keep(file, None)
+            return None
+        try:
+            text = read_text(file)
+            loaded = build(parse_toml(text, file), file)
+        except ConfigError as error:
+            self.problems[self.name_of(file)] = error.message
+            with suppress(ConfigError):  # there is no good version, and the problem above stands alone
+                earlier = build(read_toml(self.home.last_good(file)), file)
+                self.problems[self.name_of(file)] += _KEPT
+                return earlier
+            return None
+        self._keep(file, text)
+        return loaded
+
+    def _load_env(self) -> None:
+        try:
+            load_env(self.home.env_file)
+        except ConfigError as error:
+            self.problems[".env"] = f"{error} Its other lines are in use."
+
+    def _load_cards(self) -> None:
+        """Card by card, so that one broken card holds back no edit to another."""
+        file = self.home.cards_file
+        edited, good = load_registry(file), load_registry(self.home.last_good(file)).custom
+        broken = dict.fromkeys(good or [""], edited.problem) if edited.problem else edited.problems()
+        kept = {key: good[key] for key in broken if key in good}
+        self.cards = Registry(file, edited.custom | kept, None if kept else edited.problem)
+        if broken:
+            self.problems[self.name_of(file)] = " ".join(dict.fromkeys(broken.values())) + _KEPT * bool(kept)
+        sound = {key: table for key, table in self.cards.custom.items() if key in kept or key not in broken}
+        self._keep(file, tomli_w.dumps({"models": sound}))
+
+    def _keep(self, file: Path, text: str | None) -> None:
+        copy = self.home.last_good(file)
+        try:
+            if text is None:
+                copy.unlink(missing_ok=True)
+            elif not copy.exists() or copy.read_bytes() != text.encode():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                draft = copy.with_suffix(".part")
+                draft.write_bytes(text.encode())
+                draft.replace(copy)
+        except OSError as error:
+            logger.warning(
+                "Cannot keep the last good version of {} in {}: {}", file.name, copy.parent, error.strerror
+            )

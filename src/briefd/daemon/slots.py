@@ -1,0 +1,136 @@
+"""Accounting for every due slot: each gets one record, as a run or as missed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from loguru import logger
+from sqlalchemy import bindparam, select
+
+from briefd.audit.runs import create_run, find_runs, get_run, open_runs
+from briefd.config.schedule import parse_schedule
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.core.clock import now, spell_duration
+from briefd.core.outcomes import Cause, Status, Trigger
+from briefd.core.text import counted
+from briefd.delivery.announce import announce
+from briefd.store.database import Database
+from briefd.store.tables import runs
+from briefd.store.tables import tasks as states
+
+# However strict `catch_up` is, a busy daemon may be this late for a slot that it was up for.
+_ON_TIME = timedelta(seconds=30)
+# As in cron, a clock that goes back further than this was wrong before, and the schedule starts afresh.
+_CLOCK_CORRECTION = timedelta(hours=3)
+_ADVANCE = states.update().where(states.c.name == bindparam("task"))
+_MESSAGES = {
+    Cause.TOO_LATE: "briefd was stopped, or the machine was asleep, and by the time it was back it was too late.",
+    Cause.OVERLAP: "An earlier run of the task had not ended, and a task never overlaps itself.",
+}
+
+
+@dataclass(frozen=True)
+class Due:
+    """The slots of one task that have come and have no record."""
+
+    first: datetime
+    latest: datetime
+    count: int
+    latest_is_in_time: bool
+
+
+def due_slots(
+    task: Task, settings: Settings, after: datetime, at: datetime, up_since: datetime
+) -> Due | None:
+    fires = parse_schedule(task.schedule or "").fires(after, task.zone(settings))
+    passed = takewhile(lambda fire: fire <= at, fires)
+    if (first := next(passed, None)) is None:
+        return None
+    count, latest = max(enumerate(passed, 2), default=(1, first))
+    is_on_time = latest >= up_since and at - latest <= _ON_TIME
+    return Due(first, latest, count, is_on_time or at - latest <= task.catch_up_from(latest, settings))
+
+
+def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, str]:
+    """The schedule and zone of each task that has slots."""
+    return {
+        name: f"{task.schedule} {task.zone(settings)}"
+        for name, task in tasks.items()
+        if task.enabled and task.schedule
+    }
+
+
+def adopt_schedules(db: Database, schedules: dict[str, str]) -> None:
+    """A new or changed schedule counts from now, so nothing is backfilled."""
+    with db.write():
+        db.take_turns("slots")
+        known = {
+            row.name: row for row in db.rows(select(states.c.name, states.c.schedule, states.c.accounted_to))
+        }
+        if new := [{"name": name, "paused": False} for name in schedules.keys() - known.keys()]:
+            db.execute(db.insert_new(states), new)
+        unchanged = {
+            name
+            for name, row in known.items()
+            if row.schedule == schedules.get(name) and (row.accounted_to or now()) < now() + _CLOCK_CORRECTION
+        }
+        changed = (schedules.keys() | known.keys()) - unchanged
+        if changed:
+            db.execute(
+                _ADVANCE,
+                [{"task": name, "schedule": schedules.get(name), "accounted_to": now()} for name in changed],
+            )
+
+
+def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_since: datetime) -> None:
+    """Give every slot that has come its record, in one transaction with the note that it has one."""
+    by_name = {task.name: task for task in tasks}
+    with db.write():
+        db.take_turns("slots")
+        # A run that only waits for its retry holds nothing up.
+        busy = {run.task for run in open_runs(db) if run.is_real and not run.not_before}
+        watched = select(states.c.name, states.c.accounted_to).where(
+            states.c.name.in_(by_name), ~states.c.paused
+        )
+        advanced = []
+        for name, accounted_to in db.rows(watched):
+            if accounted_to and (due := due_slots(by_name[name], settings, accounted_to, now(), up_since)):
+                _record(db, by_name[name], settings, due, name in busy)
+                advanced.append({"task": name, "accounted_to": due.latest})
+        if advanced:
+            db.execute(_ADVANCE, advanced)
+
+
+def _record(db: Database, task: Task, settings: Settings, due: Due, is_busy: bool) -> None:
+    if too_late := due.count - due.latest_is_in_time:
+        _miss(db, task, settings, due.first, too_late, Cause.TOO_LATE)
+    if due.latest_is_in_time and is_busy:
+        _miss(db, task, settings, due.latest, 1, Cause.OVERLAP)
+    elif due.latest_is_in_time:
+        create_run(db, task.name, Trigger.SCHEDULE, scheduled_for=due.latest)
+
+
+def _miss(db: Database, task: Task, settings: Settings, first: datetime, count: int, cause: Cause) -> None:
+    """Consecutive slots that are missed for one cause share a row."""
+    last = next(iter(find_runs(db, runs.c.task == task.name, limit=1)), None)
+    is_same = last and (last.status, last.cause) == (Status.MISSED, cause)
+    if last and is_same and task.next_fires(last.slot, settings, last.slots)[-1:] == [first]:
+        db.execute(
+            runs.update().where(runs.c.id == last.id).values(slots=last.slots + count, finished_at=now())
+        )
+        missed = get_run(db, last.id)
+    else:
+        message = _MESSAGES[cause]
+        if cause is Cause.TOO_LATE:
+            patience = spell_duration(task.catch_up_from(first, settings))
+            message += f" Only the latest slot is made up for, within catch_up ({patience})."
+        ending = {"status": Status.MISSED, "cause": cause, "message": message, "finished_at": now()}
+        if not (
+            made := create_run(db, task.name, Trigger.SCHEDULE, scheduled_for=first, slots=count, **ending)
+        ):
+            return
+        missed = made
+    logger.bind(run=missed.id).warning("{} missed {} ({})", task.name, counted(count, "slot"), cause)
+    announce(db, missed, task, settings)

@@ -1,0 +1,116 @@
+"""The runs that this process is working on."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select
+
+from briefd.audit.ledger import LeaseLost
+from briefd.audit.runs import Run, take_run
+from briefd.config.settings import Settings
+from briefd.core.clock import now
+from briefd.core.errors import ConfigError, Failure
+from briefd.core.outcomes import Status
+from briefd.daemon.files import Files
+from briefd.delivery.alerts import raise_alert
+from briefd.delivery.courier import send_now
+from briefd.run.job import Job
+from briefd.run.outcome import end_unheld, fail
+from briefd.store.database import Database
+from briefd.store.tables import runs
+
+_HOLDERS = runs.alias("holders")
+_QUEUED = runs.c.status == Status.QUEUED.value
+_NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
+
+
+def startable(db: Database, limit: int, *conditions: ColumnElement[bool]) -> list[Run]:
+    """Queued runs whose time has come and whose task is free, oldest first."""
+    is_due = runs.c.not_before.is_(None) | (runs.c.not_before <= now())
+    is_held = select(_HOLDERS.c.id).where(_HOLDERS.c.holds == runs.c.task).exists()
+    query = select(runs).where(_QUEUED, is_due, ~is_held, *conditions).order_by(runs.c.number).limit(limit)
+    return [Run.of(row) for row in db.rows(query)]
+
+
+class Workers:
+    def __init__(self, db: Database, files: Files, on_change: Callable[[], None]) -> None:
+        self.db = db
+        self.files = files
+        self._on_change = on_change
+        self._working: set[asyncio.Task[None]] = set()
+        # Failures that the ledger would not take, and whether the user has been told another way.
+        self._unsaved: list[tuple[Job, Failure, bool]] = []
+        self._is_open = True
+
+    async def dispatch(self) -> None:
+        if (free := self.files.settings.max_concurrent_runs - len(self._working)) > 0:
+            for run in startable(self.db, free):
+                self.start(run)
+
+    def start(self, run: Run) -> asyncio.Task[None] | None:
+        files = self.files
+        if not self._is_open:
+            return None
+        if not (task := files.tasks.get(run.task)):
+            gone = ConfigError(
+                f"{self.db.home.task_file(run.task)} is gone or does not load, so the run cannot start."
+            )
+            end_unheld(self.db, run, Status.FAILED, gone, None, files.settings)
+            self._on_change()
+            return None
+        if not (taken := take_run(self.db, run)):
+            return None
+        work = asyncio.create_task(self._work(Job(self.db, taken, task, files.settings, files.cards)))
+        self._working.add(work)
+        work.add_done_callback(self._finished)
+        return work
+
+    def next_retry(self) -> datetime | None:
+        moment: datetime | None = self.db.value(_NEXT_RETRY)
+        return moment
+
+    def save_failures(self) -> None:
+        while self._unsaved:
+            job, failure, was_told = self._unsaved[0]
+            with suppress(LeaseLost), self.db.write(durable=True):
+                if was_told:  # noted with no channel, so that the same alert does not go out again
+                    raise_alert(
+                        self.db,
+                        f"task {job.task.name}",
+                        _title(job, failure),
+                        failure.message,
+                        None,
+                        Settings(),
+                    )
+                fail(job, failure)
+            del self._unsaved[0]
+
+    async def stop(self) -> None:
+        """Hand every run back, to be resumed by the next start."""
+        self._is_open = False
+        for work in self._working:
+            work.cancel()
+        if self._working:
+            await asyncio.wait(self._working, timeout=5)
+
+    async def _work(self, job: Job) -> None:
+        from briefd.run.pipeline import execute
+
+        if failure := await execute(job):
+            # In a cluster the run goes on once the database is back, so only the outage is reported.
+            was_told = not self.db.shared and await send_now(
+                _title(job, failure), failure.message, job.task, job.settings
+            )
+            self._unsaved.append((job, failure, was_told))
+
+    def _finished(self, work: asyncio.Task[None]) -> None:
+        self._working.discard(work)
+        self._on_change()
+        if not work.cancelled():
+            work.result()
+
+
+def _title(job: Job, failure: Failure) -> str:
+    return f"{job.task.name} failed: {failure.cause}"
