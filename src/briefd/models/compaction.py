@@ -8,7 +8,7 @@ from briefd.models.messages import Call, Message
 
 KEPT_CHARACTERS = 120
 # What stands in for left-out text. A model that copies it into a file is stopped.
-OMISSION = re.compile(r"\[… [\d,]+ characters left out to save room\]")
+OMISSION = re.compile(r"\[… (\d[\d,]{0,15}) characters left out to save room\]")
 
 
 def compacted(messages: list[Message], before: int, keep: int = KEPT_CHARACTERS) -> list[Message]:
@@ -48,4 +48,8 @@ def _shorten_call(call: Call, keep: int) -> Call:
 def _head(text: str, keep: int) -> str:
     if len(text) <= keep + 60:
         return text
-    return f"{text[:keep]}[… {len(text) - keep:,} characters left out to save room]"
+    length = len(text)
+    if earlier := OMISSION.search(text):
+        length += int(earlier[1].replace(",", "")) - len(earlier[0])
+        keep = min(keep, earlier.start())
+    return f"{text[:keep]}[… {length - keep:,} characters left out to save room]"

@@ -62,7 +62,7 @@ def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
 
 def write_index(home: Home, run_id: str, task: Task, zone: tzinfo) -> None:
     """The index is read off the folder, since reports outlive the records of their runs."""
-    if task.output == INDEX:
+    if task.output.replace("{task}", task.name).lower() == INDEX:
         return
     folder = home.reports / task.name
     with using_disk(folder):

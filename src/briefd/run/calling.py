@@ -10,7 +10,6 @@ from briefd.run.job import Job
 from briefd.run.transcript import Transcript
 from briefd.run.verdicts import JudgedCall
 from briefd.tools.execute import Result, safe_execute
-from briefd.tools.files import WRITERS
 from briefd.tools.tool import ToolError
 from briefd.tools.toolbox import Toolbox
 from briefd.tools.workspace import Workspace
@@ -79,16 +78,13 @@ class Desk:
         return None
 
     def _doubt(self, transcript: Transcript) -> Cause | None:
-        failed = [
-            trouble for (subject, _), trouble in transcript.troubles.items() if subject in (*WRITERS, "fetch")
-        ]
-        if failed:
+        if failed := transcript.doubts:
             return failed[0].cause or Cause.SOURCES_FAILED
         return Cause.SOURCES_FAILED if self._gaps or transcript.gaps else None
 
     def _refuse(self, call: JudgedCall, transcript: Transcript, cause: Cause, problem: str) -> Result:
         advice = "Send the call again, as one whole and shorter JSON object."
-        if call.tool in WRITERS:
+        if call.tool in transcript.writers:
             chunk = chunk_size(transcript.max_tokens)
             if call.refused is Cause.OUTPUT_TRUNCATED:
                 # Reasoning and narration share the budget, so go by how far the call really came.

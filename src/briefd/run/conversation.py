@@ -24,6 +24,10 @@ from briefd.tools.files import redo
 MOST_MENDS = 2
 MOST_IDLE_REPLIES = 3
 LARGEST_RESULT = 24_000
+_FIGURES_DROPPED = (
+    "The server dropped a part of a prompt that holds a table or a command's output, so totals would be "
+    "wrong. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), or the task less input."
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Brief:
     # Whether the text is the file named `output`, or else the final answer.
     is_file: bool = False
     sharers: int = 1
+    # Whether the prompt holds figures, which the model must see whole.
+    exact: bool = False
 
 
 class Conversation:
@@ -60,16 +66,21 @@ class Conversation:
         while True:
             if state.open_calls:
                 await self._answer_call()
-            elif state.nothing_new is not None and not state.unmended_writes:
+            elif state.prompt_dropped and self.brief.exact:
+                raise Failure(Cause.CONTEXT_OVERFLOW, _FIGURES_DROPPED)
+            elif state.nothing_new is not None:
                 return None
             elif state.is_final:
                 if (text := self._checked()) is not None:
                     return text
             elif state.idle >= MOST_IDLE_REPLIES:
-                raise self._failure(Cause.NO_REPORT, "Three replies in a row got nowhere.")
+                message = " ".join(["Three replies in a row got nowhere.", *state.problems])
+                raise self._failure(Cause.NO_REPORT, message)
             elif state.step >= self.job.task.max_steps:
                 raise self._failure(
-                    Cause.STEP_LIMIT, f"The report was not done in max_steps = {state.step} replies."
+                    Cause.STEP_LIMIT,
+                    f"The report was not done in max_steps = {state.step} replies. "
+                    f"If it needs more, raise max_steps in tasks/{self.job.task.name}.toml.",
                 )
             else:
                 self._take_in(await self.speaker.ask(self._prepare))
@@ -97,7 +108,10 @@ class Conversation:
         if overflowed or self.speaker.budget(self._size).squeezed:
             self._compact(last_turn(state.messages), KEPT_CHARACTERS)
         if overflowed and self._excess > 0:
-            self._compact(len(state.messages), self._result_room // 2)
+            self._compact(last_turn(state.messages), 0)
+        if overflowed and self._excess > 0:
+            unread = len(state.messages) - last_turn(state.messages) - 1
+            self._compact(len(state.messages), self._result_room // max(2, unread))
         if overflowed and self._excess > 0:
             self._fit_prompt()
         tools = self.desk.toolbox.schemas
@@ -145,6 +159,7 @@ class Conversation:
             "cause": ending.cause,
             "finish": ending.reason,
             "usage": vars(exchange.usage),
+            "prompt_dropped": exchange.prompt_dropped,
         }
         with self.job.ledger.write():
             cost = spending.settle(self.job, self.speaker.card, exchange.allowance, exchange.usage)
@@ -208,7 +223,9 @@ class Conversation:
     def _failure(self, cause: Cause, message: str) -> Failure:
         """The cause is the first link of the chain that was not made good, not the last."""
         state, first = self.transcript, self.transcript.first_trouble
-        if cause is Cause.NO_REPORT and state.mends and self.desk.text_of(state.output).strip():
+        # An answer is checked only once there is one; a file may never have been written.
+        has_text = not self.brief.is_file or self.desk.text_of(state.output).strip()
+        if cause is Cause.NO_REPORT and state.mends and has_text:
             cause = Cause.REPORT_INVALID
         # A failed fetch explains a missing report, but not a faulty or an endless one.
         if first and first.cause and (first.cause is not Cause.SOURCES_FAILED or cause is Cause.NO_REPORT):

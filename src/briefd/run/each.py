@@ -108,7 +108,9 @@ class ItemWork:
 
     async def _ask(self, item: Item, session: str) -> str:
         prompt = prompts.item_prompt(self._each, item)
-        brief = Brief(prompts.ITEM_SYSTEM, lambda _: (prompt, []), self._check, sharers=AT_ONCE)
+        brief = Brief(
+            prompts.ITEM_SYSTEM, lambda _: (prompt, []), self._check, sharers=AT_ONCE, exact=item.exact
+        )
         transcript = Transcript("The answer", self._known)
         return (
             await Conversation(self._speaker, self._desk, brief, session, transcript).hold() or ""

@@ -5,6 +5,7 @@ from math import ceil
 from briefd.models import rates
 from briefd.models.budget import UNMEASURED_RATE, Budget
 from briefd.models.card import Card
+from briefd.models.compaction import last_turn
 from briefd.models.errors import Refusal
 from briefd.models.messages import Request
 from briefd.store.database import Database
@@ -26,11 +27,10 @@ class Gauge:
 
     def most_tokens(self, characters: int, request: Request) -> int:
         """A cautious figure for cost limits. A character outside ASCII may take a token or two by itself."""
-        texts = [
-            request.system,
-            *(message.text for message in request.messages[-1 if self._is_fresh else 0 :]),
-        ]
-        extra_bytes = sum(len(text.encode()) - len(text) for text in texts if not text.isascii())
+        unmeasured = request.messages[last_turn(request.messages) if self._is_fresh else 0 :]
+        texts = [request.system, *(message.text for message in unmeasured)]
+        texts += [call.arguments for message in unmeasured for call in message.calls]
+        extra_bytes = sum(len(text.encode(errors="replace")) - len(text) for text in texts)
         return ceil(characters * self.rate * 1.1) + extra_bytes * 2 // 3 + 16
 
     def measure(self, characters: int, tokens: int) -> None:

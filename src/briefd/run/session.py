@@ -9,10 +9,12 @@ from briefd.audit.runs import last_run
 from briefd.core.errors import Failure
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import GOOD, Cause
-from briefd.core.text import counted
+from briefd.core.text import counted, one_line
 from briefd.models.budget import chunk_size
 from briefd.models.providers import connect
 from briefd.reports.checks import check_report
+from briefd.reports.formats import Format
+from briefd.reports.markdown import escape
 from briefd.reports.pages import Entry, Heading, render_answer, render_digest
 from briefd.run import prompts
 from briefd.run.calling import Desk
@@ -24,8 +26,11 @@ from briefd.run.job import Job
 from briefd.run.preflight import card_for
 from briefd.run.speaker import Speaker
 from briefd.run.transcript import Transcript
+from briefd.run.turns import turn_for
 from briefd.sources.items import Gathered, Item
 from briefd.store.task_state import notes_of
+from briefd.tools.files import WRITERS
+from briefd.tools.recorded import Recording
 from briefd.tools.toolbox import Toolbox, open_toolbox
 from briefd.tools.workspace import Workspace
 
@@ -33,11 +38,12 @@ from briefd.tools.workspace import Workspace
 async def hold_session(job: Job, gathered: Gathered, key: str, session: str) -> Draft:
     card = card_for(job.home, job.task, key, job.cards)
     card.api_key()
-    provider = connect(card)
-    try:
-        return await _Session(Speaker(job, card, provider, session), gathered, session).write()
-    finally:
-        await provider.close()
+    async with turn_for(card):
+        provider = connect(card)
+        try:
+            return await _Session(Speaker(job, card, provider, session), gathered, session).write()
+        finally:
+            await provider.close()
 
 
 def entry_for(item: Item, answer: Answer | None = None) -> Entry:
@@ -51,6 +57,8 @@ class _Session:
         self.job = job = speaker.job
         self.task = task = job.task
         self.name = name
+        self.recording = Recording.found_in(job.history)
+        self.slot = self.recording.slot.astimezone(job.slot.tzinfo) if self.recording else job.slot
         self.items = gathered.items
         self.gaps = list(gathered.gaps)
         # The owner is in the name, so that a resumed session never finds what a dead or frozen one left.
@@ -94,25 +102,37 @@ class _Session:
         job, task = self.job, self.task
         known = self.known if self.checks_links else None
         check = partial(check_report, name=job.output, task=task, known=known, markdown=not task.writes_file)
-        brief = Brief(self._system(), partial(self._prompt, items), check, is_file=task.writes_file)
-        transcript = Transcript(job.output, self.known)
-        async with open_toolbox(task, job.settings, self.workspace, self.known) as toolbox:
+        exact = any(item.exact for item in items)
+        brief = Brief(self._system(), partial(self._prompt, items), check, task.writes_file, exact=exact)
+        writers = tuple(tool for tool in WRITERS if tool in task.tools and task.writes_file)
+        transcript = Transcript(job.output, self.known, writers)
+        async with open_toolbox(task, job.settings, self.workspace, self.known, self.recording) as toolbox:
             desk = Desk(job, toolbox, self.workspace, self.gaps)
             text = await Conversation(self.speaker, desk, brief, self.name, transcript).hold()
         if text is None:
             return Draft(None, [transcript.nothing_new or ""], transcript.notes)
         self.gaps += transcript.gaps
-        content = text if task.writes_file else render_answer(text, job.output, self._heading())
+        content = text if task.writes_file else self._laid_out(text)
         return Draft(content, self.gaps, transcript.notes)
+
+    def _laid_out(self, answer: str) -> str:
+        """A page shows its gaps by itself. In JSON or CSV, a remark would break whatever reads the file."""
+        name = self.job.output
+        if Format.of(name) is Format.MARKDOWN:
+            return "".join(f"> **Missing:** {escape(one_line(gap))}\n\n" for gap in self.gaps) + answer
+        if name.lower().endswith(".txt"):
+            return "".join(f"Missing: {one_line(gap)}\n\n" for gap in self.gaps) + answer
+        return render_answer(answer, name, self._heading())
 
     def _system(self) -> str:
         job = self.job
         previous = last_run(job.db, self.task.name, *GOOD, before=job.run)
-        since = previous.slot.astimezone(job.slot.tzinfo) if previous else None
+        since, notes = previous.slot if previous else None, notes_of(job.db, self.task.name)
+        if self.recording:
+            since, notes = self.recording.since, self.recording.notes
+        since = since and since.astimezone(job.slot.tzinfo)
         chunk = chunk_size(self.speaker.budget().max_tokens)
-        return prompts.system_prompt(
-            self.task, job.output, chunk, job.slot, since, notes_of(job.db, self.task.name)
-        )
+        return prompts.system_prompt(self.task, job.output, chunk, self.slot, since, notes)
 
     def _prompt(self, items: list[Item], most: int) -> tuple[str, list[str]]:
         lay_out = partial(prompts.user_prompt, self.task.instruction or "", gaps=self.gaps)
@@ -126,6 +146,4 @@ class _Session:
         return lay_out(fitted), [gap] if lost else []
 
     def _heading(self) -> Heading:
-        return Heading(
-            self.task.title, self.job.slot, self.speaker.card.name or self.speaker.card.key, self.gaps
-        )
+        return Heading(self.task.title, self.slot, self.speaker.card.name or self.speaker.card.key, self.gaps)

@@ -27,6 +27,8 @@ from briefd.run.gauge import Gauge
 from briefd.run.job import Job
 
 _MOST_CORRECTIONS = 5
+# So many characters fit any server's window.
+_SHORT_PROMPT = 4000
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Exchange:
     max_tokens: int
     allowance: spending.Allowance
     usage: Usage
+    prompt_dropped: bool
 
 
 class Speaker:
@@ -136,24 +139,29 @@ class Speaker:
         ending = ending_of(reply, sent, omits_finish_reason=self.card.omits_finish_reason)
         if ending.cause is Cause.OUTPUT_TRUNCATED and allowance.lowered_by:
             ending = replace(ending, cause=Cause.COST_LIMIT)
-        return Exchange(reply, ending, sent, allowance, self._usage(turn, reply, sent))
+        return Exchange(
+            reply, ending, sent, allowance, self._usage(turn, reply, sent), self._dropped(turn, reply)
+        )
 
     def _usage(self, turn: Turn, reply: Reply, sent: int) -> Usage:
         """The provider's figures, or an estimate where it gave none."""
-        estimate = self.gauge.tokens(turn.characters)
-        if not reply.usage:
-            written = len(reply.text) + sum(len(as_text(call.arguments)) for call in reply.calls)
-            return Usage(estimate, min(sent, self.gauge.tokens(written)))
-        counted = reply.usage.input_tokens
-        if counted and turn.characters > 4000 and not is_plausible(turn.characters, counted):
-            self.warn_once(
-                "prompt_dropped",
-                f"The server counted {counted} tokens in a prompt of about {estimate}, so it dropped a part. "
-                "Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), "
-                f'or lower context_window on the card "{self.card.key}".',
-            )
-        self.gauge.measure(turn.characters, counted)
-        return reply.usage
+        if reply.usage:
+            self.gauge.measure(turn.characters, reply.usage.input_tokens)
+            return reply.usage
+        written = len(reply.text) + sum(len(as_text(call.arguments)) for call in reply.calls)
+        return Usage(self.gauge.tokens(turn.characters), min(sent, self.gauge.tokens(written)))
+
+    def _dropped(self, turn: Turn, reply: Reply) -> bool:
+        counted = reply.usage.input_tokens if reply.usage else 0
+        if not counted or turn.characters <= _SHORT_PROMPT or is_plausible(turn.characters, counted):
+            return False
+        self.warn_once(
+            "prompt_dropped",
+            f"The server counted {counted} tokens in a prompt of about {self.gauge.tokens(turn.characters)}, "
+            "so it dropped a part. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), "
+            f'or lower context_window on the card "{self.card.key}".',
+        )
+        return True
 
     def _learn(self, error: ProviderError, turn: Turn, sent: int) -> bool:
         """Take what a refusal says about the model's limits. False if it says nothing."""

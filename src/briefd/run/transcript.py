@@ -9,7 +9,6 @@ from briefd.core.outcomes import CallStatus, Cause
 from briefd.models.compaction import compacted
 from briefd.models.messages import Call, Message
 from briefd.run.verdicts import JudgedCall, JudgedText
-from briefd.tools.files import WRITERS
 from briefd.tools.workspace import plain_name
 
 
@@ -26,6 +25,8 @@ class Trouble:
 class Transcript:
     output: str
     known: KnownLinks
+    # The tools that can change the report. A call to any other is no write, whatever its name.
+    writers: tuple[str, ...] = ()
     system: str = ""
     messages: list[Message] = field(default_factory=list)
     # What the prompt lacks of the sources.
@@ -37,10 +38,15 @@ class Transcript:
     answer: str = ""
     is_final: bool = False
     mends: int = 0
+    # What the last check found.
+    problems: list[str] = field(default_factory=list)
+    prompt_dropped: bool = False
     # Replies in a row with no successful call and no new kept text.
     idle: int = 0
     # Keyed by what would make it good: (tool, path or address), or ("reply", "").
     troubles: dict[tuple[str, str], Trouble] = field(default_factory=dict)
+    # By path, the latest reply's last write: its trouble, if it failed. "" stands for an unknown path.
+    holes: dict[str, Trouble | None] = field(default_factory=dict)
     # The successful calls that made the workspace what it is.
     writes: list[JudgedCall] = field(default_factory=list)
     notes: str | None = None
@@ -60,7 +66,7 @@ class Transcript:
             case Kind.RESULT:
                 self._answered(self.open_calls.pop(0), data)
             case Kind.CHECK:
-                self.mends += 1
+                self.mends, self.problems = self.mends + 1, data["problems"]
                 self.is_final, self.answer, self.follow_up = False, "", data["told"]
         if self.follow_up and not self.open_calls:
             self.messages.append(Message("user", self.follow_up))
@@ -74,12 +80,16 @@ class Transcript:
         """The failed write in this reply that an append would leave a hole after."""
         if call.tool != "file_write" or call.values.get("append") is not True:
             return None
-        trouble = self.troubles.get(("hole", self.target(call)))
-        return trouble if trouble and trouble.step == self.step else None
+        return self.holes.get(self.target(call), self.holes.get(""))
 
     @property
     def unmended_writes(self) -> list[str]:
-        return list(dict.fromkeys(path for tool, path in self.troubles if tool in WRITERS))
+        return list(dict.fromkeys(path for tool, path in self.troubles if tool in self.writers))
+
+    @property
+    def doubts(self) -> list[Trouble]:
+        """The failed writes and fetches that stand against there being nothing new."""
+        return [trouble for (kind, _), trouble in self.troubles.items() if kind in (*self.writers, "fetch")]
 
     @property
     def first_trouble(self) -> Trouble | None:
@@ -92,6 +102,8 @@ class Transcript:
     def _replied(self, data: dict[str, Any]) -> None:
         said = JudgedText(**data["said"])
         self.step, self.max_tokens = data["step"], data["max_tokens"]
+        self.holes = {}
+        self.prompt_dropped |= data.get("prompt_dropped", False)
         self.open_calls = [JudgedCall(**call) for call in data["calls"]]
         calls = tuple(Call(call.id, call.wire_name, call.arguments, call.echo) for call in self.open_calls)
         if calls or said.text.strip():  # providers reject an empty turn
@@ -113,26 +125,31 @@ class Transcript:
         verb = "was refused" if data["status"] == CallStatus.REFUSED else "failed"
         trouble = Trouble(data["cause"] and Cause(data["cause"]), self.step, f"{call.wire_name} {verb}")
         self._note(self._subject(call), trouble)
-        if call.tool == "file_write":
-            self.troubles["hole", self.target(call)] = Trouble(trouble.cause, self.step, trouble.what)
+        if self.doubts:
+            self.nothing_new = None
+        if call.tool == "file_write" and self.writers:
+            if path := plain_name(call.values.get("path")):
+                self.holes[path] = trouble
+            else:
+                self.holes = {"": trouble}
 
     def _succeeded(self, call: JudgedCall, links: list[str]) -> None:
         self.idle = 0
         self.known.add(links)
         for subject in (self._subject(call), ("reply", ""), ("other", "")):
             self._note(subject, None)
-        if call.tool in WRITERS:
+        if call.tool in self.writers:
             self.writes.append(call)
         if call.tool == "file_write":
             self._note(("file_edit", self.target(call)), None)
-            self._note(("hole", self.target(call)), None)
+            self.holes[self.target(call)] = None
         if call.tool == "remember":
             self.notes = call.values["notes"]
         if call.tool == "nothing_new":
             self.nothing_new = call.values["reason"]
 
     def _subject(self, call: JudgedCall) -> tuple[str, str]:
-        if call.tool in WRITERS:
+        if call.tool in self.writers:
             return call.tool, self.target(call)
         if call.tool == "web_fetch" or "." in call.tool:
             return "fetch", call.tool + str(call.values.get("url", ""))

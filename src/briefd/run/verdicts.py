@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from briefd.core.outcomes import Cause
+from briefd.core.secrets import mask
 from briefd.models.ending import CLEAN, Ending, State
 from briefd.models.loader import Loaded, as_text, excerpt, load_arguments, path_in
 from briefd.models.messages import RawCall
@@ -54,6 +55,8 @@ def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: in
         has_parameters = tool is None or bool(tool.parameters.get("properties"))
         verdict = load_arguments(call.arguments, ending if is_last else CLEAN, has_parameters=has_parameters)
         raw = as_text(call.arguments)
+        # Masked first, since an excerpt may cut a secret in two.
+        shown = excerpt(mask(raw))
         known: dict[str, Any] = {
             "id": _own_id(call.id, [earlier.id for earlier in judged], step),
             "tool": tool.name if tool else call.name[:200],
@@ -62,17 +65,13 @@ def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: in
             "echo": call.echo,
         }
         if isinstance(verdict, Loaded):
-            shown = excerpt(raw) if verdict.repaired else None
-            judged.append(
-                JudgedCall(**known, arguments=verdict.text, repaired=verdict.repaired, excerpt=shown)
-            )
+            repair: dict[str, Any] = {"repaired": True, "excerpt": shown} if verdict.repaired else {}
+            judged.append(JudgedCall(**known, arguments=verdict.text, **repair))
         else:
             # The fragment must stay out of the history: servers reject what they cannot parse.
             path = path_in(call.arguments)
             stand_in = json.dumps({"path": path} if path else {"refused": verdict.cause}, ensure_ascii=False)
-            judged.append(
-                JudgedCall(**known, arguments=stand_in, refused=verdict.cause, excerpt=excerpt(raw))
-            )
+            judged.append(JudgedCall(**known, arguments=stand_in, refused=verdict.cause, excerpt=shown))
     return judged
 
 
@@ -103,7 +102,7 @@ def _unrepeated(text: str, kept: str) -> str:
     if not kept:
         return text
     old, new = kept.rstrip("\n").split("\n\n"), text.lstrip("\n").split("\n\n")
-    overlaps = (size for size in range(len(old), 0, -1) if new[:size] == old[-size:])
+    overlaps = (size for size in range(len(old), 0, -1) if new[:size] in (old[-size:], old[:size]))
     return "\n\n".join(new[next(overlaps, 0) :])
 
 

@@ -1,15 +1,18 @@
 """The file tools."""
 
+import re
 from functools import partial
 from pathlib import Path
 
 from briefd.core.links import find_links
+from briefd.core.outcomes import Cause
 from briefd.models.compaction import OMISSION
 from briefd.tools.tool import Arguments, Output, Tool, ToolError, parameters
 from briefd.tools.workspace import Workspace
 
 WRITERS = ("file_write", "file_edit")
 LARGEST_READ = 20 * 1024 * 1024
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 def file_tools(workspace: Workspace) -> list[Tool]:
@@ -46,7 +49,7 @@ async def redo(workspace: Workspace, tool: str, arguments: Arguments) -> None:
 async def _write(workspace: Workspace, arguments: Arguments, room: int) -> Output:
     path, content = arguments["path"], arguments["content"]
     file = workspace.writable(path)
-    _refuse_omissions(content)
+    _refuse_unfit(content)
     with workspace.touching(file):
         if "append" not in arguments and file.is_file() and file.stat().st_size:
             raise ToolError(
@@ -62,7 +65,7 @@ async def _write(workspace: Workspace, arguments: Arguments, room: int) -> Outpu
 
 async def _edit(workspace: Workspace, arguments: Arguments, room: int) -> Output:
     path, old, new = arguments["path"], arguments["old"], arguments["new"]
-    _refuse_omissions(new)
+    _refuse_unfit(new)
     text = workspace.text_of(path)
     if (places := text.count(old)) != 1:
         advice = "Give more of the text around it." if places else "Copy old exactly from the file."
@@ -93,7 +96,13 @@ async def _list(workspace: Workspace, arguments: Arguments, room: int) -> Output
     return Output("\n".join(entries))
 
 
-def _refuse_omissions(text: str) -> None:
+def _refuse_unfit(text: str) -> None:
+    if _HALF_A_CHARACTER.search(text):
+        raise ToolError(
+            "The text holds half of a surrogate pair, so nothing was written.",
+            "Write the character itself, not its escape.",
+            Cause.MALFORMED_ARGUMENTS,
+        )
     if OMISSION.search(text):
         raise ToolError(
             "The text holds a marker of left-out text, so nothing was written.", "Write it in full."

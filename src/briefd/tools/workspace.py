@@ -11,6 +11,8 @@ from briefd.config.home import Home
 from briefd.core.disk import using_disk
 from briefd.tools.tool import ToolError
 
+# In bytes, as file systems count.
+_LONGEST_NAME = 255
 _PATH_ERRORS = {
     errno.ENAMETOOLONG,
     errno.EISDIR,
@@ -24,7 +26,9 @@ _PATH_ERRORS = {
 
 def plain_name(path: object) -> str | None:
     """One spelling of a path inside a workspace. None for one that could never be written."""
-    if not isinstance(path, str) or re.search(r"^/|[\x00-\x1f\\:]|[^/]{200}", path):
+    if not isinstance(path, str) or re.search(r"^/|[\x00-\x1f\\:\ud800-\udfff]", path):
+        return None
+    if any(len(part.encode()) > _LONGEST_NAME for part in path.split("/")):
         return None
     name = posixpath.normpath(path)
     return None if name == "." or ".." in path.split("/") else name
@@ -48,15 +52,11 @@ class Workspace:
 
     def readable(self, path: str) -> Path:
         """A file or folder in the workspace, or else under the task's `read_paths`."""
-        if path == ".":
+        if posixpath.normpath(path) == ".":
             return self.root
         if plain_name(path) and (own := self.writable(path)).exists():
             return own
-        if (
-            "\0" not in path
-            and self.is_shared(outside := (self.home.root / path).resolve())
-            and outside.exists()
-        ):
+        if "\0" not in path and self.is_shared(outside := self._from_home(path)) and outside.exists():
             return outside
         advice = "file_list shows the workspace." + (
             f" Also open: {', '.join(self.read_paths)}." * bool(self.read_paths)
@@ -67,8 +67,11 @@ class Workspace:
         """Keys and state stay closed even where `read_paths` takes in the whole home."""
         if resolved == self.home.env_file.resolve() or resolved.is_relative_to(self.home.state.resolve()):
             return False
-        roots = ((self.home.root / Path(path).expanduser()).resolve() for path in self.read_paths)
-        return any(resolved.is_relative_to(root) for root in roots)
+        return any(resolved.is_relative_to(self._from_home(path)) for path in self.read_paths)
+
+    def _from_home(self, path: str) -> Path:
+        is_users = Path(path).parts[:1] == ("~",)
+        return (self.home.root / (Path(path).expanduser() if is_users else path)).resolve()
 
     def text_of(self, path: str) -> str:
         """A workspace file's content, exactly. Empty if there is no such file."""
