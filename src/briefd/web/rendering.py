@@ -18,7 +18,7 @@ _END_LENGTH = 4000
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 
-def render(template: str, status: int = 200, **values: Any) -> Response:
+def render(template: str, status: int = 200, /, **values: Any) -> Response:
     return HTMLResponse(_templates.get_template(f"{template}.html").render(values), status)
 
 
