@@ -42,6 +42,7 @@ def read_xml_feed(document: Document) -> Feed:
 def _parse(document: Document) -> Any:
     import feedparser
 
+    feedparser.api.PREFERRED_XML_PARSERS = ["briefd.sources.sax_driver"]
     charset = f"; charset={document.charset}" if document.charset else ""
     try:
         # Given anything but a stream, feedparser would open it as a path or an address.
