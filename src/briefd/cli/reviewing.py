@@ -63,7 +63,7 @@ def transcript(run: RunArgument, home: HomeOption = None, as_json: JsonOption = 
     say(_headline(found))
     for entry in entries:
         session = entry.session and f"session {entry.session.removeprefix(f'{found.id}-')}"
-        place = filter(None, [local_time(entry.at), session, entry.step and f"step {entry.step}"])
+        place = filter(None, [local_time(entry.at), session, f"step {entry.step}" if entry.step else None])
         say(f"\n[{', '.join(place)}] {entry.title}")
         if entry.detail:
             say(indent(entry.detail, "    "))
