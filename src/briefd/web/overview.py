@@ -19,12 +19,17 @@ from briefd.web.asking import PAGE_SIZE, daemon_of, show, wanted_number
 
 STRIP_LENGTH = 20
 COST_DAYS = 7
+_UNHEALTHY = {
+    "task": None,
+    "run": None,
+    "message": "The daemon cannot start runs. See `state/logs/briefd.log`.",
+}
 
 
 async def page(request: Request) -> Response:
     daemon, search = daemon_of(request), request.query_params.get("q", "").strip()
     db, files = daemon.db, daemon.files
-    troubles = attention(db, files.problems)
+    troubles = ([] if daemon.is_healthy else [_UNHEALTHY]) + attention(db, files.problems)
     found = _matching(files.tasks, search, first={trouble["task"] for trouble in troubles})
     pages = max(1, ceil(len(found) / PAGE_SIZE))
     number = min(wanted_number(request, "page") or 1, pages)

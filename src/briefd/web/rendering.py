@@ -47,6 +47,8 @@ def _duration(span: timedelta) -> str:
 def _dollars(cost: float | None) -> str:
     if cost is None:
         return "unpriced"
+    if 0 < cost < 0.0001:
+        return "<$0.0001"
     return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
 
 

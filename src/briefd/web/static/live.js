@@ -1,6 +1,8 @@
 // Keeps a page current by fetching it again: often while something is under way, seldom otherwise.
 const BUSY_MS = 1500;
 const IDLE_MS = 15000;
+// Pages are made in the loop that starts runs, so a slow one is asked for less often.
+const REST_PER_MS = 8;
 
 let shown = document.querySelector("main").outerHTML;
 
@@ -31,16 +33,18 @@ async function fetchPage() {
 }
 
 async function refresh() {
+  const began = performance.now();
   if (!isInUse()) {
     const page = await fetchPage().catch(() => null);
     document.getElementById("stale").hidden = page !== null;
     if (page && !isInUse()) show(page);
   }
-  schedule();
+  schedule(performance.now() - began);
 }
 
-function schedule() {
-  setTimeout(refresh, document.querySelector("main[data-live]") ? BUSY_MS : IDLE_MS);
+function schedule(took = 0) {
+  const wanted = document.querySelector("main[data-live]") ? BUSY_MS : IDLE_MS;
+  setTimeout(refresh, Math.min(Math.max(wanted, took * REST_PER_MS), IDLE_MS));
 }
 
 schedule();
