@@ -113,6 +113,10 @@ class UserHome:
         return self._output_file.read_text()
 
     @property
+    def has_started(self):
+        return bool(self._processes)
+
+    @property
     def log(self):
         return (self.root / "state/logs/briefd.log").read_text()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
-from briefd.cli import history, installing, models, running, serving, tasks
+from briefd.cli import history, installing, models, reviewing, running, serving, tasks
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -37,9 +37,14 @@ app.command()(installing.init)
 app.command()(running.run)
 app.command()(serving.serve)
 app.command()(serving.status)
+app.command()(reviewing.why)
+app.command()(reviewing.check)
 app.command()(history.runs)
 app.command()(history.audit)
+app.command()(reviewing.transcript)
 app.command()(history.report)
+app.command()(reviewing.costs)
+app.command()(reviewing.replay)
 app.command()(running.resend)
 app.command()(installing.service)
 app.command()(serving.copy_database)

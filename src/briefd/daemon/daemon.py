@@ -160,7 +160,7 @@ class Daemon:
     def _adopt(self) -> None:
         files = self.files
         schedules = scheduled(files.tasks, files.settings)
-        adopt_schedules(self.db, schedules)
+        adopt_schedules(self.db, schedules, files.saved_at, self._up_since)
         self._timer.follow(files.tasks, files.settings)
         self._due |= schedules.keys()
         self._must_adopt = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,6 +62,10 @@ class Files:
             else:
                 self.tasks.pop(file.stem, None)
         return bool(changed or changed_tasks)
+
+    def saved_at(self, task: str) -> datetime:
+        stamp = self._stamps[self.name_of(self.home.task_file(task))]
+        return datetime.fromtimestamp(stamp[0] / 1e9 if stamp else 0, UTC)
 
     def name_of(self, file: Path) -> str:
         return file.relative_to(self.home.root).as_posix()

@@ -1,6 +1,6 @@
 """Accounting for every due slot: each gets one record, as a run or as missed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -62,8 +62,15 @@ def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, str]:
     }
 
 
-def adopt_schedules(db: Database, schedules: dict[str, str]) -> None:
-    """A new or changed schedule counts from now, so nothing is backfilled."""
+def adopt_schedules(
+    db: Database, schedules: dict[str, str], saved_at: Callable[[str], datetime], up_since: datetime
+) -> None:
+    """A new or changed schedule is not backfilled. It counts from its saving, if that was only just now."""
+
+    def start(name: str) -> datetime:
+        is_fresh = name in schedules and max(up_since, now() - _ON_TIME) < saved_at(name) < now()
+        return saved_at(name) if is_fresh else now()
+
     with db.write():
         db.take_turns("slots")
         known = {
@@ -80,7 +87,10 @@ def adopt_schedules(db: Database, schedules: dict[str, str]) -> None:
         if changed:
             db.execute(
                 _ADVANCE,
-                [{"task": name, "schedule": schedules.get(name), "accounted_to": now()} for name in changed],
+                [
+                    {"task": name, "schedule": schedules.get(name), "accounted_to": start(name)}
+                    for name in changed
+                ],
             )
 
 

@@ -18,6 +18,8 @@ from briefd.store.tables import alerts
 
 async def watch(home: Home, on_edit: Callable[[], None]) -> None:
     folders = [folder for folder in (home.root, home.settings_file.parent, home.tasks) if folder.is_dir()]
+    # This comes to pass once the watch is set, and so covers an edit made while briefd was starting.
+    asyncio.get_running_loop().call_soon(on_edit)
     try:
         edits = awatch(
             *folders, recursive=False, step=300, watch_filter=lambda _, path: path.endswith((".toml", ".env"))
