@@ -1,0 +1,49 @@
+"""Starting the processes that are measured, and reading what they use."""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def megabytes(pid: int) -> float:
+    """Resident memory, in units of 2**20 bytes."""
+    found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    assert found
+    return int(found[1]) / 1024
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of every living thread, to the nanosecond. /proc/PID/stat counts in hundredths of a second."""
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def has_children(pid: int) -> bool:
+    return any(thread.read_text() for thread in Path(f"/proc/{pid}/task").glob("*/children"))
+
+
+def wait_for(condition: Callable[[], object], what: str, pause: float = 0.05) -> None:
+    deadline = time.monotonic() + 120
+    while not condition():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"Waited two minutes in vain for {what}.")
+        time.sleep(pause)
+
+
+@contextmanager
+def serving(home: Path) -> Iterator[int]:
+    """The id of a `briefd serve` that has taken up its schedules."""
+    log = home / "terminal.log"
+    command = [sys.executable, "-m", "briefd", "serve", "--home", str(home)]
+    with log.open("w") as terminal, subprocess.Popen(command, stderr=terminal) as daemon:
+        try:
+            wait_for(lambda: "Serving" in log.read_text() or daemon.poll() is not None, "the daemon")
+            if daemon.returncode is not None:
+                raise SystemExit(log.read_text())
+            yield daemon.pid
+        finally:
+            daemon.terminate()
