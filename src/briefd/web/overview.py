@@ -62,7 +62,7 @@ def strip(db: Database, task_name: str) -> list[Run | None]:
     return [*[None] * (STRIP_LENGTH - len(recent)), *reversed(recent)]
 
 
-def _matching(tasks: dict[str, Task], search: str, first: set[str]) -> list[str]:
+def _matching(tasks: dict[str, Task], search: str, first: set[str | None]) -> list[str]:
     wanted = search.casefold()
     names = [name for name, task in tasks.items() if wanted in f"{name} {task.description}".casefold()]
     return sorted(names, key=lambda name: (name not in first, name))
