@@ -22,6 +22,11 @@ _CLOSE = calls.update().where(
     calls.c.call_id == bindparam("of_call"),
     calls.c.result.is_(None),
 )
+_OVERDUE = (
+    select(calls.c.id, runs.c.owner, runs.c.heartbeat)
+    .join_from(calls, runs, calls.c.run == runs.c.id, isouter=True)
+    .where(calls.c.status == CallStatus.PENDING.value, calls.c.started_at < bindparam("before"))
+)
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,7 @@ def close_call(
 
 def sweep_orphans(db: Database, ttl: timedelta) -> None:
     """Mark as unknown the calls that are pending past `ttl` with nobody working on them."""
-    overdue = (
-        select(calls.c.id, runs.c.owner, runs.c.heartbeat)
-        .join_from(calls, runs, calls.c.run == runs.c.id, isouter=True)
-        .where(calls.c.status == CallStatus.PENDING.value, calls.c.started_at < now() - ttl)
-    )
-    for call in db.rows(overdue):
+    for call in db.rows(_OVERDUE, {"before": now() - ttl}):
         if not is_alive(db, call.owner, call.heartbeat):
             _give_up(db, calls.c.id == call.id, f"had no result after {spell_duration(ttl)}")
 

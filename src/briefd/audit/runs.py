@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from briefd.audit.lease import this_process
@@ -16,6 +16,8 @@ from briefd.store.tables import runs
 
 # The values of a run that no process holds.
 RELEASED = {"owner": None, "heartbeat": None, "holds": None}
+_BY_ID = select(runs).where(runs.c.id == bindparam("id"))
+_OPEN = select(runs).where(runs.c.status.in_(OPEN))
 
 
 @dataclass(frozen=True)
@@ -93,12 +95,12 @@ def find_runs(db: Database, *conditions: ColumnElement[bool], limit: int | None 
 
 
 def get_run(db: Database, run_id: str) -> Run:
-    return find_runs(db, runs.c.id == run_id)[0]
+    return Run.of(db.rows(_BY_ID, {"id": run_id})[0])
 
 
 def open_runs(db: Database) -> list[Run]:
     """The runs that have not ended, oldest first."""
-    found = [Run.of(row) for row in db.rows(select(runs).where(runs.c.status.in_(OPEN)))]
+    found = [Run.of(row) for row in db.rows(_OPEN)]
     return sorted(found, key=lambda run: run.number)
 
 

@@ -58,10 +58,16 @@ class Home:
     def task_file(self, name: str) -> Path:
         return self.tasks / f"{name}.toml"
 
+    def task_names(self) -> list[str]:
+        """Hidden files are editors' and copiers' leftovers."""
+        try:
+            files = sorted(os.listdir(self.tasks))  # noqa: PTH208 (an idle daemon lists them every minute)
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return []
+        return [file.removesuffix(".toml") for file in files if file.endswith(".toml") and file[0] != "."]
+
     def task_files(self) -> dict[str, Path]:
-        """Task files by name. Hidden files are editors' and copiers' leftovers."""
-        files = sorted(self.tasks.glob("*.toml"))
-        return {file.stem: file for file in files if not file.name.startswith(".")}
+        return {name: self.task_file(name) for name in self.task_names()}
 
     def require_task(self, name: str) -> Path:
         files = self.task_files()

@@ -1,5 +1,6 @@
 """The daemon's view of the home's files. A broken edit keeps the last good version, across restarts too."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -37,15 +38,9 @@ class Files:
     def reload(self) -> bool:
         """Read what has changed. False if nothing has."""
         home = self.home
-        present = home.task_files()
-        changed = [
-            file for file in (home.env_file, home.settings_file, home.cards_file) if self._has_changed(file)
-        ]
-        changed_tasks = [
-            file
-            for file in map(home.task_file, sorted(self._known_tasks() | present.keys()))
-            if self._has_changed(file)
-        ]
+        shared = (home.env_file, home.settings_file, home.cards_file)
+        changed = [file for file in shared if self._has_changed(self.name_of(file))]
+        changed_tasks = [home.root / name for name in sorted(self._task_files()) if self._has_changed(name)]
         for file in (*changed, *changed_tasks):
             self.problems.pop(self.name_of(file), None)
         if home.env_file in changed:
@@ -70,18 +65,17 @@ class Files:
     def name_of(self, file: Path) -> str:
         return file.relative_to(self.home.root).as_posix()
 
-    def _known_tasks(self) -> set[str]:
-        return {
-            Path(name).stem for name, stamp in self._stamps.items() if stamp and name.startswith("tasks/")
-        }
+    def _task_files(self) -> set[str]:
+        """Those there are and those there were. As strings, since paths would be most of a rescan's cost."""
+        known = {name for name, stamp in self._stamps.items() if stamp and name.startswith("tasks/")}
+        return known | {f"tasks/{task}.toml" for task in self.home.task_names()}
 
-    def _has_changed(self, file: Path) -> bool:
+    def _has_changed(self, name: str) -> bool:
         try:
-            facts = file.stat()
+            facts = os.stat(f"{self.home.root}/{name}")  # noqa: PTH116
             stamp = facts.st_mtime_ns, facts.st_size, facts.st_ino
         except OSError:
             stamp = None  # it is gone, or reading it will say what is wrong
-        name = self.name_of(file)
         is_new = self._stamps.get(name, ()) != stamp
         self._stamps[name] = stamp
         return is_new

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from briefd.audit.ledger import LeaseLost
 from briefd.audit.runs import Run, take_run
@@ -24,14 +24,15 @@ from briefd.store.tables import runs
 _HOLDERS = runs.alias("holders")
 _QUEUED = runs.c.status == Status.QUEUED.value
 _NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
+_IS_DUE = runs.c.not_before.is_(None) | (runs.c.not_before <= bindparam("now"))
+_IS_HELD = select(_HOLDERS.c.id).where(_HOLDERS.c.holds == runs.c.task).exists()
+_STARTABLE = select(runs).where(_QUEUED, _IS_DUE, ~_IS_HELD).order_by(runs.c.number).limit(bindparam("most"))
 
 
 def startable(db: Database, limit: int, *conditions: ColumnElement[bool]) -> list[Run]:
     """Queued runs whose time has come and whose task is free, oldest first."""
-    is_due = runs.c.not_before.is_(None) | (runs.c.not_before <= now())
-    is_held = select(_HOLDERS.c.id).where(_HOLDERS.c.holds == runs.c.task).exists()
-    query = select(runs).where(_QUEUED, is_due, ~is_held, *conditions).order_by(runs.c.number).limit(limit)
-    return [Run.of(row) for row in db.rows(query)]
+    query = _STARTABLE.where(*conditions) if conditions else _STARTABLE
+    return [Run.of(row) for row in db.rows(query, {"now": now(), "most": limit})]
 
 
 class Workers:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, exists, func, select, true
+from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select, true
 
 from briefd.audit.lease import is_alive, this_process
 from briefd.core.clock import now
@@ -27,13 +27,20 @@ _PING_IS_IN_FLIGHT = exists().where(
 _HELD = (outbox.c.kind == Purpose.PING) & (
     _PING_IS_IN_FLIGHT | ((outbox.c.title == Signal.SUCCESS) & _REPORT_IS_ON_ITS_WAY)
 )
+# An idle daemon asks these every few seconds, so they are built once.
+_SOONEST = (
+    select(outbox.c.digest, func.min(outbox.c.not_before).label("due"))
+    .where(_PENDING, ~_HELD)
+    .group_by(outbox.c.digest)
+)
+_IN_FLIGHT = select(outbox.c.id).where(_SENDING).limit(1)
+_SENT_BY_OTHERS = select(outbox).where(_SENDING, outbox.c.owner != bindparam("me"))
 
 
 def due_times(db: Database, run_id: str | None) -> dict[str, datetime]:
     """When each channel, by its digest, next has something to send. `run_id` narrows that to one run."""
-    soonest = select(outbox.c.digest, func.min(outbox.c.not_before).label("due"))
-    soonest = soonest.where(_PENDING, ~_HELD, _of(run_id))
-    return {row.digest: row.due for row in db.rows(soonest.group_by(outbox.c.digest))}
+    soonest = _SOONEST.where(_of(run_id)) if run_id else _SOONEST
+    return {row.digest: row.due for row in db.rows(soonest)}
 
 
 def claim_next(db: Database, digest: str, run_id: str | None) -> Row[Any] | None:
@@ -52,7 +59,7 @@ def claim_next(db: Database, digest: str, run_id: str | None) -> Row[Any] | None
 
 
 def in_flight(db: Database, run_id: str | None) -> bool:
-    return bool(db.value(select(exists().where(_SENDING, _of(run_id)))))
+    return db.row(_IN_FLIGHT.where(_of(run_id)) if run_id else _IN_FLIGHT) is not None
 
 
 def keep_claims(db: Database) -> None:
@@ -64,7 +71,7 @@ def keep_claims(db: Database) -> None:
 
 def abandoned(db: Database) -> list[Row[Any]]:
     """The sends whose process died."""
-    sending = db.rows(select(outbox).where(_SENDING, outbox.c.owner != this_process(db)))
+    sending = db.rows(_SENT_BY_OTHERS, {"me": this_process(db)})
     return [row for row in sending if not is_alive(db, row.owner, row.heartbeat)]
 
 

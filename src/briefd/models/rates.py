@@ -2,7 +2,7 @@
 
 import hashlib
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from briefd.models.card import Card
 from briefd.store.database import Database
@@ -12,6 +12,8 @@ from briefd.store.tables import token_rates
 SHORTEST_SAMPLE = 500
 # No tokenizer gets more than this many characters into a token, on average.
 _MOST_CHARACTERS_PER_TOKEN = 8
+_READ = select(token_rates.c.tokens_per_char).where(token_rates.c.model == bindparam("name"))
+_UPDATE = token_rates.update().where(token_rates.c.model == bindparam("name"))
 
 
 def is_plausible(characters: int, tokens: int) -> bool:
@@ -19,18 +21,13 @@ def is_plausible(characters: int, tokens: int) -> bool:
 
 
 def measured_rate(db: Database, card: Card) -> float | None:
-    rate: float | None = db.value(
-        select(token_rates.c.tokens_per_char).where(token_rates.c.model == _name(card))
-    )
+    rate: float | None = db.value(_READ, {"name": _name(card)})
     return rate
 
 
 def save_rate(db: Database, card: Card, rate: float) -> None:
-    with db.write():
+    if not db.execute(_UPDATE, {"name": _name(card), "tokens_per_char": rate}).rowcount:
         db.execute(db.insert_new(token_rates), {"model": _name(card), "tokens_per_char": rate})
-        db.execute(
-            token_rates.update().where(token_rates.c.model == _name(card)).values(tokens_per_char=rate)
-        )
 
 
 def _name(card: Card) -> str:

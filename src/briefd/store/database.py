@@ -105,18 +105,18 @@ class Database:
             return
         flush = durable and not self.shared
         if flush:
-            self.execute("PRAGMA synchronous = FULL")
-        self.execute("BEGIN" if self.shared else "BEGIN IMMEDIATE")
+            self._control("PRAGMA synchronous = FULL")
+        self._control("BEGIN" if self.shared else "BEGIN IMMEDIATE")
         self._writing = True
         try:
             yield
-            self.execute("COMMIT")
+            self._control("COMMIT")
             self._writing = False
         finally:
             if self._writing:
                 self.close()  # which rolls back, whatever state the connection is in
         if flush:
-            self.execute("PRAGMA synchronous = NORMAL")
+            self._control("PRAGMA synchronous = NORMAL")
 
     def take_turns(self, subject: str) -> None:
         """Keep other machines out of `subject` until this transaction ends. SQLite has one writer anyway."""
@@ -141,6 +141,14 @@ class Database:
             if not self._writing:
                 self.close()
             raise DatabaseError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
+
+    def _control(self, statement: str) -> None:
+        """SQLite gets these directly: they are half of a turn's statements, and have no values or rows."""
+        if self.shared:
+            self.execute(statement)
+            return
+        with self.explained():
+            self.connection.connection.cursor().execute(statement)
 
     def _send(self, statement: Executable | str, values: Values) -> CursorResult[*tuple[Any, ...]]:
         if isinstance(statement, str):

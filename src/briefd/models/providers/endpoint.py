@@ -5,7 +5,7 @@ import json
 import posixpath
 import ssl
 from abc import ABC, abstractmethod
-from functools import cache
+from functools import cache, lru_cache
 
 import httpx2
 
@@ -51,7 +51,7 @@ class Endpoint(ABC):
 
     async def get(self, card: Card, path: str) -> object | None:
         try:
-            response = await self.open(card, self._url(path), None)
+            response = await self.open(card, _url(self.base, path), None)
             await response.aread()
         except self.broken as error:
             raise unreachable(card, error) from error
@@ -65,7 +65,7 @@ class Endpoint(ABC):
         sent = {name: value for name, value in (body | card.extra_body).items() if name not in card.omit}
         content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
         try:
-            response = await self.open(card, self._url(path), content.encode(errors="replace"))
+            response = await self.open(card, _url(self.base, path), content.encode(errors="replace"))
             if not response.is_success:
                 raise refused(card, response.status_code, response.text, response.headers)
             try:
@@ -75,11 +75,6 @@ class Endpoint(ABC):
         except self.broken as error:
             raise unreachable(card, error) from error
         return draft.reply()
-
-    def _url(self, path: str) -> str:
-        path, _, query = path.partition("?")
-        url = self.base.copy_with(path=posixpath.normpath(f"{self.base.path.rstrip('/')}/{path.lstrip('/')}"))
-        return str(url.copy_merge_params(query) if query else url)
 
 
 class _Reading:
@@ -131,6 +126,13 @@ class _Reading:
     def _check(self, event: Json) -> None:
         if error := self._draft.error_in(event):
             raise refused(self._card, 200, error, self._response.headers)
+
+
+@lru_cache(maxsize=32)
+def _url(base: httpx2.URL, path: str) -> str:
+    path, _, query = path.partition("?")
+    url = base.copy_with(path=posixpath.normpath(f"{base.path.rstrip('/')}/{path.lstrip('/')}"))
+    return str(url.copy_merge_params(query) if query else url)
 
 
 def _base_url(card: Card) -> httpx2.URL:
