@@ -62,7 +62,9 @@ def test_the_audit_is_filtered_and_shows_a_refused_calls_head(home, written):
 
     assert listed(written["id"][:6], "--status", "refused") == [("file_write", "refused")]
     assert listed("--tool", "file_read") == listed("--limit", 1) == [("file_read", "success")]
-    assert "HEADxxx" in home.cli("audit", "brief").out
+    refused = home.cli("audit", "brief").out.splitlines()[1]
+    assert "HEADxxx" in refused
+    assert refused.endswith("so this call was not run.")
 
 
 @pytest.mark.parametrize(

@@ -90,10 +90,7 @@ def audit(
         remark("No calls.")
     else:
         names = ("session", "step", "tool", "status", "cause")
-        rows = [
-            (*(call[name] for name in names), _arguments(call), one_line(call["result"] or "", 80))
-            for call in records
-        ]
+        rows = [(*(call[name] for name in names), _arguments(call), _result(call)) for call in records]
         print_table(("Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result"), rows)
 
 
@@ -121,3 +118,10 @@ def _arguments(call: dict[str, Any]) -> str:
     if call["status"] == CallStatus.REFUSED and call["excerpt"] is not None:
         return one_line(call["excerpt"])
     return one_line(json.dumps(call["arguments"], ensure_ascii=False), 80)
+
+
+def _result(call: dict[str, Any]) -> str:
+    from briefd.review.wording import problem_in
+
+    text = call["result"] or ""
+    return one_line(text if call["status"] == CallStatus.SUCCESS else problem_in(text), 100)

@@ -1,4 +1,4 @@
-"""Readings of events that `why` and the timeline share."""
+"""Readings of events that the review commands share."""
 
 import json
 from typing import Any
@@ -23,4 +23,4 @@ def problem_in(result: str) -> str:
     try:
         return str(json.loads(result)["error"])
     except ValueError:
-        return result  # sealing a secret may have broken an escape
+        return result  # there is none yet, or masking a secret has broken an escape
