@@ -3,19 +3,23 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint
+.PHONY: run test lint docs
 
 run: $(VENV)/.for-running
 	@$(BIN)/briefd run sample-brief --home .
 
 test: $(VENV)/.for-developing
-	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)
+	@$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -n 4 $(PYTEST_FLAGS)
 
 lint: $(VENV)/.for-developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.for-developing
+	$(BIN)/python -m tests.support.reference
 
 $(VENV)/.for-running: pyproject.toml | $(BIN)/pip
 	@echo "Installing briefd and its embedded model runtime into $(VENV). This takes a minute or two."

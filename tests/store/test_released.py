@@ -1,0 +1,47 @@
+"""What a release stored opens whole in this one. Add a folder for each new format; never change an old one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.provider import say
+
+
+@pytest.fixture(params=sorted(Path(__file__).with_name("released").iterdir()), ids=lambda folder: folder.name)
+def expected(request, home):
+    (home.root / "state").mkdir()
+    shutil.copy(request.param / "briefd.db", home.root / "state")
+    shutil.copy(request.param / "feed.xml", home.root)
+    home.task(sources=[{"path": "feed.xml"}])
+    home.task("daily", schedule="0 7 * * *")
+    return json.loads((request.param / "expected.json").read_text(encoding="utf-8"))
+
+
+def as_then(records, then):
+    """Later releases may add fields."""
+    return [{name: record[name] for name in old} for record, old in zip(records, then, strict=True)]
+
+
+def test_its_history_reads_as_it_did(home, expected):
+    runs = [
+        run | {"report": run["report"] and Path(run["report"]).relative_to(home.root).as_posix()}
+        for run in home.runs()
+    ]
+    assert as_then(runs, expected["runs"]) == expected["runs"]
+    assert as_then(home.json("audit"), expected["audit"]) == expected["audit"]
+    assert [home.json("why", run["id"])["cause"] for run in runs] == [
+        run["cause"] for run in expected["runs"]
+    ]
+    (published,) = (run["id"] for run in runs if run["report"])
+    assert home.cli("report", published).out == expected["report"]
+
+
+def test_what_it_remembered_still_holds(home, provider, expected):
+    assert [task["state"] for task in home.json("tasks")] == ["manual", "paused"]
+    assert home.run()["status"] == "quiet"
+    home.task()
+    provider.script(say("News."))
+    assert home.run()["status"] == "succeeded"
+    assert "Covered the tide." in provider.requests[0].system
