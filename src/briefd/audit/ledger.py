@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from loguru import logger
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from briefd.audit.lease import this_process
 from briefd.core.clock import now
@@ -17,6 +17,7 @@ from briefd.store.database import Database
 from briefd.store.tables import events, runs
 
 _APPEND = events.insert()
+_UPDATE = runs.update().where(runs.c.id == bindparam("of_run"), runs.c.owner == bindparam("of_owner"))
 
 
 class Kind(StrEnum):
@@ -71,8 +72,7 @@ class Ledger:
         self.update(heartbeat=now())
 
     def update(self, **values: Any) -> None:
-        mine = runs.update().where(runs.c.id == self.run_id, runs.c.owner == self.owner)
-        if not self.db.execute(mine.values(**values)).rowcount:
+        if not self.db.execute(_UPDATE, {"of_run": self.run_id, "of_owner": self.owner, **values}).rowcount:
             raise LeaseLost(self.run_id)
 
     def append(self, kind: Kind, data: dict[str, Any], session: str | None = None) -> Event:

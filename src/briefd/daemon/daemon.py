@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
 
 from loguru import logger
 
@@ -31,6 +32,8 @@ from briefd.store.task_state import set_paused
 
 # Seconds between rounds of each chore.
 _TICK, _RESCAN, _PRUNE = 5, 60, 3600
+# How long before a slot its libraries are loaded. Until a run is near, the daemon stays small.
+_WARM_UP = timedelta(seconds=3 * _TICK)
 
 
 class Daemon:
@@ -133,6 +136,7 @@ class Daemon:
             self.presence.pulse()
             recover(self.db, settings, self.files.tasks.get)
             sweep_orphans(self.db, settings.pending_ttl)
+            self._workers.warm_up(self._timer.due_by(now() + _WARM_UP))
         if self._is_time_to("rescan", _RESCAN):
             self._must_adopt |= self.files.reload()
             report_problems(self.db, self.files)

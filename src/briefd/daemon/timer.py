@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, tzinfo
+from itertools import takewhile
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
@@ -41,6 +42,10 @@ class Timer:
             trigger = _Trigger(parse_schedule(tasks[name].schedule or ""), tasks[name].zone(settings))
             self._scheduler.add_job(self._fire, trigger, [name], id=name)
         self._set = wanted
+
+    def due_by(self, moment: datetime) -> list[str]:
+        soonest_first = self._scheduler.get_jobs()
+        return [job.id for job in takewhile(lambda job: job.next_run_time and job.next_run_time <= moment, soonest_first)]
 
     def forget(self) -> None:
         self._scheduler.remove_all_jobs()

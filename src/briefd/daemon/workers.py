@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from importlib import import_module
 
 from sqlalchemy import ColumnElement, bindparam, func, select
 
@@ -16,11 +17,14 @@ from briefd.core.outcomes import Status
 from briefd.daemon.files import Files
 from briefd.delivery.alerts import raise_alert
 from briefd.delivery.courier import send_now
+from briefd.models.providers import module_for
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld, fail
 from briefd.store.database import Database
 from briefd.store.tables import runs
 
+# What most runs load on first use, whatever their model.
+_RUN_MODULES = ("briefd.run.pipeline", "httpcore2", "jinja2", "jsonschema")
 _HOLDERS = runs.alias("holders")
 _QUEUED = runs.c.status == Status.QUEUED.value
 _NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
@@ -67,6 +71,17 @@ class Workers:
         self._working.add(work)
         work.add_done_callback(self._finished)
         return work
+
+    def warm_up(self, names: list[str]) -> None:
+        """Load what these tasks will run on. Left until their slot, that would make them late."""
+        files = self.files
+        if not (tasks := [files.tasks[name] for name in names if name in files.tasks]):
+            return
+        for module in _RUN_MODULES:
+            import_module(module)
+        for key in {task.model_keys(files.settings)[0] for task in tasks}:
+            with suppress(ConfigError):  # a broken card is reported by its run
+                module_for(files.cards.card(key))
 
     def next_retry(self) -> datetime | None:
         moment: datetime | None = self.db.value(_NEXT_RETRY)

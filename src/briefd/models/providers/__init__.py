@@ -1,6 +1,7 @@
 """One small interface over every way of reaching a model."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import Protocol
 
 from briefd.models.card import Card
@@ -25,6 +26,10 @@ class Provider(Protocol):
     async def close(self) -> None: ...
 
 
+def module_for(card: Card) -> ModuleType:
+    return import_module(f"{__name__}.{_MODULES[card.api_type]}")
+
+
 def connect(card: Card) -> Provider:
-    provider: Provider = import_module(f"{__name__}.{_MODULES[card.api_type]}").connect(card)
+    provider: Provider = module_for(card).connect(card)
     return provider
