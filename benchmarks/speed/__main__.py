@@ -15,6 +15,7 @@ MEASUREMENTS = {
     "help": run_figures.help_time,
     "prompt": run_figures.prompt,
     "ledger": run_figures.ledger,
+    "archive": run_figures.archive,
     "start": daemon_figures.start,
     "burst": daemon_figures.burst,
     "peers": run_figures.peer_memory,

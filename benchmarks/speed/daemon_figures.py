@@ -16,6 +16,8 @@ from briefd.config.home import Home
 TASKS = 1000
 # One whole cycle of the daemon's chores, the rescan of every task file among them.
 IDLE_SECONDS = 60
+# Time for a daemon to start and settle before its first slot.
+LEAD_SECONDS = 12
 _DELAYS = """
     SELECT (julianday(started_at) - julianday(scheduled_for)) * 86400000,
            (julianday(min(at)) - julianday(scheduled_for)) * 86400000
@@ -41,10 +43,11 @@ def idle(bench: Bench) -> Iterator[Figure]:
 
 def start(bench: Bench) -> Iterator[Figure]:
     home = make_home(bench.work(steps=1, characters=100))
-    first = _in_seconds(6)
+    first = _in_seconds(LEAD_SECONDS)
     for number in range(runs := 6):
         add_task(home, f"task-{number}", schedule=(first + timedelta(seconds=number)).isoformat())
     with serving(home.root):
+        _require_ahead(first)
         _wait_for_ends(home, runs)
     (started, asked), *later = _rows(home, _DELAYS)
     yield Figure("slot to start, the daemon's first run", started, "ms", most=100)
@@ -55,10 +58,11 @@ def start(bench: Bench) -> Iterator[Figure]:
 
 def burst(bench: Bench) -> Iterator[Figure]:
     home = make_home(bench.work(steps=1, characters=100))
-    slot = _in_seconds(8)
+    slot = _in_seconds(LEAD_SECONDS)
     for number in range(TASKS):
         add_task(home, f"task-{number}", schedule=slot.isoformat())
     with serving(home.root) as pid:
+        _require_ahead(slot)
         wait_for(lambda: _count(home, "true") == TASKS, "every slot to be claimed", pause=0.01)
         yield Figure("1,000 due at once, all claimed", time.time() - slot.timestamp(), "s", most=2)
         used = {}
@@ -73,8 +77,14 @@ def burst(bench: Bench) -> Iterator[Figure]:
 
 
 def _in_seconds(seconds: int) -> datetime:
-    """Far enough ahead for the daemon to be up, since it takes on no slot from before its start."""
     return datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=seconds)
+
+
+def _require_ahead(slot: datetime) -> None:
+    if datetime.now(UTC) >= slot:
+        raise SystemExit(
+            "The daemon was not up before its first slot. The machine is too busy to measure on."
+        )
 
 
 def _wait_for_ends(home: Home, runs: int) -> None:

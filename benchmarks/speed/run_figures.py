@@ -64,8 +64,19 @@ def prompt(bench: Bench) -> Iterator[Figure]:
 def ledger(bench: Bench) -> Iterator[Figure]:
     small = _ledger_growth(bench.work(steps=10, characters=500))
     yield Figure("a run of 10 steps of 500 characters", small / 1000, "kB")
-    yield Figure("ten times the steps", _ledger_growth(bench.work(100, 500)) / small, "×", most=10.5)
-    yield Figure("ten times the report", _ledger_growth(bench.work(10, 5000)) / small, "×", most=10.5)
+    yield Figure("ten times the steps", _ledger_growth(bench.work(100, 500)) / small, "×", most=10)
+    yield Figure("ten times the report", _ledger_growth(bench.work(10, 5000)) / small, "×", most=10)
+
+
+def archive(bench: Bench) -> Iterator[Figure]:
+    """Each publication rewrites the task's index, which lists every report in the folder."""
+    for earlier in (0, 1000):
+        work = bench.work(steps=1, characters=100)
+        (folder := work.folder / "reports" / "brief").mkdir(parents=True)
+        for number in range(earlier):
+            (folder / f"{number}.md").touch()
+        _, cpu = asyncio.run(_race({"briefd": work}, rounds=15))["briefd"]
+        yield Figure(f"CPU a run, with {earlier:,} earlier reports", cpu * 1000, "ms")
 
 
 def _loop(name: str, work: Work, **keys: object) -> Loop:
