@@ -133,9 +133,17 @@ def test_a_bad_key_is_not_retried_alerts_once_and_recovers_when_env_is_edited(ho
     assert {(run["cause"], run["attempt"]) for run in failed} == {("auth", 1)}
     assert "auth" in home.cli("status").out
     home.write(".env", "SCRIPTED_KEY=the-right-one\n")
-    wait_for(lambda: len(hook.received) == 2)
-    assert titles(hook)[1] == "brief has recovered"
-    assert f"briefd why {home.runs()[-1]['id']}" in hook.received[0].json["message"]
+    wait_for(lambda: "brief has recovered" in titles(hook))
+    (alert,) = (message.json for message in hook.received if message.json["title"] == "brief failed: auth")
+    assert f"briefd why {failed[-1]['id']}" in alert["message"]
+
+
+def test_a_new_cause_is_told_although_an_alert_stands(home, provider, hook):
+    home.task(alert=[hook.channel])
+    for status in (402, 402, 401, 402, 401):
+        provider.script(error(status, {"error": {"message": "No."}}))
+        home.run()
+    assert titles(hook) == ["brief failed: quota", "brief failed: auth"]
 
 
 def test_broken_edits_keep_the_last_good_version_across_a_restart(home, provider, hook):

@@ -22,12 +22,12 @@ def test_a_failure_is_told_once_then_daily_then_when_it_has_passed(office, pager
     first = office.finish(Status.FAILED, cause=Cause.AUTH, message="The key was refused.")
     for _ in range(5):
         clock.tick(timedelta(hours=6))
-        office.finish(Status.FAILED, cause=Cause.QUOTA)
-    assert [alert.title for alert in standing_alerts(office.db)] == ["news failed: quota"]
+        office.finish(Status.FAILED, cause=Cause.AUTH)
+    assert [alert.title for alert in standing_alerts(office.db)] == ["news failed: auth"]
     office.finish()
     office.finish()
     office.serve()
-    assert titles(pager) == ["news failed: auth", "Reminder: news failed: quota", "news has recovered"]
+    assert titles(pager) == ["news failed: auth", "Reminder: news failed: auth", "news has recovered"]
     assert f"briefd why {first.id}" in pager.received[0].json["message"]
     assert "The key was refused." in pager.received[0].json["message"]
     assert standing_alerts(office.db) == []

@@ -1,5 +1,6 @@
 """Telling the user of trouble: once, then daily while it lasts, then when it has passed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -35,14 +36,21 @@ def raise_alert(
     settings: Settings,
     *,
     run_id: str | None = None,
+    is_news: Callable[[datetime], bool] = lambda since: False,
 ) -> None:
-    """Call this for as long as the trouble lasts. Most calls send nothing."""
+    """Call this for as long as the trouble lasts. Most calls send nothing.
+
+    `is_news` is asked whether this differs from all that the user has heard since the trouble began.
+    """
     this = alerts.update().where(alerts.c.subject == subject)
     with db.write():
         db.take_turns(f"alert {subject}")
         standing = _standing(db, subject)
         if standing is None:
             db.execute(alerts.insert(), vars(Alert(subject, now(), now(), title, body)))
+            tell(db, title, body, task, settings, run_id)
+        elif is_news(standing.since):
+            db.execute(this.values(told_at=now(), title=title, body=body))
             tell(db, title, body, task, settings, run_id)
         elif now() - standing.told_at >= _REMIND_AFTER:
             db.execute(this.values(told_at=now(), title=title, body=body))

@@ -1,5 +1,8 @@
 """What a run's start and end put in the outbox."""
 
+from datetime import datetime, timedelta
+from functools import partial
+
 from briefd.audit.runs import Run, find_runs
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -25,13 +28,25 @@ def announce(
     if task and run.status in PUBLISHED:
         queue_report(db, run, task)
     if run.status in BAD or model_failed:
-        raise_alert(db, subject, _trouble(run), _explanation(run), task, settings, run_id=run.id)
+        is_news = partial(_has_new_cause, db, run)
+        raise_alert(
+            db, subject, _trouble(run), _explanation(run), task, settings, run_id=run.id, is_news=is_news
+        )
     else:
         clear_alert(db, subject, f"{run.task} has recovered", task, settings, run_id=run.id)
     if task and run.status is Status.QUIET:
         _notice_long_quiet(db, run, task, settings)
     signal = Signal.FAIL if run.status in BAD else Signal.SUCCESS
     queue_ping(db, ping_address(task, settings), signal, run.id, run.task)
+
+
+def _has_new_cause(db: Database, run: Run, since: datetime) -> bool:
+    """An alert about a missed slot, or an outage, must not hide a bad key that follows it."""
+    if run.status is Status.MISSED:
+        return False
+    # The run that raised the alert ended a moment before it did.
+    alike = (runs.c.task == run.task, runs.c.id != run.id, runs.c.cause == run.cause)
+    return not find_runs(db, *alike, runs.c.finished_at >= since - timedelta(seconds=10), limit=1)
 
 
 def _trouble(run: Run) -> str:
