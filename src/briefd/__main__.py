@@ -1,3 +1,3 @@
-from briefd.cli import main
+from briefd.cli import start
 
-main()
+start()

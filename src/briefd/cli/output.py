@@ -1,6 +1,7 @@
 """Printing. Data goes to stdout and remarks to stderr; both are masked, and foreign text stays text."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -34,6 +35,25 @@ def remark(text: str) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Fitted to a terminal. In a pipe nothing is wrapped or coloured, so that a row can be searched for."""
+    from rich.cells import cell_len
+
+    body = [["" if cell is None else printable(mask(str(cell))) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(headers, *body, strict=True)]
+    if sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
+        _print_wrapped(headers, body)
+        return
+    for row in (headers, *body):
+        cells = (
+            typer.style(cell, _COLOURS.get(cell), bold=row is headers) + " " * (width - cell_len(cell))
+            if cell
+            else " " * width
+            for cell, width in zip(row, widths, strict=True)
+        )
+        typer.echo("  ".join(cells).rstrip())
+
+
+def _print_wrapped(headers: Sequence[str], body: list[list[str]]) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -41,14 +61,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     table = Table(box=None, pad_edge=False, header_style="bold")
     for header in headers:
         table.add_column(header, overflow="fold")
-    for row in rows:
-        cells = ("" if cell is None else printable(mask(str(cell))) for cell in row)
-        table.add_row(*(Text(cell, _COLOURS.get(cell, "")) for cell in cells))
-    # In a pipe nothing is wrapped, so that a row can be searched for.
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    with console.capture() as captured:
-        console.print(table)
-    typer.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    for row in body:
+        table.add_row(*(Text(cell, _COLOURS.get(cell, "")) for cell in row))
+    Console().print(table)
 
 
 def dollars(cost: float | None) -> str:
