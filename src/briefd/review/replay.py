@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from difflib import unified_diff
 from typing import Any
 
@@ -12,7 +11,6 @@ from briefd.audit.ledger import Event, Kind, latest, read_events
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import Run, last_run
 from briefd.config.task import Task
-from briefd.core.clock import now
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import GOOD, REAL, CallStatus, Trigger
 from briefd.core.secrets import unseal
@@ -39,15 +37,8 @@ async def replay(setup: Setup, original: Run, model: str | None = None) -> Compa
     if model:
         setup.cards.card(model)
     sources, recording = _inputs(setup.db, original, task)
-    dated = _as_of(setup, task, recording.slot)
-    ended = await run_by_hand(setup, dated, Trigger.REPLAY, model, sources | recording.to_json())
+    ended = await run_by_hand(setup, task, Trigger.REPLAY, model, sources | recording.to_json())
     return Comparison(original, ended, _diff(setup.db, original, ended))
-
-
-def _as_of(setup: Setup, task: Task, slot: datetime) -> Task:
-    """The task with the file name of the original's date, which the model is told."""
-    then, today = (task.output_name(at.astimezone(task.zone(setup.settings))) for at in (slot, now()))
-    return task if then == today else task.model_copy(update={"output": then})
 
 
 def _inputs(db: Database, original: Run, task: Task) -> tuple[dict[str, Any], Recording]:

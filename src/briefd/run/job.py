@@ -16,6 +16,7 @@ from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 from briefd.models.registry import Registry
 from briefd.store.database import Database
+from briefd.tools.recorded import Recording
 
 
 class Job:
@@ -54,8 +55,13 @@ class Job:
         return [asked_for] if asked_for else self.task.model_keys(self.settings)
 
     @cached_property
+    def recording(self) -> Recording | None:
+        return Recording.found_in(self.history)
+
+    @cached_property
     def slot(self) -> datetime:
-        return self.run.slot.astimezone(self.task.zone(self.settings))
+        """The time that the report is for. A replay keeps its original's."""
+        return (self.recording or self.run).slot.astimezone(self.task.zone(self.settings))
 
     @cached_property
     def output(self) -> str:

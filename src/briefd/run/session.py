@@ -30,7 +30,6 @@ from briefd.run.turns import turn_for
 from briefd.sources.items import Gathered, Item
 from briefd.store.task_state import notes_of
 from briefd.tools.files import WRITERS
-from briefd.tools.recorded import Recording
 from briefd.tools.toolbox import Toolbox, open_toolbox
 from briefd.tools.workspace import Workspace
 
@@ -57,8 +56,6 @@ class _Session:
         self.job = job = speaker.job
         self.task = task = job.task
         self.name = name
-        self.recording = Recording.found_in(job.history)
-        self.slot = self.recording.slot.astimezone(job.slot.tzinfo) if self.recording else job.slot
         self.items = gathered.items
         self.gaps = list(gathered.gaps)
         # The owner is in the name, so that a resumed session never finds what a dead or frozen one left.
@@ -106,7 +103,7 @@ class _Session:
         brief = Brief(self._system(), partial(self._prompt, items), check, task.writes_file, exact=exact)
         writers = tuple(tool for tool in WRITERS if tool in task.tools and task.writes_file)
         transcript = Transcript(job.output, self.known, writers)
-        async with open_toolbox(task, job.settings, self.workspace, self.known, self.recording) as toolbox:
+        async with open_toolbox(task, job.settings, self.workspace, self.known, job.recording) as toolbox:
             desk = Desk(job, toolbox, self.workspace, self.gaps)
             text = await Conversation(self.speaker, desk, brief, self.name, transcript).hold()
         if text is None:
@@ -128,11 +125,11 @@ class _Session:
         job = self.job
         previous = last_run(job.db, self.task.name, *GOOD, before=job.run)
         since, notes = previous.slot if previous else None, notes_of(job.db, self.task.name)
-        if self.recording:
-            since, notes = self.recording.since, self.recording.notes
+        if job.recording:
+            since, notes = job.recording.since, job.recording.notes
         since = since and since.astimezone(job.slot.tzinfo)
         chunk = chunk_size(self.speaker.budget().max_tokens)
-        return prompts.system_prompt(self.task, job.output, chunk, self.slot, since, notes)
+        return prompts.system_prompt(self.task, job.output, chunk, job.slot, since, notes)
 
     def _prompt(self, items: list[Item], most: int) -> tuple[str, list[str]]:
         lay_out = partial(prompts.user_prompt, self.task.instruction or "", gaps=self.gaps)
@@ -146,4 +143,6 @@ class _Session:
         return lay_out(fitted), [gap] if lost else []
 
     def _heading(self) -> Heading:
-        return Heading(self.task.title, self.slot, self.speaker.card.name or self.speaker.card.key, self.gaps)
+        return Heading(
+            self.task.title, self.job.slot, self.speaker.card.name or self.speaker.card.key, self.gaps
+        )
