@@ -36,7 +36,7 @@ class Office:
 
     def finish(self, status=Status.SUCCEEDED, *, started=False, model_failed=False, **values):
         with self.db.write():
-            run = create_run(self.db, "news", Trigger.MANUAL, status=status, **values)
+            run = create_run(self.db, "news", Trigger.MANUAL, status=status, finished_at=now(), **values)
             if started:
                 announce_start(self.db, run, self.task, self.settings)
             if status in PUBLISHED:
