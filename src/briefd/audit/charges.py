@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select, true
 
 from briefd.store.database import Database
 from briefd.store.tables import charges
@@ -14,8 +14,9 @@ _TOTALS = select(
     func.coalesce(func.sum(charges.c.cost).filter(charges.c.cost_if_lost.is_(None)), 0.0),
     func.coalesce(func.sum(charges.c.cost).filter(charges.c.cost_if_lost.is_not(None)), 0.0),
 )
-_OF_RUN = _TOTALS.where(charges.c.run == bindparam("key"))
-_OF_DAY = _TOTALS.where(charges.c.day == bindparam("key"))
+_OF_RUN = _TOTALS.where(charges.c.run == bindparam("run"))
+_OF_DAY = _TOTALS.where(charges.c.day == bindparam("day"))
+_OF_BOTH = select(_OF_RUN.subquery().join(_OF_DAY.subquery(), true()))
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,17 @@ class Spent:
 
 
 def spent_by_run(db: Database, run_id: str) -> Spent:
-    return Spent(*db.rows(_OF_RUN, {"key": run_id})[0])
+    return Spent(*db.rows(_OF_RUN, {"run": run_id})[0])
 
 
 def spent_on_day(db: Database, day: str) -> Spent:
-    return Spent(*db.rows(_OF_DAY, {"key": day})[0])
+    return Spent(*db.rows(_OF_DAY, {"day": day})[0])
+
+
+def spent_by_run_and_on_day(db: Database, account: Account) -> tuple[Spent, Spent]:
+    """In one statement, since every request asks."""
+    totals = db.rows(_OF_BOTH, {"run": account.run, "day": account.day})[0]
+    return Spent(*totals[:2]), Spent(*totals[2:])
 
 
 def reserve(db: Database, account: Account, most: float, if_lost: float) -> int:

@@ -4,11 +4,13 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from briefd.core.secrets import unseal
 from briefd.store.database import Database
 from briefd.store.tables import reports
+
+_OF_RUN = select(reports).where(reports.c.run == bindparam("run"))
 
 
 @dataclass(frozen=True)
@@ -30,5 +32,5 @@ def keep_report(db: Database, run_id: str, path: str, content: str) -> KeptRepor
 
 
 def kept_report(db: Database, run_id: str) -> KeptReport | None:
-    row = db.row(select(reports).where(reports.c.run == run_id))
+    row = db.row(_OF_RUN, {"run": run_id})
     return KeptReport(row.path, row.sha256, unseal(row.content)) if row else None

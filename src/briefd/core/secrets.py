@@ -9,7 +9,7 @@ import json
 import os
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
 
@@ -45,10 +45,7 @@ def mask_all(data: Any) -> Any:
 
 def seal(data: Any) -> Any:
     """Swap secrets for names. A look-alike in the text is escaped, so that it cannot summon one."""
-    pattern = _pattern()
-    return _map_text(
-        data, lambda text: pattern.sub(lambda found: f"{_OPENER}{_names.get(found[0], '')}]", text)
-    )
+    return _map_text(data, partial(_pattern().sub, lambda found: f"{_OPENER}{_names.get(found[0], '')}]"))
 
 
 def unseal(data: Any) -> Any:
@@ -71,6 +68,6 @@ def _map_text(data: Any, change: Callable[[str], str]) -> Any:
         return change(data)
     if isinstance(data, dict):
         return {change(key): _map_text(value, change) for key, value in data.items()}
-    if isinstance(data, list | tuple):
+    if isinstance(data, (list, tuple)):
         return [_map_text(value, change) for value in data]
     return data

@@ -21,13 +21,16 @@ async def watch(home: Home, on_edit: Callable[[], None]) -> None:
     # This comes to pass once the watch is set, and so covers an edit made while briefd was starting.
     asyncio.get_running_loop().call_soon(on_edit)
     try:
-        edits = awatch(
-            *folders, recursive=False, step=300, watch_filter=lambda _, path: path.endswith((".toml", ".env"))
-        )
+        # The timeout only restarts the wait, so an idle daemon need not have it every five seconds.
+        edits = awatch(*folders, recursive=False, step=300, rust_timeout=60_000, watch_filter=_is_config)
         async for _ in edits:
             on_edit()
     except (OSError, RuntimeError) as error:
         logger.warning("Cannot watch the home's files, so an edit may take a minute to be noticed: {}", error)
+
+
+def _is_config(_: object, path: str) -> bool:
+    return path.endswith((".toml", ".env"))
 
 
 def report_problems(db: Database, files: Files) -> None:

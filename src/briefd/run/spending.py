@@ -50,9 +50,10 @@ def _reserve(
     """None while the money that it needs is set aside for requests in flight, which will give most of it back."""
     with job.ledger.write():
         job.db.take_turns("spending")
+        by_run, on_day = charges.spent_by_run_and_on_day(job.db, account)
         limits = {
-            "max_cost": (job.task.max_cost, charges.spent_by_run(job.db, account.run)),
-            "daily_cost_limit": (job.settings.daily_cost_limit, charges.spent_on_day(job.db, account.day)),
+            "max_cost": (job.task.max_cost, by_run),
+            "daily_cost_limit": (job.settings.daily_cost_limit, on_day),
         }
         left = {name: limit - spent.settled for name, (limit, spent) in limits.items()}
         tightest = min(left, key=left.__getitem__)
