@@ -1,5 +1,6 @@
 """The real daemon, in a process of its own."""
 
+import os
 import signal
 import sqlite3
 import sys
@@ -166,6 +167,32 @@ def test_broken_edits_keep_the_last_good_version_across_a_restart(home, provider
     home.task(schedule="every 2s", alert=[hook.channel])
     wait_for(lambda: "tasks/brief.toml loads again" in titles(hook))
     assert titles(hook).count("tasks/brief.toml does not load") == 1
+
+
+def test_odd_files_are_reported_and_stop_no_other_task(home, provider, hook):
+    provider.respond = lambda seen: say("News.")
+    home.task(schedule="every 2s", alert=[hook.channel])
+    home.task("far", schedule="9999-12-31 23:59", timezone="America/New_York")
+    home.task(os.fsdecode(b"caf\xe9"), schedule="@daily")
+    home.write(".env", "SOME_KEY=a\0b\n")
+    serve(home)
+    wait_for(lambda: home.runs("--status", "succeeded"))
+    wait_for(lambda: sum(title.endswith("does not load") for title in titles(hook)) == 3)
+    assert len([matter for matter in home.json("status")["attention"] if "Rename" in matter["message"]]) == 1
+
+
+def test_pausing_a_task_drops_its_retry(home, provider):
+    def pause_and_fail(seen):
+        with closing(sqlite3.connect(home.root / "state/briefd.db")) as db, db:
+            db.execute("UPDATE tasks SET paused = 1")
+        return OVERLOADED
+
+    provider.respond = pause_and_fail
+    serve(home)
+    schedule_soon(home, retry_delay="1s")
+    (run,) = wait_for(lambda: ended(home))
+    assert (run["cause"], len(provider.requests)) == ("provider_error", 5)
+    assert "turned off" in run["message"]
 
 
 def test_a_locked_database_fails_the_run_and_the_alert_still_goes_out(home, provider, hook):

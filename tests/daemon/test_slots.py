@@ -9,7 +9,10 @@ from briefd.config.home import Home
 from briefd.daemon.files import Files
 from briefd.daemon.pruning import prune
 from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
+from briefd.daemon.watching import report_problems
 from briefd.store.database import Database
+from briefd.store.tables import outbox
+from tests.support.inbox import Webhook
 from tests.support.provider import say
 
 
@@ -20,7 +23,7 @@ def wake(home, at):
         files.home.prepare()
         db = Database(files.home)
         schedules = scheduled(files.tasks, files.settings)
-        adopt_schedules(db, schedules, files.saved_at, datetime.now(UTC))
+        adopt_schedules(db, files, datetime.now(UTC))
         claim_slots(db, [files.tasks[name] for name in schedules], files.settings, datetime.now(UTC))
     return [
         (run["status"], run["cause"], run["scheduled_for"][5:16], run["slots"])
@@ -72,6 +75,29 @@ def test_a_task_has_no_slots_while_it_is_off(home, absence):
         home.cli("tasks", "resume", "brief")
     assert wake(home, "2027-01-05 08:00") == []
     assert wake(home, "2027-01-06 07:01") == [("queued", None, "01-06T07:00", 1)]
+
+
+def test_a_schedule_edited_during_downtime_keeps_its_earlier_slots(home):
+    home.task(schedule="0 7 * * *")
+    wake(home, "2017-01-01 08:00")
+    home.task(schedule="5 7 * * *")
+    assert wake(home, "2017-01-04 08:00") == [("missed", "too_late", "01-02T07:00", 3)]
+
+
+def test_a_rare_task_that_failed_reminds_daily(home, provider):
+    with Webhook() as hook:
+        home.task(schedule="0 7 29 2 *", notify=[hook.channel])
+        assert home.run()["status"] == "failed"
+        files = Files(Home(home.root))
+        db = Database(files.home)
+        for hours in (1, 24, 25, 48):
+            with freeze_time(datetime.now(UTC) + timedelta(hours=hours)):
+                report_problems(db, files)
+    assert [row.title[:8] for row in db.rows(outbox.select().order_by(outbox.c.id))] == [
+        "brief fa",
+        "Reminder",
+        "Reminder",
+    ]
 
 
 def test_a_clock_that_was_far_ahead_does_not_silence_the_task(home):

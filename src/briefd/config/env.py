@@ -24,7 +24,7 @@ def read_env(file: Path) -> dict[str, str]:
     if not file.exists():
         return {}
     for binding in parse_stream(io.StringIO(read_text(file))):
-        if binding.error:
+        if binding.error or "\0" in binding.original.string:
             raise ConfigError(f"{file}: cannot read line {binding.original.line}. Write it as NAME=value.")
     return _sound_lines(file)
 
@@ -41,7 +41,9 @@ def load_env(file: Path) -> None:
 
 
 def _sound_lines(file: Path) -> dict[str, str]:
-    bindings = parse_stream(io.StringIO(read_text(file)))
+    bindings = (
+        line for line in parse_stream(io.StringIO(read_text(file))) if "\0" not in line.original.string
+    )
     return {binding.key: binding.value for binding in bindings if binding.key and binding.value}
 
 

@@ -95,6 +95,8 @@ def parse_schedule(text: str) -> Schedule:
             raise ValueError("an interval is a whole number of seconds, 1s or more")
         return Every(interval)
     if re.match(r"\d{4}-\d\d-\d\d", spelled):
+        if not "1971" <= spelled[:4] < "9000":
+            raise ValueError("write a year from 1971 to 8999")
         return Once(datetime.fromisoformat(spelled.upper()))
     try:
         CronSim(spelled, _EPOCH)

@@ -27,7 +27,7 @@ from briefd.config.files import Table, read_toml, validate
 from briefd.config.schedule import parse_schedule
 from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError
-from briefd.core.text import suggestion
+from briefd.core.text import printable, suggestion
 
 _PLACEHOLDERS = ("date", "time", "task")
 _UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
@@ -160,6 +160,8 @@ class Task(Table):
 
 
 def build_task(table: dict[str, Any], file: Path) -> Task:
+    if printable(file.stem) != file.stem:
+        raise ConfigError(f"{file}: its name is not UTF-8 text, or holds a control character. Rename it.")
     if "name" in table:
         raise ConfigError(
             f'{file}: unknown key "name". A task is named by its file. Did you mean "description"?'

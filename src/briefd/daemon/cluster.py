@@ -34,11 +34,14 @@ class Cluster:
         self._workers = workers
         self._db = workers.db
         self._next_reaping = 0.0
+        self.worker: asyncio.Task[None] | None = None
         address = self._db.url.set(drivername="postgresql").render_as_string(hide_password=False)
         self.app = App(connector=PsycopgConnector(conninfo=address, min_size=1, max_size=4, timeout=5))
         self._job = self.app.task(name="briefd.run", queue="briefd")(self._try_run)
 
     async def dispatch(self) -> None:
+        if self.worker and self.worker.done():
+            self.worker.result()  # a node that can run nothing must not go on looking alive
         try:
             for run in startable(self._db, _BATCH, ~_HAS_A_JOB):
                 with suppress(AlreadyEnqueued):  # by another node, a moment ago
@@ -86,7 +89,7 @@ async def join_cluster(workers: Workers) -> AsyncIterator[Cluster]:
     _create_queue(workers.db)
     cluster = Cluster(workers)
     async with cluster.app.open_async():
-        worker = asyncio.create_task(cluster.work())
+        worker = cluster.worker = asyncio.create_task(cluster.work())
         try:
             yield cluster
         finally:

@@ -116,7 +116,7 @@ class Daemon:
                 self._outage.end()
             except StorageError as error:
                 affected = [self.files.tasks[name] for name in self._due if name in self.files.tasks]
-                self._outage.report(error, affected, self.files.settings)
+                self._outage.report(error, affected or [self.files.listener], self.files.settings)
                 self._next["tick"] = 0
                 await asyncio.sleep(nap := 1)
             with suppress(TimeoutError):
@@ -164,7 +164,7 @@ class Daemon:
     def _adopt(self) -> None:
         files = self.files
         schedules = scheduled(files.tasks, files.settings)
-        adopt_schedules(self.db, schedules, files.saved_at, self._up_since)
+        adopt_schedules(self.db, files, self._up_since)
         self._timer.follow(files.tasks, files.settings)
         self._due |= schedules.keys()
         self._must_adopt = False

@@ -32,11 +32,24 @@ class Files:
         self.problems: dict[str, str] = {}
         self._stamps: dict[str, tuple[int, int, int] | None] = {}
         self.reload()
+        if "." in self.problems:
+            raise ConfigError(self.problems["."].removesuffix(_KEPT))
         if (problem := self.problems.get(self.name_of(home.settings_file))) and not problem.endswith(_KEPT):
             raise ConfigError(problem)
 
     def reload(self) -> bool:
-        """Read what has changed. False if nothing has."""
+        """Read what has changed. False if nothing has. A folder that cannot be read changes nothing."""
+        try:
+            for folder in (self.home.tasks, self.home.settings_file.parent):
+                with suppress(FileNotFoundError):
+                    next((file.lstat() for file in folder.iterdir()), None)
+        except OSError as error:
+            self.problems["."] = f"{error.filename}: cannot be read: {error.strerror}.{_KEPT}"
+            return False
+        self.problems.pop(".", None)
+        return self._read_changes()
+
+    def _read_changes(self) -> bool:
         home = self.home
         shared = (home.env_file, home.settings_file, home.cards_file)
         changed = [file for file in shared if self._has_changed(self.name_of(file))]
@@ -58,6 +71,12 @@ class Files:
                 self.tasks.pop(file.stem, None)
         return bool(changed or changed_tasks)
 
+    @property
+    def listener(self) -> Task | None:
+        """Whose channels hear of trouble that is no task's own, where the settings name none."""
+        with_channels = (task for task in self.tasks.values() if task.enabled and (task.alert or task.notify))
+        return None if self.settings.alert else next(with_channels, None)
+
     def saved_at(self, task: str) -> datetime:
         stamp = self._stamps[self.name_of(self.home.task_file(task))]
         return datetime.fromtimestamp(stamp[0] / 1e9 if stamp else 0, UTC)
@@ -73,7 +92,7 @@ class Files:
     def _has_changed(self, name: str) -> bool:
         try:
             facts = os.stat(f"{self.home.root}/{name}")  # noqa: PTH116
-            stamp = facts.st_mtime_ns, facts.st_size, facts.st_ino
+            stamp = facts.st_mtime_ns, facts.st_size, facts.st_ctime_ns
         except OSError:
             stamp = None  # it is gone, or reading it will say what is wrong
         is_new = self._stamps.get(name, ()) != stamp

@@ -43,7 +43,7 @@ def attention(db: Database, problems: Mapping[str, str]) -> list[Record]:
     from_daemon = {
         subject[5:]: alert.body.rpartition("\n")[2]
         for subject, alert in standing.items()
-        if subject.startswith("file config/")
+        if subject.startswith("file ") and not subject.startswith("file tasks/")
     }
     for file, problem in (from_daemon | dict(problems)).items():
         task = file.removeprefix("tasks/").removesuffix(".toml") if file.startswith("tasks/") else None

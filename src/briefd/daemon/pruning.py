@@ -3,10 +3,10 @@
 import shutil
 from datetime import timedelta
 
+from loguru import logger
 from sqlalchemy import func, select
 
 from briefd.core.clock import now
-from briefd.core.disk import using_disk
 from briefd.core.outcomes import OPEN, PUBLISHED, REAL
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.store.database import Database
@@ -51,8 +51,10 @@ def prune(db: Database, keep: timedelta) -> bool:
 def _prune_folders(db: Database, cutoff: float) -> None:
     """Going by the folders finds those whose runs another machine has pruned, too."""
     for folder in db.home.run_folder("").glob("*"):
-        with using_disk(folder):
+        try:
             if folder.stat().st_mtime < cutoff and not db.row(
                 select(runs.c.id).where(runs.c.id == folder.name)
             ):
                 shutil.rmtree(folder)
+        except OSError as error:
+            logger.warning("Cannot prune {}: {}. Remove it by hand.", folder, error.strerror)

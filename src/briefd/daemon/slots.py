@@ -1,6 +1,6 @@
 """Accounting for every due slot: each gets one record, as a run or as missed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -15,8 +15,9 @@ from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.core.text import counted
+from briefd.daemon.files import Files
 from briefd.delivery.announce import announce
-from briefd.store.database import Database
+from briefd.store.database import AnyRow, Database
 from briefd.store.tables import runs
 from briefd.store.tables import tasks as states
 
@@ -62,36 +63,40 @@ def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, str]:
     }
 
 
-def adopt_schedules(
-    db: Database, schedules: dict[str, str], saved_at: Callable[[str], datetime], up_since: datetime
-) -> None:
+def adopt_schedules(db: Database, files: Files, up_since: datetime) -> None:
     """A new or changed schedule is not backfilled. It counts from its saving, if that was only just now."""
-
-    def start(name: str) -> datetime:
-        is_fresh = name in schedules and max(up_since, now() - _ON_TIME) < saved_at(name) < now()
-        return saved_at(name) if is_fresh else now()
-
+    schedules = scheduled(files.tasks, files.settings)
     with db.write():
         db.take_turns("slots")
-        known = {
-            row.name: row for row in db.rows(select(states.c.name, states.c.schedule, states.c.accounted_to))
-        }
-        if new := [{"name": name, "paused": False} for name in schedules.keys() - known.keys()]:
-            db.execute(db.insert_new(states), new)
-        unchanged = {
-            name
-            for name, row in known.items()
-            if row.schedule == schedules.get(name) and (row.accounted_to or now()) < now() + _CLOCK_CORRECTION
-        }
-        changed = (schedules.keys() | known.keys()) - unchanged
-        if changed:
-            db.execute(
-                _ADVANCE,
-                [
-                    {"task": name, "schedule": schedules.get(name), "accounted_to": start(name)}
-                    for name in changed
-                ],
-            )
+        if schedules:
+            db.execute(db.insert_new(states), [{"name": name, "paused": False} for name in schedules])
+        changes = []
+        for state in db.rows(
+            select(states.c.name, states.c.paused, states.c.schedule, states.c.accounted_to)
+        ):
+            schedule, start = schedules.get(state.name), now()
+            if state.schedule == schedule and (state.accounted_to or start) < start + _CLOCK_CORRECTION:
+                continue
+            if schedule:
+                saved_at = files.saved_at(state.name)
+                start = saved_at if max(up_since, start - _ON_TIME) < saved_at < start else start
+                if state.schedule and not state.paused:
+                    edited_at = saved_at if state.accounted_to < saved_at < start else start
+                    _close_old_schedule(db, files.tasks[state.name], files.settings, state, edited_at)
+            changes.append({"task": state.name, "schedule": schedule, "accounted_to": start})
+        if changes:
+            db.execute(_ADVANCE, changes)
+
+
+def _close_old_schedule(
+    db: Database, task: Task, settings: Settings, state: AnyRow, edited_at: datetime
+) -> None:
+    """A schedule that was edited while briefd was down still had slots until then."""
+    schedule, _, zone = state.schedule.rpartition(" ")
+    # "local" is the name of a machine's zone that has no other.
+    before = task.model_copy(update={"schedule": schedule, "timezone": None if zone == "local" else zone})
+    if due := due_slots(before, settings, state.accounted_to, edited_at, edited_at):
+        _miss(db, before, settings, due.first, due.count, Cause.TOO_LATE)
 
 
 def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_since: datetime) -> None:

@@ -45,7 +45,10 @@ class Timer:
 
     def due_by(self, moment: datetime) -> list[str]:
         soonest_first = self._scheduler.get_jobs()
-        return [job.id for job in takewhile(lambda job: job.next_run_time and job.next_run_time <= moment, soonest_first)]
+        return [
+            job.id
+            for job in takewhile(lambda job: job.next_run_time and job.next_run_time <= moment, soonest_first)
+        ]
 
     def forget(self) -> None:
         self._scheduler.remove_all_jobs()

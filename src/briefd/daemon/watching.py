@@ -4,16 +4,22 @@ import asyncio
 import json
 import sys
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
 
 from loguru import logger
 from watchfiles import awatch
 
 from briefd.config.home import Home
+from briefd.config.task import Task
+from briefd.core.clock import now
+from briefd.core.text import printable
 from briefd.daemon.files import Files
 from briefd.delivery.alerts import clear_alert, raise_alert, standing_alerts
+from briefd.delivery.channels import alert_channels
 from briefd.store.database import Database
 from briefd.store.tables import alerts
+from briefd.store.task_state import paused_tasks
 
 
 async def watch(home: Home, on_edit: Callable[[], None]) -> None:
@@ -34,18 +40,37 @@ def _is_config(_: object, path: str) -> bool:
 
 
 def report_problems(db: Database, files: Files) -> None:
-    """Alert on each broken file, and withdraw the alerts that no longer apply."""
+    """Alert on each broken file, remind of what still stands, and withdraw what no longer applies."""
     for name, problem in files.problems.items():
-        task = files.tasks.get(Path(name).stem) if name.startswith("tasks/") else None
         body = f"Cause: config\nTo see what is wrong, run: briefd check\n\n{problem}"
-        raise_alert(db, f"file {name}", f"{name} does not load", body, task, files.settings)
+        title = f"{'The home' if name == '.' else name} does not load"
+        raise_alert(db, printable(f"file {name}"), title, body, _answering_for(name, files), files.settings)
+    if "." in files.problems:
+        return
+    broken = set(map(printable, files.problems))
     for alert in standing_alerts(db):
         kind, _, name = alert.subject.partition(" ")
-        file = files.home.root / name if kind == "file" else files.home.task_file(name)
-        if not file.exists():
+        if kind == "file" and name in broken:
+            continue
+        if not (files.home.root / name if kind == "file" else files.home.task_file(name)).exists():
             db.execute(alerts.delete().where(alerts.c.subject == alert.subject))
-        elif kind == "file" and name not in files.problems:
-            clear_alert(db, alert.subject, f"{name} loads again", files.tasks.get(file.stem), files.settings)
+        elif kind == "file":
+            title = f"{'The home' if name == '.' else name} loads again"
+            clear_alert(db, alert.subject, title, _answering_for(name, files), files.settings)
+        elif (task := files.tasks.get(name)) and _is_long_until_its_next_run(db, task, files):
+            raise_alert(db, alert.subject, alert.title, alert.body, task, files.settings)
+
+
+def _answering_for(file: str, files: Files) -> Task | None:
+    own = files.tasks.get(Path(file).stem) if file.startswith("tasks/") else None
+    return own if own and alert_channels(own, files.settings) else files.listener
+
+
+def _is_long_until_its_next_run(db: Database, task: Task, files: Files) -> bool:
+    """A run that comes soon brings its own reminder, or the recovery."""
+    coming = task.next_fires(now(), files.settings)
+    is_far = bool(coming) and coming[0] - now() > timedelta(hours=2)
+    return is_far and task.enabled and task.name not in paused_tasks(db)
 
 
 async def log_check(home: Home) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from importlib import import_module
 
 from sqlalchemy import ColumnElement, bindparam, func, select
@@ -22,6 +23,7 @@ from briefd.run.job import Job
 from briefd.run.outcome import end_unheld, fail
 from briefd.store.database import Database
 from briefd.store.tables import runs
+from briefd.store.task_state import paused_tasks
 
 # What most runs load on first use, whatever their model.
 _RUN_MODULES = ("briefd.run.pipeline", "httpcore2", "jinja2", "jsonschema")
@@ -44,7 +46,7 @@ class Workers:
         self.db = db
         self.files = files
         self._on_change = on_change
-        self._working: set[asyncio.Task[None]] = set()
+        self._working: dict[str, asyncio.Task[None]] = {}
         # Failures that the ledger would not take, and whether the user has been told another way.
         self._unsaved: list[tuple[Job, Failure, bool]] = []
         self._is_open = True
@@ -56,7 +58,8 @@ class Workers:
 
     def start(self, run: Run) -> asyncio.Task[None] | None:
         files = self.files
-        if not self._is_open:
+        # After an outage, a run may be queued again before its old task here has noticed.
+        if not self._is_open or run.id in self._working:
             return None
         if not (task := files.tasks.get(run.task)):
             gone = ConfigError(
@@ -65,11 +68,16 @@ class Workers:
             end_unheld(self.db, run, Status.FAILED, gone, None, files.settings)
             self._on_change()
             return None
+        if run.not_before and run.cause and (not task.enabled or task.name in paused_tasks(self.db)):
+            dropped = Failure(run.cause, f"{run.message} The task was turned off before its retry.")
+            end_unheld(self.db, run, Status.FAILED, dropped, task, files.settings)
+            self._on_change()
+            return None
         if not (taken := take_run(self.db, run)):
             return None
         work = asyncio.create_task(self._work(Job(self.db, taken, task, files.settings, files.cards)))
-        self._working.add(work)
-        work.add_done_callback(self._finished)
+        self._working[run.id] = work
+        work.add_done_callback(partial(self._finished, run.id))
         return work
 
     def warm_up(self, names: list[str]) -> None:
@@ -92,24 +100,18 @@ class Workers:
             job, failure, was_told = self._unsaved[0]
             with suppress(LeaseLost), self.db.write(durable=True):
                 if was_told:  # noted with no channel, so that the same alert does not go out again
-                    raise_alert(
-                        self.db,
-                        f"task {job.task.name}",
-                        _title(job, failure),
-                        failure.message,
-                        None,
-                        Settings(),
-                    )
+                    title = _title(job, failure)
+                    raise_alert(self.db, f"task {job.task.name}", title, failure.message, None, Settings())
                 fail(job, failure)
             del self._unsaved[0]
 
     async def stop(self) -> None:
         """Hand every run back, to be resumed by the next start."""
         self._is_open = False
-        for work in self._working:
+        for work in self._working.values():
             work.cancel()
         if self._working:
-            await asyncio.wait(self._working, timeout=5)
+            await asyncio.wait(self._working.values(), timeout=5)
 
     async def _work(self, job: Job) -> None:
         from briefd.run.pipeline import execute
@@ -121,8 +123,8 @@ class Workers:
             )
             self._unsaved.append((job, failure, was_told))
 
-    def _finished(self, work: asyncio.Task[None]) -> None:
-        self._working.discard(work)
+    def _finished(self, run_id: str, work: asyncio.Task[None]) -> None:
+        del self._working[run_id]
         self._on_change()
         if not work.cancelled():
             work.result()

@@ -10,6 +10,7 @@ from briefd.audit.charges import settle_lost
 from briefd.audit.ledger import Kind, append_event
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import RELEASED, Run, get_run
+from briefd.audit.stops import MOST_CRASHES, standstill_of
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
@@ -83,7 +84,7 @@ def change_unheld(db: Database, run: Run, **values: Any) -> bool:
 
 def _can_go_on(job: Job, failure: Failure) -> bool:
     """After a database's hiccup, a report that is out must be recorded, and a cluster's run is resumed."""
-    if not isinstance(failure, DatabaseError):
+    if not isinstance(failure, DatabaseError) or standstill_of(job.db, job.run.id).crashes >= MOST_CRASHES:
         return False
     report = kept_report(job.db, job.run.id)
     is_out = report is not None and is_in_place(job.home, report)

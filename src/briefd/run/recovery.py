@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from itertools import takewhile
 
 from briefd.audit.charges import settle_lost
 from briefd.audit.lease import is_alive
 from briefd.audit.ledger import Kind, append_event
 from briefd.audit.runs import Run, open_runs
+from briefd.audit.stops import MOST_CRASHES, standstill_of
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import local_time, now
@@ -15,10 +15,6 @@ from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, Status
 from briefd.run.outcome import change_unheld, end_unheld
 from briefd.store.database import Database
-from briefd.store.tables import events
-
-MOST_CRASHES = 3
-_PROGRESS = (Kind.GATHERED, Kind.REPLY, Kind.RESULT, Kind.ITEM, Kind.FAILED, Kind.REPORT)
 
 
 def recover(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
@@ -37,14 +33,12 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
 
 def expire_unstarted(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
     """At a daemon's start: slots that were claimed before it stopped, and are too old to begin now."""
-    for run in open_runs(db):
-        task = task_named(run.task)
-        if (
-            task
-            and run.scheduled_for
-            and not run.started_at
-            and now() - run.slot > _patience(task, run, settings)
-        ):
+    under_way = open_runs(db)
+    if db.shared and any(is_alive(db, run.owner, run.heartbeat) for run in under_way):
+        return  # other machines are at work, and these only wait for a place
+    for run in under_way:
+        task, is_unstarted = task_named(run.task), run.scheduled_for and not run.started_at
+        if task and is_unstarted and now() - run.slot > _patience(task, run, settings):
             late = Failure(
                 Cause.TOO_LATE, "briefd was stopped before this run began, and was back after its catch_up."
             )
@@ -59,19 +53,14 @@ def _patience(task: Task, run: Run, settings: Settings) -> timedelta:
 def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:
     if not run.is_real:
         return "Its process was stopped, and a trial is not resumed."
-    newest_first = events.select().where(
-        events.c.run == run.id, events.c.kind.in_((*_PROGRESS, Kind.RESUMED))
-    )
-    recent = db.rows(newest_first.order_by(events.c.id.desc()).limit(20))
-    stops = list(takewhile(lambda event: event.kind == Kind.RESUMED, recent))
-    if has_died and sum(stop.data["crashed"] for stop in stops) >= MOST_CRASHES:
+    standstill = standstill_of(db, run.id)
+    if has_died and standstill.crashes >= MOST_CRASHES:
         return (
             f"briefd died {MOST_CRASHES + 1} times at the same step of this run, so it is not resumed again. "
             "Look for a lack of memory, or a tool that kills the process."
         )
     # A report that is recorded only needs putting in place, however late.
-    has_report = len(recent) > len(stops) and recent[len(stops)].kind == Kind.REPORT
-    if run.resume_until and now() > run.resume_until and not has_report:
+    if run.resume_until and now() > run.resume_until and not standstill.has_report:
         return (
             f"briefd was stopped during this run and was not back by {local_time(run.resume_until)}, "
             "when its catch_up ran out."
