@@ -49,3 +49,13 @@ def test_a_cut_write_is_refused_and_the_page_arrives_in_chunks(home, provider, a
     assert [call["status"] for call in others] == ["success"] * len(chunks)
     assert "compressed from 8192 to 4096" in home.log
     assert "今日" not in home.log
+
+
+def test_a_rate_measured_on_a_short_prompt_does_not_cost_the_long_one_its_end(home, provider):
+    home.write("input.txt", "news " * 400)
+    home.task(sources=[{"path": "input.txt"}])
+    provider.respond = lambda seen: say("News.", usage=(seen.input_tokens + 40, 2))
+    home.run()
+    home.write("input.txt", "news " * 48_799 + "last.")
+    assert home.run()["status"] == "succeeded"
+    assert "last." in provider.requests[1].messages[0]["text"]

@@ -47,6 +47,11 @@ class Budget:
         """The input that still leaves the reply its floor, or a quarter of a small window."""
         return self.context_window - min(DANGER_ZONE, self.max_tokens, self.context_window // 4)
 
+    @property
+    def doubt(self) -> int:
+        """How far an estimate may pass `most_input` and the prompt still be sent whole. It never passes the window."""
+        return min(self.context_window * 3 // 100, self.context_window - self.most_input)
+
 
 def chunk_size(max_tokens: int) -> int:
     """Characters that fit one call even at a token each, with room for the call around them."""

@@ -131,7 +131,14 @@ class Conversation:
 
     def _fit_prompt(self) -> None:
         present = self.transcript.messages[0].text if self.transcript.messages else ""
-        prompt, gaps = self.brief.prompt(len(present) - self._excess)
+        room = len(present) - self._excess
+        prompt, gaps = self.brief.prompt(room)
+        if gaps and not present:
+            # An estimate that is only just over is no reason to lose text. The provider will say if it must go.
+            whole, lacking = self.brief.prompt(
+                room + self.speaker.gauge.characters(self.speaker.budget().doubt)
+            )
+            prompt, gaps = (prompt, gaps) if lacking else (whole, lacking)
         if not present or len(prompt) < len(present):
             self._record(Kind.PROMPT, {"system": self.brief.system, "prompt": prompt, "gaps": gaps})
 
