@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any
 
 import typer
@@ -38,7 +39,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     """Fitted to a terminal. In a pipe nothing is wrapped or coloured, so that a row can be searched for."""
     from rich.cells import cell_len
 
-    body = [["" if cell is None else printable(mask(str(cell))) for cell in row] for row in rows]
+    body = [
+        ["" if cell is None else printable(mask(str(cell))) for _, cell in zip_longest(headers, row)]
+        for row in rows
+    ]
     widths = [max(map(cell_len, column)) for column in zip(headers, *body, strict=True)]
     if sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
         _print_wrapped(headers, body)
