@@ -49,7 +49,7 @@ def raise_alert(
         if standing is None:
             db.execute(alerts.insert(), vars(Alert(subject, now(), now(), title, body)))
             tell(db, title, body, task, settings, run_id)
-        elif is_news(standing.since):
+        elif title != standing.title and is_news(standing.since):
             db.execute(this.values(told_at=now(), title=title, body=body))
             tell(db, title, body, task, settings, run_id)
         elif now() - standing.told_at >= _REMIND_AFTER:
