@@ -41,6 +41,8 @@ class Presence:
         try:
             yield
         finally:
+            if self._lock.is_locked:
+                self._card.unlink(missing_ok=True)
             self._lock.release()
 
     def show_link(self, link: str) -> None:
@@ -64,6 +66,7 @@ class Presence:
     def _take(self, timeout: float) -> bool:
         with using_disk(self._lock_file), suppress(Timeout):
             self._lock.acquire(timeout=timeout)
+            self._card.unlink(missing_ok=True)  # at once, or an earlier daemon's would pass for this one's
         if self._lock.is_locked:
             write_whole(self._card, json.dumps(self._facts).encode())
         return self._lock.is_locked
