@@ -61,6 +61,15 @@ async def send_test(template: str) -> str | None:
     return fault.reason if fault else None
 
 
+async def load(template: str) -> None:
+    """Load what sending to this channel needs. What is wrong with it is for the send to report."""
+
+    def look_at_it() -> None:
+        check_channel(template)
+
+    await _in_thread(look_at_it)
+
+
 async def send(template: str, content: Message | Signal) -> Undelivered | None:
     try:
         address = expand(template)

@@ -85,3 +85,13 @@ def _drop_earlier_pings(db: Database, final: Row[Any]) -> None:
 
 def _of(run_id: str | None) -> ColumnElement[bool]:
     return outbox.c.run == run_id if run_id else true()
+
+
+def has_message(db: Database, digest: str) -> bool:
+    """Whether anything but pings waits for this channel."""
+    waiting = (
+        outbox.c.digest == digest,
+        outbox.c.status == DeliveryStatus.PENDING,
+        outbox.c.kind != Purpose.PING,
+    )
+    return db.row(select(outbox.c.id).where(*waiting).limit(1)) is not None

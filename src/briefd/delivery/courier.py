@@ -41,6 +41,7 @@ class Courier:
         self._woken = asyncio.Event()
         self._lanes: dict[str, asyncio.Task[None]] = {}
         self._open = False
+        self._is_warm = False
         # Outcomes wait here while the database refuses them, so that nothing is sent twice for that.
         self._unsettled: list[tuple[Row[Any], Undelivered | None]] = []
 
@@ -66,9 +67,11 @@ class Courier:
     async def flush(self, run_id: str) -> None:
         """Send one run's rows, in a process that does not `serve`. What is left stays for the daemon."""
         clock = asyncio.get_running_loop().time
-        deadline = clock() + _FLUSH_WINDOW
         self._open, self._woken = True, asyncio.Event()
         try:
+            for digest in claims.due_times(self._db, run_id):
+                await self._warm_up(digest)
+            deadline = clock() + _FLUSH_WINDOW
             while True:
                 next_due, left = self._dispatch(run_id), deadline - clock()
                 self._open = left > 0
@@ -104,6 +107,7 @@ class Courier:
 
     async def _work_lane(self, digest: str, run_id: str | None) -> None:
         try:
+            await self._warm_up(digest)
             while self._open and (row := claims.claim_next(self._db, digest, run_id)):
                 fault = await self._send(row)
                 self._unsettled.append((row, fault))
@@ -112,6 +116,15 @@ class Courier:
         except StorageError as error:
             logger.error("Deliveries are held up. {}", error.message)
             await asyncio.sleep(_AFTER_STORAGE_ERROR)
+
+    async def _warm_up(self, digest: str) -> None:
+        """Apprise is slow to load. Loaded under a claim, a kill would make a send unknown that had not begun."""
+        if self._is_warm or not claims.has_message(self._db, digest):
+            return
+        settings, tasks = self._current()
+        if template := channels.find_channel(digest, settings, tasks.values()):
+            await channels.load(template)
+            self._is_warm = True
 
     async def _send(self, row: Row[Any]) -> Undelivered | None:
         settings, tasks = self._current()
