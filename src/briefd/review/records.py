@@ -74,6 +74,9 @@ def call_records(
         (tool, calls.c.tool == tool),
     ]
     conditions: list[ColumnElement[bool]] = [condition for given, condition in wanted if given]
+    if tool and not (run or status):
+        # Naming every status lets SQLite read the tool's index in order, and not sort all its calls.
+        conditions.append(calls.c.status.in_(list(CallStatus)))
     newest_first = db.rows(select(calls).where(*conditions).order_by(calls.c.id.desc()).limit(limit))
     return [
         {name: value for name, value in row._asdict().items() if name != "id"}
