@@ -101,3 +101,17 @@ def test_retry_after_is_waited_out(home, provider):
 
     provider.respond = respond
     assert (home.run()["status"], len(asked)) == ("succeeded", 2)
+
+
+def test_a_name_that_a_cut_off_run_is_about_to_publish_is_taken(home, provider):
+    home.task(output="{date}.md")
+    provider.script(say("The scheduled one."), say("The manual one."))
+    promised = Path(home.run()["report"])
+    promised.unlink()
+    with closing(sqlite3.connect(home.root / "state/briefd.db")) as db, db:
+        db.execute("UPDATE runs SET trigger = 'schedule', status = 'running', owner = 'dead', report = NULL")
+
+    assert home.run()["report"] != str(promised)
+    home.start("serve")
+    wait_for(promised.exists)
+    assert {file.read_text() for file in home.reports()} == {"The scheduled one.", "The manual one."}

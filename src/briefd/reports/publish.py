@@ -12,6 +12,7 @@ from briefd.audit.runs import find_runs
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
+from briefd.core.outcomes import OPEN
 from briefd.reports.pages import render_index
 from briefd.store.database import Database
 from briefd.store.tables import reports, runs
@@ -26,9 +27,11 @@ def free_path(db: Database, task: Task, name: str) -> str:
         return str(wanted)
     with using_disk(db.home.reports):
         taken = {file.name for file in (db.home.root / wanted.parent).glob("*")}
-    if db.shared:
-        published = select(reports.c.path).where(reports.c.path.startswith(f"{wanted.parent}/{wanted.stem}"))
-        taken |= {PurePosixPath(row.path).name for row in db.rows(published)}
+    recorded = select(reports.c.path).where(reports.c.path.startswith(f"{wanted.parent}/{wanted.stem}"))
+    if not db.shared:
+        # The folder shows all but the name that a run recorded and was killed before it could publish.
+        recorded = recorded.where(reports.c.run.in_(select(runs.c.id).where(runs.c.status.in_(OPEN))))
+    taken |= {PurePosixPath(row.path).name for row in db.rows(recorded)}
     names = (name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}" for number in count(1))
     return str(wanted.with_name(next(name for name in names if name not in taken)))
 
