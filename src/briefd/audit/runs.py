@@ -104,6 +104,11 @@ def open_runs(db: Database) -> list[Run]:
     return sorted(found, key=lambda run: run.number)
 
 
+def busy_tasks(db: Database) -> set[str]:
+    """The tasks that a new run would overlap. A run that only waits for its retry holds nothing up."""
+    return {run.task for run in open_runs(db) if run.is_real and not run.not_before}
+
+
 def last_run(db: Database, task: str, *statuses: Status, before: Run | None = None) -> Run | None:
     """The task's latest real run, among those with one of `statuses` if any are given."""
     conditions = [runs.c.task == task, runs.c.trigger.in_(REAL)]

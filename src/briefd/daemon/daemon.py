@@ -11,7 +11,7 @@ from loguru import logger
 
 from briefd.audit.calls import sweep_orphans
 from briefd.audit.lease import forget_dead_owners
-from briefd.audit.runs import Run, create_run, open_runs
+from briefd.audit.runs import Run, busy_tasks, create_run
 from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError, StorageError
@@ -63,7 +63,7 @@ class Daemon:
             self.db.take_turns("slots")
             if name not in self.files.tasks:
                 raise ConfigError(f'There is no task "{name}" that loads. `briefd check` says why.')
-            if any(run.task == name and run.is_real and not run.not_before for run in open_runs(self.db)):
+            if name in busy_tasks(self.db):
                 raise ConfigError(f"{name} is queued or running already.")
             run = create_run(self.db, name, Trigger.MANUAL)
         assert run, "only a slot can have a record already"

@@ -8,7 +8,7 @@ from itertools import takewhile
 from loguru import logger
 from sqlalchemy import bindparam, select
 
-from briefd.audit.runs import create_run, find_runs, get_run, open_runs
+from briefd.audit.runs import busy_tasks, create_run, find_runs, get_run
 from briefd.config.schedule import parse_schedule
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -104,8 +104,7 @@ def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_sinc
     by_name = {task.name: task for task in tasks}
     with db.write():
         db.take_turns("slots")
-        # A run that only waits for its retry holds nothing up.
-        busy = {run.task for run in open_runs(db) if run.is_real and not run.not_before}
+        busy = busy_tasks(db)
         watched = select(states.c.name, states.c.accounted_to).where(
             states.c.name.in_(by_name), ~states.c.paused
         )
