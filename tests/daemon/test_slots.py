@@ -6,7 +6,7 @@ import pytest
 from freezegun import freeze_time
 
 from briefd.config.home import Home
-from briefd.daemon.files import Files
+from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.pruning import prune
 from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
 from briefd.daemon.watching import report_problems
@@ -19,7 +19,7 @@ from tests.support.provider import say
 def wake(home, at):
     """What a daemon does when it starts."""
     with freeze_time(at):
-        files = Files(Home(home.root))
+        files = LiveConfig(Home(home.root))
         files.home.prepare()
         db = Database(files.home)
         schedules = scheduled(files.tasks, files.settings)
@@ -88,7 +88,7 @@ def test_a_rare_task_that_failed_reminds_daily(home, provider):
     with Webhook() as hook:
         home.task(schedule="0 7 29 2 *", notify=[hook.channel])
         assert home.run()["status"] == "failed"
-        files = Files(Home(home.root))
+        files = LiveConfig(Home(home.root))
         db = Database(files.home)
         for hours in (1, 24, 25, 48):
             with freeze_time(datetime.now(UTC) + timedelta(hours=hours)):

@@ -7,7 +7,7 @@ import pytest
 
 from briefd.audit.reports import KeptReport
 from briefd.delivery.channels import check_channel, label, send, send_test
-from briefd.delivery.message import Message, Signal
+from briefd.delivery.message import Outgoing, Signal
 from briefd.delivery.plain import plain_text
 from tests.delivery.office import PAGE
 from tests.support.inbox import Webhook
@@ -16,7 +16,7 @@ LONG = "<html><body>" + "<p>今天的新闻很多，请慢慢看。</p>" * 4000 
 
 
 def deliver(channel, content=PAGE, *, title="News", note="", name="brief.html"):
-    return asyncio.run(send(channel, Message(title, note, KeptReport(f"reports/news/{name}", "", content))))
+    return asyncio.run(send(channel, Outgoing(title, note, KeptReport(f"reports/news/{name}", "", content))))
 
 
 def test_mail_gets_the_page(box):

@@ -7,7 +7,7 @@ import pytest
 
 from briefd.models.card import Card
 from briefd.models.classify import classify
-from briefd.models.errors import ProviderError, Refusal, Trouble
+from briefd.models.errors import ProviderError, Refusal, RefusalKind
 from briefd.models.messages import Message, Request
 from briefd.models.providers import connect
 from briefd.models.providers.advice import explain
@@ -76,7 +76,7 @@ def test_real_errors_are_understood_over_http(server, entry, api_type):
 )
 def test_output_limits(message, limit):
     refusal = classify(400, {"error": {"message": message}})
-    assert (refusal.kind, refusal.output_limit) == (Trouble.OUTPUT_LIMIT, limit)
+    assert (refusal.kind, refusal.output_limit) == (RefusalKind.OUTPUT_LIMIT, limit)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_output_limits(message, limit):
 )
 def test_overflows(message, numbers):
     refusal = classify(400, {"object": "error", "message": message})
-    assert refusal.kind == Trouble.CONTEXT_OVERFLOW
+    assert refusal.kind == RefusalKind.CONTEXT_OVERFLOW
     assert (refusal.context_window, refusal.prompt_tokens, refusal.requested_output) == numbers
 
 
@@ -144,7 +144,7 @@ def forbidden(*place):
 )
 def test_unsupported_parameters(body, parameter):
     refusal = classify(400, body)
-    assert (refusal.kind, refusal.parameter) == (Trouble.UNSUPPORTED_PARAMETER, parameter)
+    assert (refusal.kind, refusal.parameter) == (RefusalKind.UNSUPPORTED_PARAMETER, parameter)
 
 
 def quota_of(period):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from briefd.config.home import Home
-from briefd.models.listing import limits_in
+from briefd.models.probe.listing import limits_in
 from briefd.models.rates import measured_rate
 from briefd.models.registry import load_registry
 from briefd.store.database import Database

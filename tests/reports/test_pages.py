@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 from briefd.config.task import Task
 from briefd.core.links import KnownLinks
 from briefd.reports.checks import check_report, unknown_links
-from briefd.reports.markup import read_markup
-from briefd.reports.pages import Entry, Heading, render_answer, render_digest, render_index
+from briefd.reports.html_scan import scan_html
+from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest, render_index
 
 MORNING = datetime(2027, 1, 5, 7, 4, tzinfo=ZoneInfo("Asia/Shanghai"))
 HEADING = Heading("Daily brief", MORNING, "flash", ["Wire is down."])
-STORY = Entry(
+STORY = DigestItem(
     "Tides turn", "https://news.example/a_(b)", "Post", "2027-01-04T20:00:00+00:00", "They **did**."
 )
 HOSTILE = "<script>go()</script><img src=x onerror=go()>"
@@ -33,10 +33,12 @@ def test_a_digest_passes_the_checks_that_a_model_must():
 
 def test_foreign_text_stays_text():
     heading = Heading(HOSTILE, MORNING, HOSTILE, [HOSTILE], HOSTILE)
-    entry = Entry(HOSTILE, "javascript:go()", HOSTILE, HOSTILE, f"{HOSTILE} [x](javascript:go())", HOSTILE)
+    entry = DigestItem(
+        HOSTILE, "javascript:go()", HOSTILE, HOSTILE, f"{HOSTILE} [x](javascript:go())", HOSTILE
+    )
     for page in (render_digest([entry], "a.html", heading), render_answer(HOSTILE, "a.html", heading)):
         assert "<script" not in page
-        assert read_markup(page).links == []
+        assert scan_html(page).links == []
         assert "&lt;script&gt;go()" in page
 
 
@@ -51,7 +53,7 @@ def test_tables_are_laid_out_and_images_are_not_loaded():
     page = render_answer("| a |\n|--:|\n| 1 |\n\n![Chart](https://news.example/c.png)", "a.html", HEADING)
     assert '<td style="text-align:right">1</td>' in page
     assert "<img" not in page
-    assert read_markup(page).links == ["https://news.example/c.png"]
+    assert scan_html(page).links == ["https://news.example/c.png"]
 
 
 def test_bold_works_beside_chinese_punctuation():
@@ -84,4 +86,4 @@ def test_a_json_digest_carries_its_gaps():
 
 def test_the_index_lists_the_newest_first():
     files = [("old #1.html", MORNING.replace(year=2026)), ("new.html", MORNING)]
-    assert read_markup(render_index("News", files)).links == ["new.html", "old%20%231.html"]
+    assert scan_html(render_index("News", files)).links == ["new.html", "old%20%231.html"]

@@ -12,7 +12,7 @@ from briefd.cli.output import dollars, print_json, print_table, remark, say
 if TYPE_CHECKING:
     from briefd.config.home import Home
     from briefd.models.card import Card
-    from briefd.models.probe import Findings
+    from briefd.models.probe.measure import Measured
     from briefd.models.registry import Registry
 
 app = typer.Typer(rich_markup_mode=None)
@@ -152,14 +152,14 @@ def probe(
     """Measure a model's output limit, its context window and its tokens per character."""
     import asyncio
 
-    from briefd.models import probe as probing
+    from briefd.models.probe import measure as probing
     from briefd.models.registry import load_registry
 
     opened = _open(context, home)
     card = load_registry(opened.cards_file).card(key)
     remark(f'Probing "{key}"…')
     found = asyncio.run(probing.probe(card, lambda most: yes or _may_spend(most)))
-    saved = probing.save_findings(opened, card, found) if write else []
+    saved = probing.save_measured(opened, card, found) if write else []
     if as_json or context.obj["json"]:
         print_json(_findings_as_json(card, found) | {"saved": saved})
     else:
@@ -201,7 +201,7 @@ def _may_spend(most: float) -> bool:
     )
 
 
-def _findings_as_json(card: "Card", found: "Findings") -> dict[str, Any]:
+def _findings_as_json(card: "Card", found: "Measured") -> dict[str, Any]:
     return {
         "model": card.key,
         **{limit: found.limits.get(limit) for limit in _LIMITS},
@@ -213,7 +213,7 @@ def _findings_as_json(card: "Card", found: "Findings") -> dict[str, Any]:
     }
 
 
-def _show_findings(card: "Card", found: "Findings") -> None:
+def _show_findings(card: "Card", found: "Measured") -> None:
     rows = [(limit, getattr(card, limit) or "unset", found.limits.get(limit)) for limit in _LIMITS]
     print_table(
         ("Field", "Card", "Measured", "By"),

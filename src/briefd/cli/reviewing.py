@@ -17,7 +17,7 @@ from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
     from briefd.audit.runs import Run
-    from briefd.review.why import Explanation
+    from briefd.review.why.explain import Explanation
 
 
 class By(StrEnum):
@@ -34,7 +34,7 @@ def why(run: OptionalRun = None, home: HomeOption = None, as_json: JsonOption = 
     from briefd.cli.opening import open_for_review
     from briefd.review.attention import needing_attention
     from briefd.review.records import resolve_run
-    from briefd.review.why import explain
+    from briefd.review.why.explain import explain
 
     db = open_for_review(home).db
     found = resolve_run(db, run) if run else needing_attention(db)
@@ -116,7 +116,7 @@ def check(
     from briefd.config.home import Home
     from briefd.core.disk import using_disk
     from briefd.core.logs import start_logging
-    from briefd.review.check import check as examine
+    from briefd.review.check.check import check as examine
 
     # Not `open_home`, which stops at a broken .env.
     opened = Home.find(home)

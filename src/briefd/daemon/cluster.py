@@ -57,7 +57,7 @@ class Cluster:
             try:
                 await self.app.run_worker_async(
                     queues=["briefd"],
-                    concurrency=self._workers.files.settings.max_concurrent_runs,
+                    concurrency=self._workers.config.settings.max_concurrent_runs,
                     install_signal_handlers=False,
                     delete_jobs="always",
                     fetch_job_polling_interval=1,

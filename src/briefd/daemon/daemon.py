@@ -17,7 +17,7 @@ from briefd.core.clock import now
 from briefd.core.errors import ConfigError, StorageError
 from briefd.core.outcomes import Trigger
 from briefd.core.text import counted
-from briefd.daemon.files import Files
+from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import Outage
 from briefd.daemon.presence import STUCK_AFTER, Presence
 from briefd.daemon.pruning import prune
@@ -38,12 +38,12 @@ _WARM_UP = timedelta(seconds=3 * _TICK)
 
 class Daemon:
     def __init__(self, home: Home) -> None:
-        self.files = Files(home)
-        self._database_url = self.files.settings.database_url
+        self.config = LiveConfig(home)
+        self._database_url = self.config.settings.database_url
         self.db = Database(home, self._database_url)
         self.presence = Presence(home)
-        self.courier = Courier(self.db, lambda: (self.files.settings, self.files.tasks))
-        self._workers = Workers(self.db, self.files, self._wake)
+        self.courier = Courier(self.db, lambda: (self.config.settings, self.config.tasks))
+        self._workers = Workers(self.db, self.config, self._wake)
         self._timer = Timer(self._note_due)
         self._outage = Outage()
         self._woken = asyncio.Event()
@@ -61,7 +61,7 @@ class Daemon:
     def run_now(self, name: str) -> Run:
         with self.db.write():
             self.db.take_turns("slots")
-            if name not in self.files.tasks:
+            if name not in self.config.tasks:
                 raise ConfigError(f'There is no task "{name}" that loads. `briefd check` says why.')
             if name in busy_tasks(self.db):
                 raise ConfigError(f"{name} is queued or running already.")
@@ -79,7 +79,7 @@ class Daemon:
         for number in (signal.SIGINT, signal.SIGTERM):
             with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        expire_unstarted(self.db, self.files.settings, self.files.tasks.get)
+        expire_unstarted(self.db, self.config.settings, self.config.tasks.get)
         async with self._dispatching() as dispatch:
             chores = (self._loop(dispatch), self.courier.serve(), stop.wait())
             running = [asyncio.create_task(chore) for chore in chores]
@@ -115,8 +115,8 @@ class Daemon:
                 nap = self._nap()
                 self._outage.end()
             except StorageError as error:
-                affected = [self.files.tasks[name] for name in self._due if name in self.files.tasks]
-                self._outage.report(error, affected or [self.files.listener], self.files.settings)
+                affected = [self.config.tasks[name] for name in self._due if name in self.config.tasks]
+                self._outage.report(error, affected or [self.config.listener], self.config.settings)
                 self._next["tick"] = 0
                 await asyncio.sleep(nap := 1)
             with suppress(TimeoutError):
@@ -129,17 +129,17 @@ class Daemon:
         return min(nap, wait) if retry and (wait := (retry - now()).total_seconds()) > 0 else nap
 
     def _keep_house(self) -> None:
-        settings = self.files.settings
+        settings = self.config.settings
         self._workers.save_failures()
         if self._is_time_to("tick", _TICK):
             self._follow_the_clock()
             self.presence.pulse()
-            recover(self.db, settings, self.files.tasks.get)
+            recover(self.db, settings, self.config.tasks.get)
             sweep_orphans(self.db, settings.pending_ttl)
             self._workers.warm_up(self._timer.due_by(now() + _WARM_UP))
         if self._is_time_to("rescan", _RESCAN):
-            self._must_adopt |= self.files.reload()
-            report_problems(self.db, self.files)
+            self._must_adopt |= self.config.reload()
+            report_problems(self.db, self.config)
             self.courier.wake()
         if self._must_adopt:
             self._adopt()
@@ -162,16 +162,18 @@ class Daemon:
         self._timer.look_at_the_clock()
 
     def _adopt(self) -> None:
-        files = self.files
-        schedules = scheduled(files.tasks, files.settings)
-        adopt_schedules(self.db, files, self._up_since)
-        self._timer.follow(files.tasks, files.settings)
+        config = self.config
+        schedules = scheduled(config.tasks, config.settings)
+        adopt_schedules(self.db, config, self._up_since)
+        self._timer.follow(config.tasks, config.settings)
         self._due |= schedules.keys()
         self._must_adopt = False
-        logger.info("Serving {}, {} of them on a schedule", counted(len(files.tasks), "task"), len(schedules))
-        for problem in files.problems.values():
+        logger.info(
+            "Serving {}, {} of them on a schedule", counted(len(config.tasks), "task"), len(schedules)
+        )
+        for problem in config.problems.values():
             logger.error("{}", problem)
-        if files.settings.database_url != self._database_url:
+        if config.settings.database_url != self._database_url:
             logger.warning("database_url has changed. It takes effect when briefd is restarted.")
         if self._check:
             self._check.cancel()
@@ -179,9 +181,9 @@ class Daemon:
 
     def _claim(self) -> None:
         if self._due:
-            due = (self.files.tasks.get(name) for name in self._due)
+            due = (self.config.tasks.get(name) for name in self._due)
             tasks = [task for task in due if task and task.enabled and task.schedule]
-            claim_slots(self.db, tasks, self.files.settings, self._up_since)
+            claim_slots(self.db, tasks, self.config.settings, self._up_since)
             self._due.clear()
             self.courier.wake()
 

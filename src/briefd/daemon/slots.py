@@ -15,7 +15,7 @@ from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.core.text import counted
-from briefd.daemon.files import Files
+from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.announce import announce
 from briefd.store.database import AnyRow, Database
 from briefd.store.tables import runs
@@ -63,9 +63,9 @@ def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, str]:
     }
 
 
-def adopt_schedules(db: Database, files: Files, up_since: datetime) -> None:
+def adopt_schedules(db: Database, config: LiveConfig, up_since: datetime) -> None:
     """A new or changed schedule is not backfilled. It counts from its saving, if that was only just now."""
-    schedules = scheduled(files.tasks, files.settings)
+    schedules = scheduled(config.tasks, config.settings)
     with db.write():
         db.take_turns("slots")
         if schedules:
@@ -78,11 +78,11 @@ def adopt_schedules(db: Database, files: Files, up_since: datetime) -> None:
             if state.schedule == schedule and (state.accounted_to or start) < start + _CLOCK_CORRECTION:
                 continue
             if schedule:
-                saved_at = files.saved_at(state.name)
+                saved_at = config.saved_at(state.name)
                 start = saved_at if max(up_since, start - _ON_TIME) < saved_at < start else start
                 if state.schedule and not state.paused:
                     edited_at = saved_at if state.accounted_to < saved_at < start else start
-                    _close_old_schedule(db, files.tasks[state.name], files.settings, state, edited_at)
+                    _close_old_schedule(db, config.tasks[state.name], config.settings, state, edited_at)
             changes.append({"task": state.name, "schedule": schedule, "accounted_to": start})
         if changes:
             db.execute(_ADVANCE, changes)

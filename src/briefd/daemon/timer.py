@@ -13,7 +13,7 @@ from briefd.config.task import Task
 from briefd.daemon.slots import scheduled
 
 
-class _Trigger(BaseTrigger):  # type: ignore[misc]
+class _ScheduleTrigger(BaseTrigger):  # type: ignore[misc]
     """APScheduler's own cron trigger differs from crontab(5) on weekdays and clock changes."""
 
     def __init__(self, schedule: Schedule, zone: tzinfo) -> None:
@@ -39,7 +39,7 @@ class Timer:
             if self._scheduler.get_job(name):
                 self._scheduler.remove_job(name)
         for name, _ in wanted.items() - self._set.items():
-            trigger = _Trigger(parse_schedule(tasks[name].schedule or ""), tasks[name].zone(settings))
+            trigger = _ScheduleTrigger(parse_schedule(tasks[name].schedule or ""), tasks[name].zone(settings))
             self._scheduler.add_job(self._fire, trigger, [name], id=name)
         self._set = wanted
 

@@ -15,7 +15,7 @@ from briefd.config.settings import Settings
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Status
-from briefd.daemon.files import Files
+from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.alerts import raise_alert
 from briefd.delivery.courier import send_now
 from briefd.models.providers import module_for
@@ -42,9 +42,9 @@ def startable(db: Database, limit: int, *conditions: ColumnElement[bool]) -> lis
 
 
 class Workers:
-    def __init__(self, db: Database, files: Files, on_change: Callable[[], None]) -> None:
+    def __init__(self, db: Database, config: LiveConfig, on_change: Callable[[], None]) -> None:
         self.db = db
-        self.files = files
+        self.config = config
         self._on_change = on_change
         self._working: dict[str, asyncio.Task[None]] = {}
         # Failures that the ledger would not take, and whether the user has been told another way.
@@ -52,44 +52,44 @@ class Workers:
         self._is_open = True
 
     async def dispatch(self) -> None:
-        if (free := self.files.settings.max_concurrent_runs - len(self._working)) > 0:
+        if (free := self.config.settings.max_concurrent_runs - len(self._working)) > 0:
             for run in startable(self.db, free):
                 self.start(run)
 
     def start(self, run: Run) -> asyncio.Task[None] | None:
-        files = self.files
+        config = self.config
         # After an outage, a run may be queued again before its old task here has noticed.
         if not self._is_open or run.id in self._working:
             return None
-        if not (task := files.tasks.get(run.task)):
+        if not (task := config.tasks.get(run.task)):
             gone = ConfigError(
                 f"{self.db.home.task_file(run.task)} is gone or does not load, so the run cannot start."
             )
-            end_unheld(self.db, run, Status.FAILED, gone, None, files.settings)
+            end_unheld(self.db, run, Status.FAILED, gone, None, config.settings)
             self._on_change()
             return None
         if run.not_before and run.cause and (not task.enabled or task.name in paused_tasks(self.db)):
             dropped = Failure(run.cause, f"{run.message} The task was turned off before its retry.")
-            end_unheld(self.db, run, Status.FAILED, dropped, task, files.settings)
+            end_unheld(self.db, run, Status.FAILED, dropped, task, config.settings)
             self._on_change()
             return None
         if not (taken := take_run(self.db, run)):
             return None
-        work = asyncio.create_task(self._work(Job(self.db, taken, task, files.settings, files.cards)))
+        work = asyncio.create_task(self._work(Job(self.db, taken, task, config.settings, config.cards)))
         self._working[run.id] = work
         work.add_done_callback(partial(self._finished, run.id))
         return work
 
     def warm_up(self, names: list[str]) -> None:
         """Load what these tasks will run on. Left until their slot, that would make them late."""
-        files = self.files
-        if not (tasks := [files.tasks[name] for name in names if name in files.tasks]):
+        config = self.config
+        if not (tasks := [config.tasks[name] for name in names if name in config.tasks]):
             return
         for module in _RUN_MODULES:
             import_module(module)
-        for key in {task.model_keys(files.settings)[0] for task in tasks}:
+        for key in {task.model_keys(config.settings)[0] for task in tasks}:
             with suppress(ConfigError):  # a broken card is reported by its run
-                module_for(files.cards.card(key))
+                module_for(config.cards.card(key))
 
     def next_retry(self) -> datetime | None:
         moment: datetime | None = self.db.value(_NEXT_RETRY)

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
-from briefd.delivery.message import Message
+from briefd.delivery.message import Outgoing
 from briefd.delivery.plain import plain_text
 from briefd.reports.formats import Format
 
@@ -14,7 +14,7 @@ _BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08
 _CUT_LINK = re.compile(r"\(?https?://\S*\Z")
 
 
-def as_page(message: Message) -> str | None:
+def as_page(message: Outgoing) -> str | None:
     """The report with the note on top, if the report is a page."""
     if not message.report or Format.of(message.report.name) is not Format.HTML:
         return None
@@ -25,7 +25,7 @@ def as_page(message: Message) -> str | None:
     return f"{page[:top]}{_BANNER}{html.escape(message.body)}</p>{page[top:]}"
 
 
-def as_text(message: Message) -> tuple[str, str]:
+def as_text(message: Outgoing) -> tuple[str, str]:
     """The title and the whole text."""
     if not (report := message.report):
         return message.title, message.body or message.title

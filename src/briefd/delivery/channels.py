@@ -11,7 +11,7 @@ from briefd.config.env import VARIABLE, expand
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.errors import ConfigError
-from briefd.delivery.message import Message, Signal, Undelivered
+from briefd.delivery.message import Outgoing, Signal, Undelivered
 
 _SEND_LIMIT = 90
 _SCHEME = re.compile(r"\w{1,20}(?=://)")
@@ -57,7 +57,7 @@ def check_channel(template: str) -> str | None:
 
 
 async def send_test(template: str) -> str | None:
-    fault = await send(template, Message("A test from briefd", "This channel works."))
+    fault = await send(template, Outgoing("A test from briefd", "This channel works."))
     return fault.reason if fault else None
 
 
@@ -70,7 +70,7 @@ async def load(template: str) -> None:
     await _in_thread(look_at_it)
 
 
-async def send(template: str, content: Message | Signal) -> Undelivered | None:
+async def send(template: str, content: Outgoing | Signal) -> Undelivered | None:
     try:
         address = expand(template)
     except ConfigError as error:
@@ -81,7 +81,7 @@ async def send(template: str, content: Message | Signal) -> Undelivered | None:
         return Undelivered(f"The server had not finished after {_SEND_LIMIT} s.", unknown=True)
 
 
-def _send_blocking(address: str, content: Message | Signal) -> Undelivered | None:
+def _send_blocking(address: str, content: Outgoing | Signal) -> Undelivered | None:
     if isinstance(content, Signal):
         from briefd.delivery import pings
 

@@ -16,9 +16,9 @@ from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.secrets import mask
 from briefd.delivery import channels, claims
-from briefd.delivery.message import Message, Signal, Undelivered
+from briefd.delivery.message import Outgoing, Signal, Undelivered
 from briefd.delivery.outbox import Purpose
-from briefd.delivery.settling import settle
+from briefd.delivery.retries import settle
 from briefd.store.database import Database
 
 # Seconds. Even an idle courier looks now and then: other processes leave rows, and clocks jump.
@@ -141,7 +141,7 @@ class Courier:
         if row.kind == Purpose.REPORT and not report:
             return _PRUNED
         title = f"[Possible repeat] {row.title}" if row.repeats else row.title
-        return await channels.send(template, Message(title, row.body, report))
+        return await channels.send(template, Outgoing(title, row.body, report))
 
     def _settle(self) -> None:
         while self._unsettled:
@@ -169,8 +169,8 @@ class Courier:
 
 async def send_now(title: str, body: str, task: Task | None, settings: Settings) -> bool:
     """Alert and fail the ping without the database. Nothing is retried; True if everything got through."""
-    alert = Message(mask(title), mask(body))
-    sends: dict[str, Message | Signal] = dict.fromkeys(channels.alert_channels(task, settings), alert)
+    alert = Outgoing(mask(title), mask(body))
+    sends: dict[str, Outgoing | Signal] = dict.fromkeys(channels.alert_channels(task, settings), alert)
     if address := channels.ping_address(task, settings):
         sends[address] = Signal.FAIL
     faults = await asyncio.gather(*(channels.send(template, content) for template, content in sends.items()))

@@ -13,7 +13,7 @@ class Signal(StrEnum):
 
 
 @dataclass(frozen=True)
-class Message:
+class Outgoing:
     """With a report, `body` is a note on what the report lacks, if anything."""
 
     title: str

@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from briefd.core.links import is_web_link
-from briefd.reports.markup import parseable
+from briefd.reports.html_scan import parseable
 
 _UNSEEN = {"title", "style", "script", "template", "svg"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "table", "blockquote", "pre", "hr"}

@@ -12,7 +12,7 @@ from apprise.exception import AppriseException
 from briefd.core.text import one_line
 from briefd.delivery import faults
 from briefd.delivery.bodies import as_page, as_text, fitted
-from briefd.delivery.message import Message, Undelivered
+from briefd.delivery.message import Outgoing, Undelivered
 
 # Services go by the name of their module in `apprise.plugins`.
 _MAIL = {
@@ -67,7 +67,7 @@ def open_service(address: str) -> NotifyBase | Undelivered:
     )
 
 
-def send(address: str, message: Message) -> Undelivered | None:
+def send(address: str, message: Outgoing) -> Undelivered | None:
     service = open_service(address)
     if isinstance(service, Undelivered):
         return service
@@ -87,7 +87,7 @@ def send(address: str, message: Message) -> Undelivered | None:
     return faults.from_complaint(_witness.seen.complaint, address)
 
 
-def _shape(service: NotifyBase, message: Message) -> tuple[str, str, NotifyFormat]:
+def _shape(service: NotifyBase, message: Outgoing) -> tuple[str, str, NotifyFormat]:
     name = _name(service)
     takes_all = name in _MAIL or name in _WEBHOOKS
     # An address can overrule this preference with ?format=.

@@ -14,7 +14,7 @@ from email.utils import parsedate_to_datetime
 from briefd.core import clock
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
-from briefd.models.errors import Refusal, Trouble
+from briefd.models.errors import Refusal, RefusalKind
 
 # Patterns meet the error's words in lower case, without quotes or thousands separators. # captures a number.
 _CAP = r"(?:max_?(?:completion_?|output_?|new_?)?tokens|(?:output|completion) tokens?|max(?:imum)? tokens)"
@@ -127,11 +127,11 @@ class _Error:
     def number(self, *patterns: str) -> int | None:
         return None if (found := self.word(*patterns)) is None else int(found)
 
-    def refusal(self, kind: Trouble) -> Refusal:
+    def refusal(self, kind: RefusalKind) -> Refusal:
         return Refusal(kind, self.said, retryable=kind in _RETRYABLE)
 
 
-_RETRYABLE = (Trouble.RATE_LIMIT, Trouble.OVERLOADED, Trouble.MALFORMED_CALL)
+_RETRYABLE = (RefusalKind.RATE_LIMIT, RefusalKind.OVERLOADED, RefusalKind.MALFORMED_CALL)
 
 
 def classify(
@@ -153,9 +153,9 @@ def _allowance(error: _Error, provider: str) -> Refusal | None:
     """Limits of the account. These speak of tokens and lengths too, so they go before the model's own."""
     limit, requested = error.number(r"\blimit:? #"), error.number(r"\brequested:? #")
     if limit and requested and requested > limit and error.says(r"per (?:min|hour|day)|\b[io]?tp[md]\b"):
-        too_large = error.refusal(Trouble.RATE_LIMIT)
+        too_large = error.refusal(RefusalKind.RATE_LIMIT)
         return replace(too_large, retryable=False, tpm_limit=limit, requested_total=requested)
-    quota = error.refusal(Trouble.QUOTA)
+    quota = error.refusal(RefusalKind.QUOTA)
     if error.says(r"quotaid=\S*perday"):
         return replace(quota, quota_period="day")
     if error.status == 402 or (error.says(_NO_MONEY) and not error.says(r"rate.limit (?:reached|exceeded)")):
@@ -165,11 +165,11 @@ def _allowance(error: _Error, provider: str) -> Refusal | None:
         throttle = re.search("dashscope|aliyun|qwen|alibaba", provider) and not error.says("free")
         if not (throttle or error.says(r"per.?(?:minute|second)|#token-limit|retry after|\b[rt]pm\b")):
             return quota
-        return quota if limit == 0 else error.refusal(Trouble.RATE_LIMIT)
+        return quota if limit == 0 else error.refusal(RefusalKind.RATE_LIMIT)
     if error.says(_BUSY):
-        return error.refusal(Trouble.OVERLOADED)
+        return error.refusal(RefusalKind.OVERLOADED)
     if error.status == 429 or (error.says(_THROTTLED) and error.status != 401):
-        return error.refusal(Trouble.RATE_LIMIT)
+        return error.refusal(RefusalKind.RATE_LIMIT)
     return None
 
 
@@ -180,14 +180,14 @@ def _size(error: _Error) -> Refusal | None:
         if limit and error.says(r"\d \(exclusive\)"):
             limit -= 1
         if limit or error.says(rf"{_CAP}.{{0,40}}(?:too (?:large|high|big)|exceed|out of range|above max)"):
-            return replace(error.refusal(Trouble.OUTPUT_LIMIT), output_limit=limit or None)
+            return replace(error.refusal(RefusalKind.OUTPUT_LIMIT), output_limit=limit or None)
     if not (overflow or error.status == 413):
         return None
     # vLLM derives its "at least" from the cap that was sent: it is not the prompt's size.
     at_least = error.number(r"at least # input", r"n_keep: #", r"keep the first #")
     parts = [int(part) for part in re.findall(_PROMPT_PART, error.text)]
     return replace(
-        error.refusal(Trouble.CONTEXT_OVERFLOW),
+        error.refusal(RefusalKind.CONTEXT_OVERFLOW),
         context_window=None if error.says(r"\d ?(?:bytes|[km]i?b)\b") else error.number(*_WINDOW) or None,
         prompt_tokens=None if at_least else sum(parts) or error.number(*_PROMPT),
         prompt_tokens_at_least=at_least,
@@ -200,18 +200,18 @@ def _by_words(error: _Error) -> Refusal | None:
         return None
     if parameter := _unsupported(error):
         return replace(
-            error.refusal(Trouble.UNSUPPORTED_PARAMETER),
+            error.refusal(RefusalKind.UNSUPPORTED_PARAMETER),
             parameter=parameter,
             use_instead=error.word(r"use (\w+) instead"),
             set_to=error.word(rf"set {re.escape(parameter)} to (\w+)"),
         )
     for pattern, kind in (
-        (_BAD_CALL, Trouble.MALFORMED_CALL),
-        (_FILTERED, Trouble.CONTENT_FILTERED),
-        (_NO_MODEL, Trouble.UNKNOWN_MODEL),
-        (_BAD_KEY, Trouble.AUTH),
+        (_BAD_CALL, RefusalKind.MALFORMED_CALL),
+        (_FILTERED, RefusalKind.CONTENT_FILTERED),
+        (_NO_MODEL, RefusalKind.UNKNOWN_MODEL),
+        (_BAD_KEY, RefusalKind.AUTH),
     ):
-        if error.says(pattern) and not (kind is Trouble.AUTH and error.status >= 500):
+        if error.says(pattern) and not (kind is RefusalKind.AUTH and error.status >= 500):
             return error.refusal(kind)
     return None
 
@@ -230,12 +230,12 @@ def _unsupported(error: _Error) -> str | None:
 
 def _by_status(error: _Error) -> Refusal:
     if error.status in (401, 403, 407):
-        return error.refusal(Trouble.AUTH)
+        return error.refusal(RefusalKind.AUTH)
     if error.status in (408, 409, 424, 425, 498, 499) or (error.status >= 500 and error.status != 501):
-        return error.refusal(Trouble.OVERLOADED)
+        return error.refusal(RefusalKind.OVERLOADED)
     if error.status == 200 and error.says(_FAILING):
-        return error.refusal(Trouble.OVERLOADED)
-    return error.refusal(Trouble.BAD_REQUEST)
+        return error.refusal(RefusalKind.OVERLOADED)
+    return error.refusal(RefusalKind.BAD_REQUEST)
 
 
 def _stated_wait(headers: dict[str, str], error: _Error, now: datetime) -> float | None:

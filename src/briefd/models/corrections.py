@@ -7,7 +7,7 @@ from typing import Any
 
 from briefd.models.budget import Budget
 from briefd.models.card import Card
-from briefd.models.errors import Refusal, Trouble
+from briefd.models.errors import Refusal, RefusalKind
 
 RETRIES = 4
 SMALLEST_REPLY = 256
@@ -38,9 +38,9 @@ class Correction:
 
 
 def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correction | None:
-    if refusal.kind is Trouble.UNSUPPORTED_PARAMETER and refusal.parameter:
+    if refusal.kind is RefusalKind.UNSUPPORTED_PARAMETER and refusal.parameter:
         return _without(refusal.parameter, refusal.set_to, card)
-    if refusal.kind is Trouble.CONTEXT_OVERFLOW:
+    if refusal.kind is RefusalKind.CONTEXT_OVERFLOW:
         stated = refusal.context_window
         return (
             Correction("context_window", stated)
@@ -58,7 +58,7 @@ def backoff(refusal: Refusal, failures: int, seconds_left: float) -> float | Non
     if refusal.retry_after is not None:
         wait = refusal.retry_after + random.uniform(0, 0.1)
     else:
-        first = 1.0 if refusal.kind is Trouble.RATE_LIMIT else 0.5
+        first = 1.0 if refusal.kind is RefusalKind.RATE_LIMIT else 0.5
         wait = first * 2 ** (failures - 1) * random.uniform(0.5, 1)
     return wait if wait < seconds_left else None
 
@@ -67,7 +67,7 @@ def _output_that_would_pass(refusal: Refusal, sent: int) -> int | None:
     if refusal.output_limit:
         return refusal.output_limit
     limit = refusal.affordable_output or 0
-    if refusal.kind is Trouble.OUTPUT_LIMIT:
+    if refusal.kind is RefusalKind.OUTPUT_LIMIT:
         limit = sent // 2
     elif refusal.tpm_limit and refusal.requested_total and not refusal.retryable:
         limit = sent - (refusal.requested_total - refusal.tpm_limit)

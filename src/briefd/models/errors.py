@@ -7,7 +7,7 @@ from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 
 
-class Trouble(StrEnum):
+class RefusalKind(StrEnum):
     OUTPUT_LIMIT = "output_limit"
     CONTEXT_OVERFLOW = "context_overflow"
     UNSUPPORTED_PARAMETER = "unsupported_parameter"
@@ -23,20 +23,20 @@ class Trouble(StrEnum):
 
 
 _CAUSES = {
-    Trouble.CONTEXT_OVERFLOW: Cause.CONTEXT_OVERFLOW,
-    Trouble.RATE_LIMIT: Cause.RATE_LIMIT,
-    Trouble.QUOTA: Cause.QUOTA,
-    Trouble.AUTH: Cause.AUTH,
-    Trouble.UNKNOWN_MODEL: Cause.UNKNOWN_MODEL,
-    Trouble.CONTENT_FILTERED: Cause.CONTENT_FILTERED,
-    Trouble.MALFORMED_CALL: Cause.MALFORMED_ARGUMENTS,
-    Trouble.UNREACHABLE: Cause.UNREACHABLE,
+    RefusalKind.CONTEXT_OVERFLOW: Cause.CONTEXT_OVERFLOW,
+    RefusalKind.RATE_LIMIT: Cause.RATE_LIMIT,
+    RefusalKind.QUOTA: Cause.QUOTA,
+    RefusalKind.AUTH: Cause.AUTH,
+    RefusalKind.UNKNOWN_MODEL: Cause.UNKNOWN_MODEL,
+    RefusalKind.CONTENT_FILTERED: Cause.CONTENT_FILTERED,
+    RefusalKind.MALFORMED_CALL: Cause.MALFORMED_ARGUMENTS,
+    RefusalKind.UNREACHABLE: Cause.UNREACHABLE,
 }
 
 
 @dataclass(frozen=True)
 class Refusal:
-    kind: Trouble
+    kind: RefusalKind
     # The provider's own words, on one line and of bounded length.
     said: str
     status: int | None = None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from briefd.core.outcomes import Cause
+from briefd.models.argument_repair import Shape, read_shape
 from briefd.models.ending import Ending, State
-from briefd.models.shapes import Shape, read_shape
 
 _PATH = re.compile(
     r"""\s*(?:```\w*\s*)?\{?\s*(?:"append"\s*:\s*\w+\s*,\s*)?"path"\s*:\s*"([^"\\]+)"\s*[,}]"""

@@ -10,7 +10,7 @@ from httpx2 import URL
 
 from briefd import __version__
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable, read_bounded
-from briefd.net.guard import Guard, same_origin
+from briefd.net.guard import AddressGuard, same_origin
 from briefd.net.transport import GuardedTransport
 
 SECONDS = 45.0
@@ -43,7 +43,7 @@ class Fetch:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Fetched:
     document: Document
     # The headers with which to ask whether it has changed.
     conditions: dict[str, str]
@@ -67,7 +67,7 @@ def parse_url(text: str) -> URL:
     raise Unreadable("it does not lead to a valid http:// or https:// address. Check the address.")
 
 
-async def fetch(request: Fetch) -> Reply:
+async def fetch(request: Fetch) -> Fetched:
     try:
         async with asyncio.timeout(request.seconds):
             return await _with_retries(request)
@@ -77,7 +77,7 @@ async def fetch(request: Fetch) -> Reply:
         ) from None
 
 
-async def _with_retries(request: Fetch) -> Reply:
+async def _with_retries(request: Fetch) -> Fetched:
     for pause in _PAUSES:
         try:
             return await _attempt(request)
@@ -88,8 +88,8 @@ async def _with_retries(request: Fetch) -> Reply:
     return await _attempt(request)
 
 
-async def _attempt(request: Fetch) -> Reply:
-    transport = GuardedTransport(Guard(request.allow_hosts, request.trusted))
+async def _attempt(request: Fetch) -> Fetched:
+    transport = GuardedTransport(AddressGuard(request.allow_hosts, request.trusted))
     headers = {"User-Agent": f"briefd/{__version__}"}
     try:
         async with httpx2.AsyncClient(transport=transport, headers=headers, timeout=_SILENCE) as client:
@@ -104,7 +104,7 @@ async def _attempt(request: Fetch) -> Reply:
         raise _Passing(f"the connection failed ({reason}). Check the address and the network.") from error
 
 
-async def _follow(client: httpx2.AsyncClient, request: Fetch) -> Reply:
+async def _follow(client: httpx2.AsyncClient, request: Fetch) -> Fetched:
     """The client could follow redirects itself, but it would read their bodies without a limit."""
     url = request.url
     for _ in range(_MOST_REDIRECTS + 1):
@@ -116,7 +116,7 @@ async def _follow(client: httpx2.AsyncClient, request: Fetch) -> Reply:
     raise Unreadable(f"it redirects more than {_MOST_REDIRECTS} times. Check the address.")
 
 
-async def _read(response: httpx2.Response, request: Fetch) -> Reply:
+async def _read(response: httpx2.Response, request: Fetch) -> Fetched:
     unchanged = response.status_code == 304 and bool(request.conditions)
     if not (response.is_success or unchanged):
         raise _refusal(response)
@@ -134,7 +134,7 @@ async def _read(response: httpx2.Response, request: Fetch) -> Reply:
     )
     validators = {ask: response.headers.get(given, "") for given, ask in _VALIDATORS.items()}
     conditions = {ask: value for ask, value in validators.items() if value and value.isascii()}
-    return Reply(document, conditions, unchanged)
+    return Fetched(document, conditions, unchanged)
 
 
 def _refusal(response: httpx2.Response) -> Unreadable:

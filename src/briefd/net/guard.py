@@ -11,7 +11,7 @@ from briefd.net.document import Unreadable
 _NAT64 = ip_network("64:ff9b::/96")
 
 
-class Refused(Unreadable):
+class PrivateAddress(Unreadable):
     def __init__(self, url: URL) -> None:
         host = host_and_port(url)
         super().__init__(
@@ -20,7 +20,7 @@ class Refused(Unreadable):
 
 
 @dataclass
-class Guard:
+class AddressGuard:
     """Judges the hops of one fetch, in order."""
 
     allow_hosts: Sequence[str] = ()
@@ -31,7 +31,7 @@ class Guard:
         if all(map(is_public, addresses)):
             self.trusted = False
         elif not (self.trusted or is_allowed(url, self.allow_hosts)):
-            raise Refused(url)
+            raise PrivateAddress(url)
 
 
 def is_public(address: str) -> bool:

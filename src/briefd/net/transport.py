@@ -19,13 +19,13 @@ from httpx2 import (
 )
 
 from briefd.net.document import Unreadable
-from briefd.net.guard import Guard, host_and_port
+from briefd.net.guard import AddressGuard, host_and_port
 
 
 class GuardedTransport(AsyncBaseTransport):
     """Gives each request a connection of its own, since a pooled one was verified for another name."""
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: AddressGuard) -> None:
         self._guard = guard
         self._opened: list[AsyncHTTPTransport] = []
 

@@ -9,9 +9,9 @@ from typing import NoReturn
 from briefd.config.task import Task
 from briefd.core.links import KnownLinks
 from briefd.core.text import one_line
-from briefd.reports.evidence import unknown_links
 from briefd.reports.formats import Format
-from briefd.reports.markup import read_markup
+from briefd.reports.html_scan import scan_html
+from briefd.reports.link_check import unknown_links
 
 __all__ = ["check_report", "unknown_links"]
 
@@ -41,7 +41,7 @@ def check_report(text: str, name: str, task: Task, known: KnownLinks | None, *, 
 
 
 def _page_problems(page: str, name: str, allow_scripts: bool) -> Iterator[str]:
-    found = read_markup(page)
+    found = scan_html(page)
     if not _OPENS_HTML.match(page):
         yield f"{name} does not open with <html>. Start it with <!doctype html><html>, and nothing before."
     if found.closings > 1:

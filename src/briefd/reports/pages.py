@@ -37,7 +37,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Entry:
+class DigestItem:
     """`summary` is a model's Markdown. `missing` says why there is none."""
 
     title: str
@@ -60,15 +60,15 @@ def render_answer(markdown: str, name: str, heading: Heading) -> str:
     return _page(title, _TAG.sub("", body), heading=heading, own_title=own_title, body=body)
 
 
-def render_digest(entries: list[Entry], name: str, heading: Heading) -> str:
+def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     form = Format.of(name)
     if form is Format.JSON:
-        digest = asdict(heading) | {"date": heading.date.isoformat(), "items": list(map(asdict, entries))}
+        digest = asdict(heading) | {"date": heading.date.isoformat(), "items": list(map(asdict, items))}
         return json.dumps(digest, ensure_ascii=False, indent=2) + "\n"
     if form is not Format.HTML:
-        return _markdown_digest(entries, heading)
-    prose = " ".join(f"{entry.title} {entry.summary or ''}" for entry in entries)
-    return _page(heading.title, prose, heading=heading, entries=entries, count=counted(len(entries), "item"))
+        return _markdown_digest(items, heading)
+    prose = " ".join(f"{item.title} {item.summary or ''}" for item in items)
+    return _page(heading.title, prose, heading=heading, items=items, count=counted(len(items), "item"))
 
 
 def render_index(title: str, files: list[tuple[str, datetime]]) -> str:
@@ -77,17 +77,17 @@ def render_index(title: str, files: list[tuple[str, datetime]]) -> str:
     return _page(title, "", months=months, count=counted(len(files), "report"))
 
 
-def _markdown_digest(entries: list[Entry], heading: Heading) -> str:
+def _markdown_digest(items: list[DigestItem], heading: Heading) -> str:
     blocks = [f"# {_inline(heading.title)}", " · ".join(filter(None, [_day(heading.date), heading.label]))]
     blocks += [f"> **Missing:** {_inline(gap)}" for gap in heading.gaps]
-    for entry in entries:
-        title = _inline(entry.title)
-        target = quote(entry.link or "", safe="%/:?#[]@!$&'*+,;=")
+    for item in items:
+        title = _inline(item.title)
+        target = quote(item.link or "", safe="%/:?#[]@!$&'*+,;=")
         blocks += [
             f"## [{title}]({target})" if target else f"## {title}",
-            _inline(_byline(entry, heading.date)),
-            (entry.summary or "").strip().replace("<", "&lt;"),
-            f"*{_inline(entry.missing)}*" if entry.missing else "",
+            _inline(_byline(item, heading.date)),
+            (item.summary or "").strip().replace("<", "&lt;"),
+            f"*{_inline(item.missing)}*" if item.missing else "",
         ]
     return printable("\n\n".join(filter(None, blocks))) + "\n"
 
@@ -100,8 +100,8 @@ def _day(moment: datetime) -> str:
     return f"{moment:%A}, {moment.day} {moment:%B %Y}"
 
 
-def _byline(entry: Entry, today: datetime) -> str:
-    return " · ".join(filter(None, [entry.source, entry.published and _published(entry.published, today)]))
+def _byline(item: DigestItem, today: datetime) -> str:
+    return " · ".join(filter(None, [item.source, item.published and _published(item.published, today)]))
 
 
 def _published(written: str, today: datetime) -> str:

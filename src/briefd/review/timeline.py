@@ -19,7 +19,7 @@ _CALL_TONES: dict[str, Tone] = {CallStatus.SUCCESS: "good", CallStatus.ERROR: "b
 
 
 @dataclass(frozen=True)
-class Entry:
+class TimelineRow:
     at: datetime
     session: str | None
     step: int | None
@@ -42,8 +42,8 @@ class RequestBudget:
     context_window: int
 
 
-def timeline(db: Database, run: Run) -> list[Entry]:
-    return [entry for event in read_events(db, run.id) for entry in _entries(event)]
+def timeline(db: Database, run: Run) -> list[TimelineRow]:
+    return [row for event in read_events(db, run.id) for row in _rows(event)]
 
 
 def budgets(db: Database, run: Run) -> list[RequestBudget]:
@@ -66,17 +66,17 @@ def budgets(db: Database, run: Run) -> list[RequestBudget]:
     return requests
 
 
-def _entries(event: Event) -> Iterator[Entry]:
-    entry = Entry(event.at, event.session, event.data.get("step"), event.kind.value, *_describe(event))
-    yield entry
+def _rows(event: Event) -> Iterator[TimelineRow]:
+    row = TimelineRow(event.at, event.session, event.data.get("step"), event.kind.value, *_describe(event))
+    yield row
     for call in event.data["calls"] if event.kind is Kind.REPLY else ():
         title = f"Call to {safe_name(call['tool'])}, {counted(call['length'], 'character')}"
         if call["refused"]:
             detail = call["excerpt"] or ""
-            yield replace(entry, kind="call", title=f"{title}, not usable", detail=detail, tone="warning")
+            yield replace(row, kind="call", title=f"{title}, not usable", detail=detail, tone="warning")
         else:
             title += ", repaired" if call["repaired"] else ""
-            yield replace(entry, kind="call", title=title, detail=_arguments(call["arguments"]), tone="plain")
+            yield replace(row, kind="call", title=title, detail=_arguments(call["arguments"]), tone="plain")
 
 
 def _describe(event: Event) -> tuple[str, str, Tone]:

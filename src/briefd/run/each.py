@@ -10,7 +10,7 @@ from briefd.core.errors import Failure
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import Cause
 from briefd.core.text import one_line
-from briefd.reports.evidence import unknown_links
+from briefd.reports.link_check import unknown_links
 from briefd.run import prompts
 from briefd.run.calling import Desk
 from briefd.run.conversation import Brief, Conversation

@@ -15,7 +15,7 @@ from briefd.models.providers import connect
 from briefd.reports.checks import check_report
 from briefd.reports.formats import Format
 from briefd.reports.markdown import escape
-from briefd.reports.pages import Entry, Heading, render_answer, render_digest
+from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest
 from briefd.run import prompts
 from briefd.run.calling import Desk
 from briefd.run.conversation import Brief, Conversation
@@ -45,9 +45,11 @@ async def hold_session(job: Job, gathered: Gathered, key: str, session: str) -> 
             await provider.close()
 
 
-def entry_for(item: Item, answer: Answer | None = None) -> Entry:
+def digest_item(item: Item, answer: Answer | None = None) -> DigestItem:
     missing = f"No summary: {answer.cause}" if answer and answer.cause else None
-    return Entry(item.title, item.url, item.source, item.published, answer.text if answer else None, missing)
+    return DigestItem(
+        item.title, item.url, item.source, item.published, answer.text if answer else None, missing
+    )
 
 
 class _Session:
@@ -79,7 +81,7 @@ class _Session:
                 f"{len(causes)} of {len(answers)} items have no summary ({', '.join(sorted(set(causes)))})."
             )
         if not self.task.instruction:
-            return self._digest(list(map(entry_for, self.items, answers)))
+            return self._digest(list(map(digest_item, self.items, answers)))
         return await self._follow_instruction(
             [
                 replace(item, text=answer.text or "(no summary)")
@@ -87,7 +89,7 @@ class _Session:
             ]
         )
 
-    def _digest(self, entries: list[Entry]) -> Draft:
+    def _digest(self, entries: list[DigestItem]) -> Draft:
         content = render_digest(entries, self.job.output, self._heading())
         # briefd laid it out, so only what the task asks of its words is left to check.
         words = "\n".join([self.task.title, *(f"{entry.title}\n{entry.summary or ''}" for entry in entries)])

@@ -16,7 +16,7 @@ from briefd.models.budget import ASSUMED, Budget
 from briefd.models.card import Card
 from briefd.models.corrections import SMALLEST_REPLY, Correction, backoff, correction_for
 from briefd.models.ending import Ending, ending_of
-from briefd.models.errors import ProviderError, Trouble
+from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.loader import as_text
 from briefd.models.messages import Reply, Request, Usage
 from briefd.models.prices import prices
@@ -80,11 +80,11 @@ class Speaker:
                 return await self._send(turn, allowance)
             except ProviderError as error:
                 if self._learn(error, turn, allowance.max_tokens) and next(corrections) <= _MOST_CORRECTIONS:
-                    refused, turn = turn, prepare(error.refusal.kind is Trouble.CONTEXT_OVERFLOW)
+                    refused, turn = turn, prepare(error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW)
                     is_same = (
                         turn.characters == refused.characters and self._wanted(turn) >= allowance.max_tokens
                     )
-                    if is_same and error.refusal.kind is Trouble.CONTEXT_OVERFLOW:
+                    if is_same and error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW:
                         raise
                     continue
                 failures += 1
@@ -167,7 +167,7 @@ class Speaker:
         """Take what a refusal says about the model's limits. False if it says nothing."""
         if correction := correction_for(error.refusal, self.card, sent):
             self._correct(correction)
-        if error.refusal.kind is not Trouble.CONTEXT_OVERFLOW:
+        if error.refusal.kind is not RefusalKind.CONTEXT_OVERFLOW:
             return correction is not None
         self._has_overflowed = True
         self.gauge.learn_from_overflow(turn.characters, error.refusal, self.budget(), sent)

@@ -13,7 +13,7 @@ from briefd.tools.workspace import plain_name
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Setback:
     """Something that went wrong and has not been made good."""
 
     cause: Cause | None
@@ -44,9 +44,9 @@ class Transcript:
     # Replies in a row with no successful call and no new kept text.
     idle: int = 0
     # Keyed by what would make it good: (tool, path or address), or ("reply", "").
-    troubles: dict[tuple[str, str], Trouble] = field(default_factory=dict)
+    troubles: dict[tuple[str, str], Setback] = field(default_factory=dict)
     # By path, the latest reply's last write: its trouble, if it failed. "" stands for an unknown path.
-    holes: dict[str, Trouble | None] = field(default_factory=dict)
+    holes: dict[str, Setback | None] = field(default_factory=dict)
     # The successful calls that made the workspace what it is.
     writes: list[JudgedCall] = field(default_factory=list)
     notes: str | None = None
@@ -76,7 +76,7 @@ class Transcript:
         """The file that a write was aimed at: the report, where its path is unknown or unusable."""
         return plain_name(call.values.get("path")) or self.output
 
-    def hole_before(self, call: JudgedCall) -> Trouble | None:
+    def hole_before(self, call: JudgedCall) -> Setback | None:
         """The failed write in this reply that an append would leave a hole after."""
         if call.tool != "file_write" or call.values.get("append") is not True:
             return None
@@ -87,12 +87,12 @@ class Transcript:
         return list(dict.fromkeys(path for tool, path in self.troubles if tool in self.writers))
 
     @property
-    def doubts(self) -> list[Trouble]:
+    def doubts(self) -> list[Setback]:
         """The failed writes and fetches that stand against there being nothing new."""
         return [trouble for (kind, _), trouble in self.troubles.items() if kind in (*self.writers, "fetch")]
 
     @property
-    def first_trouble(self) -> Trouble | None:
+    def first_trouble(self) -> Setback | None:
         """The first link of the chain. A fetch that failed counts only if nothing else did."""
         named = [trouble for trouble in self.troubles.values() if trouble.cause]
         return min(
@@ -114,7 +114,7 @@ class Transcript:
         if said.final and said.kept:
             self._note(("reply", ""), None)
         elif data["cause"] and not calls:
-            self._note(("reply", ""), Trouble(Cause(data["cause"]), self.step, "the reply was incomplete"))
+            self._note(("reply", ""), Setback(Cause(data["cause"]), self.step, "the reply was incomplete"))
 
     def _answered(self, call: JudgedCall, data: dict[str, Any]) -> None:
         worked = data["status"] == CallStatus.SUCCESS
@@ -123,7 +123,7 @@ class Transcript:
             self._succeeded(call, data["links"])
             return
         verb = "was refused" if data["status"] == CallStatus.REFUSED else "failed"
-        trouble = Trouble(data["cause"] and Cause(data["cause"]), self.step, f"{call.wire_name} {verb}")
+        trouble = Setback(data["cause"] and Cause(data["cause"]), self.step, f"{call.wire_name} {verb}")
         self._note(self._subject(call), trouble)
         if self.doubts:
             self.nothing_new = None
@@ -155,7 +155,7 @@ class Transcript:
             return "fetch", call.tool + str(call.values.get("url", ""))
         return "other", ""
 
-    def _note(self, subject: tuple[str, str], trouble: Trouble | None) -> None:
+    def _note(self, subject: tuple[str, str], trouble: Setback | None) -> None:
         if trouble is None:
             self.troubles.pop(subject, None)
         elif subject not in self.troubles or not self.troubles[subject].cause:

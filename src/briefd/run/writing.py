@@ -10,7 +10,7 @@ from briefd.reports.pages import Heading, render_digest
 from briefd.run.draft import Draft
 from briefd.run.job import Job
 from briefd.run.outcome import will_retry
-from briefd.run.session import entry_for, hold_session
+from briefd.run.session import digest_item, hold_session
 from briefd.sources.items import Gathered
 
 
@@ -78,5 +78,5 @@ def _overall(failures: list[Failure], keys: list[str]) -> Failure:
 def _headlines(job: Job, gathered: Gathered, failure: Failure) -> Draft:
     gaps = [f"Headlines only: no model could write this report ({failure.cause}).", *gathered.gaps]
     heading = Heading(job.task.title, job.slot, None, gaps, label="Headlines only")
-    content = render_digest(list(map(entry_for, gathered.items)), job.output, heading)
+    content = render_digest(list(map(digest_item, gathered.items)), job.output, heading)
     return Draft(content, gaps, cause=failure.cause)

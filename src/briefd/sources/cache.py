@@ -16,7 +16,7 @@ from loguru import logger
 from briefd.core.disk import write_whole
 from briefd.core.errors import StorageError
 from briefd.net.document import Document
-from briefd.sources.kinds import Kind
+from briefd.sources.kinds import DocumentKind
 
 LARGEST_CACHE = 200_000_000
 KEPT_FOR = timedelta(days=90)
@@ -24,7 +24,7 @@ KEPT_FOR = timedelta(days=90)
 
 @dataclass(frozen=True)
 class Cached:
-    kind: Kind
+    kind: DocumentKind
     conditions: dict[str, str]
     document: Document
 
@@ -41,7 +41,9 @@ class Cache:
             head, _, body = file.read_bytes().partition(b"\n")
             file.touch()
             kind, conditions, media_type, charset = json.loads(head)
-            return Cached(Kind(kind), conditions, Document(body, media_type=media_type, charset=charset))
+            return Cached(
+                DocumentKind(kind), conditions, Document(body, media_type=media_type, charset=charset)
+            )
         except FileNotFoundError:
             return None
         except (OSError, ValueError) as error:

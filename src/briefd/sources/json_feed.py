@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from typing import Any
 
+from briefd.core.html_text import absolute, html_text
 from briefd.core.text import whole_characters
 from briefd.net.document import Document, Unreadable
 from briefd.sources.entries import Entry, Feed
-from briefd.sources.markup import absolute, html_text
 from briefd.sources.text import parse_json
 
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from briefd.net.document import Document
 
 
-class Kind(StrEnum):
+class DocumentKind(StrEnum):
     FEED = "a feed"
     JSON_FEED = "a JSON Feed"
     PAGE = "a web page"
@@ -18,7 +18,7 @@ class Kind(StrEnum):
     TEXT = "plain text"
 
 
-FEEDS = (Kind.FEED, Kind.JSON_FEED)
+FEEDS = (DocumentKind.FEED, DocumentKind.JSON_FEED)
 
 _HEAD = 16_384
 _ROOT = re.compile(
@@ -29,42 +29,42 @@ _ROOT = re.compile(
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _PAGE_ROOTS = (b"!doctype html", b"html", b"head", b"body")
 _SUFFIXES = {
-    ".csv": Kind.TABLE,
-    ".tsv": Kind.TABLE,
-    ".jsonl": Kind.TABLE,
-    ".ndjson": Kind.TABLE,
-    ".json": Kind.JSON,
-    ".html": Kind.PAGE,
-    ".htm": Kind.PAGE,
+    ".csv": DocumentKind.TABLE,
+    ".tsv": DocumentKind.TABLE,
+    ".jsonl": DocumentKind.TABLE,
+    ".ndjson": DocumentKind.TABLE,
+    ".json": DocumentKind.JSON,
+    ".html": DocumentKind.PAGE,
+    ".htm": DocumentKind.PAGE,
 }
 _MEDIA_TYPES = {
-    "text/csv": Kind.TABLE,
-    "text/tab-separated-values": Kind.TABLE,
-    "application/x-ndjson": Kind.TABLE,
-    "application/json": Kind.JSON,
-    "text/html": Kind.PAGE,
-    "application/xhtml+xml": Kind.PAGE,
+    "text/csv": DocumentKind.TABLE,
+    "text/tab-separated-values": DocumentKind.TABLE,
+    "application/x-ndjson": DocumentKind.TABLE,
+    "application/json": DocumentKind.JSON,
+    "text/html": DocumentKind.PAGE,
+    "application/xhtml+xml": DocumentKind.PAGE,
 }
 
 
-def kind_of(document: Document) -> Kind:
+def kind_of(document: Document) -> DocumentKind:
     head = ascii_view(document.body[:_HEAD]).lower()
     root = found[1] if (found := _ROOT.match(head)) else b""
     start = head.lstrip(b"\xef\xbb\xbf \t\r\n")
     labelled = _SUFFIXES.get(document.suffix) or _MEDIA_TYPES.get(document.media_type)
     if start.startswith(b"%pdf-"):
-        return Kind.PDF
+        return DocumentKind.PDF
     if root.rpartition(b":")[2] in (b"rss", b"feed", b"rdf"):
-        return Kind.FEED
+        return DocumentKind.FEED
     if root in _PAGE_ROOTS and (document.url or document.suffix not in (".txt", ".md")):
-        return Kind.PAGE
+        return DocumentKind.PAGE
     if start.startswith(b"{") and _JSON_FEED.search(document.body):
-        return Kind.JSON_FEED
+        return DocumentKind.JSON_FEED
     if start.startswith((b"{", b"[")) and _is_json(document.body):
-        return Kind.JSON
+        return DocumentKind.JSON
     if start.startswith(b"<?xml") or (root and document.suffix == ".xml" and not labelled):
-        return Kind.XML
-    return labelled or Kind.TEXT
+        return DocumentKind.XML
+    return labelled or DocumentKind.TEXT
 
 
 def ascii_view(body: bytes) -> bytes:

@@ -9,7 +9,7 @@ from briefd.net.document import Document
 from briefd.sources.entries import feed_items
 from briefd.sources.items import Item
 from briefd.sources.json_feed import read_json_feed
-from briefd.sources.kinds import FEEDS, Kind, kind_of
+from briefd.sources.kinds import FEEDS, DocumentKind, kind_of
 from briefd.sources.seen import digest
 from briefd.sources.text import Text, read_text
 from briefd.sources.xml_feed import read_xml_feed
@@ -46,11 +46,11 @@ class Found:
     gaps: list[str] = field(default_factory=list)
 
 
-async def identify(document: Document) -> Kind:
+async def identify(document: Document) -> DocumentKind:
     return await asyncio.to_thread(kind_of, document)
 
 
-async def parse(document: Document, kind: Kind, label: Label) -> Found:
+async def parse(document: Document, kind: DocumentKind, label: Label) -> Found:
     parser = _FEED_PARSER if kind in FEEDS else _DOCUMENT_PARSER
     return await asyncio.get_running_loop().run_in_executor(parser, _parse, document, kind, label)
 
@@ -68,8 +68,8 @@ def text_item(text: Text, label: Label) -> Item:
     )
 
 
-def _parse(document: Document, kind: Kind, label: Label) -> Found:
+def _parse(document: Document, kind: DocumentKind, label: Label) -> Found:
     if kind not in FEEDS:
         return Found(documents=[text_item(read_text(document, kind), label)])
-    feed = read_xml_feed(document) if kind is Kind.FEED else read_json_feed(document)
+    feed = read_xml_feed(document) if kind is DocumentKind.FEED else read_json_feed(document)
     return Found(entries=feed_items(feed, label.source, label.place))

@@ -8,11 +8,11 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
+from briefd.core.html_text import html_text
 from briefd.core.links import find_links
 from briefd.core.text import one_line, whole_characters
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
-from briefd.sources.kinds import Kind
-from briefd.sources.markup import html_text
+from briefd.sources.kinds import DocumentKind
 
 _PDF_SECONDS = 60
 # With less main text than this, a page is a form, a notice or a list of links.
@@ -29,15 +29,15 @@ class Text:
     exact: bool = False
 
 
-def read_text(document: Document, kind: Kind) -> Text:
-    if kind is Kind.PAGE:
+def read_text(document: Document, kind: DocumentKind) -> Text:
+    if kind is DocumentKind.PAGE:
         return _page(document)
-    if kind is Kind.PDF:
+    if kind is DocumentKind.PDF:
         return _pdf(document)
     text = _decode(document)
     # JSON may spell a link with escapes.
-    spelled_out = json.dumps(parse_json(document), ensure_ascii=False) if kind is Kind.JSON else text
-    return Text(text, find_links(whole_characters(spelled_out)), exact=kind is not Kind.TEXT)
+    spelled_out = json.dumps(parse_json(document), ensure_ascii=False) if kind is DocumentKind.JSON else text
+    return Text(text, find_links(whole_characters(spelled_out)), exact=kind is not DocumentKind.TEXT)
 
 
 def parse_json(document: Document) -> Any:

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from typing import Any
 from xml.sax import SAXException
 
+from briefd.core.html_text import absolute, html_text, html_words
 from briefd.core.links import is_web_link
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
 from briefd.sources.entries import Entry, Feed
 from briefd.sources.kinds import ascii_view
-from briefd.sources.markup import absolute, html_text, html_words
 
 _CLOSING_TAG = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _ENTRY_TAG = re.compile(rb"<(?:item|entry)[\s>]")

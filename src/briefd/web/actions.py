@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from briefd.delivery import outbox
-from briefd.web.asking import daemon_of, loaded_task, wanted_run
+from briefd.web.params import daemon_of, loaded_task, wanted_run
 
 
 async def run_now(request: Request) -> Response:

@@ -11,9 +11,9 @@ from starlette.types import ASGIApp
 
 from briefd.core.errors import ConfigError, StorageError
 from briefd.daemon.daemon import Daemon
-from briefd.web import actions, history, monitoring, overview, reading, run_page
+from briefd.web import actions, history, monitoring, overview, report_page, run_page
 from briefd.web.access import Access
-from briefd.web.guard import Guard
+from briefd.web.guard import RequestGuard
 from briefd.web.rendering import problem
 
 
@@ -27,7 +27,7 @@ def build_app(daemon: Daemon, access: Access) -> ASGIApp:
             Route("/tasks/{task}/resume", actions.resume, methods=["POST"]),
             Route("/runs", history.of_all_tasks),
             Route("/runs/{run}", run_page.page),
-            Route("/runs/{run}/report", reading.report),
+            Route("/runs/{run}/report", report_page.report),
             Route("/runs/{run}/resend", actions.resend, methods=["POST"]),
             Route("/reports", history.of_reports),
             Route("/healthz", monitoring.health),
@@ -42,7 +42,7 @@ def build_app(daemon: Daemon, access: Access) -> ASGIApp:
         },
     )
     app.state.daemon = daemon
-    return Guard(app, access)
+    return RequestGuard(app, access)
 
 
 async def _wrong_request(request: Request, error: Exception) -> Response:

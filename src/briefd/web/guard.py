@@ -31,7 +31,7 @@ _WRONG_ORIGIN = "This request did not come from the dashboard's own pages. A scr
 _NO_TOKEN = "The dashboard needs its token. Open the link that `briefd status` prints."
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access

@@ -13,8 +13,8 @@ from briefd.core.text import printable, suggestion
 from briefd.daemon.overview import task_records
 from briefd.review.records import run_records
 from briefd.store.tables import runs
-from briefd.web.asking import PAGE_SIZE, daemon_of, loaded_task, show, wanted_number
 from briefd.web.overview import strip
+from briefd.web.params import PAGE_SIZE, daemon_of, loaded_task, show, wanted_number
 
 
 async def of_all_tasks(request: Request) -> Response:
@@ -26,8 +26,8 @@ async def of_task(request: Request) -> Response:
     recent = strip(daemon.db, name)
     task = None
     # The runs of a task that was removed, or whose file is broken, can still be read.
-    if name in daemon.files.tasks or not find_runs(daemon.db, runs.c.task == name, limit=1):
-        [task] = task_records(daemon.db, daemon.files.settings, {name: loaded_task(daemon, name)})
+    if name in daemon.config.tasks or not find_runs(daemon.db, runs.c.task == name, limit=1):
+        [task] = task_records(daemon.db, daemon.config.settings, {name: loaded_task(daemon, name)})
     listed = _page_of_runs(request, runs.c.task == name)
     return show(request, "task", name=name, task=task, recent=recent, **listed)
 
@@ -35,7 +35,7 @@ async def of_task(request: Request) -> Response:
 async def of_reports(request: Request) -> Response:
     # The concatenation keeps SQLite off the status index, which would have it sort every report.
     listed = _page_of_runs(request, (runs.c.status + "").in_(PUBLISHED), runs.c.trigger.in_(REAL))
-    return show(request, "reports", tasks=daemon_of(request).files.tasks, **listed)
+    return show(request, "reports", tasks=daemon_of(request).config.tasks, **listed)
 
 
 def _page_of_runs(request: Request, *conditions: ColumnElement[bool]) -> dict[str, Any]:

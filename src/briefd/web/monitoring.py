@@ -16,7 +16,7 @@ from briefd.daemon.daemon import Daemon
 from briefd.daemon.overview import attention
 from briefd.store.database import Database
 from briefd.store.tables import calls, charges, outbox, runs
-from briefd.web.asking import daemon_of
+from briefd.web.params import daemon_of
 
 _IS_REAL = runs.c.trigger.in_(REAL)
 
@@ -38,12 +38,12 @@ class _Figures:
     daemon: Daemon
 
     def collect(self) -> Iterator[Metric]:
-        db, files = self.daemon.db, self.daemon.files
+        db, config = self.daemon.db, self.daemon.config
         yield _gauge("healthy", "1 while the daemon is healthy.", [], [[self.daemon.is_healthy]])
-        yield _gauge("tasks", "Tasks that are loaded.", [], [[len(files.tasks)]])
-        yield _gauge("attention", "Things that need attention.", [], [[len(attention(db, files.problems))]])
+        yield _gauge("tasks", "Tasks that are loaded.", [], [[len(config.tasks)]])
+        yield _gauge("attention", "Things that need attention.", [], [[len(attention(db, config.problems))]])
         yield from _of_runs(db)
-        yield from _of_day(db, now().astimezone(files.settings.zone).date().isoformat())
+        yield from _of_day(db, now().astimezone(config.settings.zone).date().isoformat())
         by_status = select(calls.c.status, func.count()).group_by(calls.c.status)
         yield _gauge("calls", "Tool calls on record.", ["status"], db.rows(by_status))
         sent = select(outbox.c.kind, outbox.c.status, func.count()).group_by(outbox.c.kind, outbox.c.status)

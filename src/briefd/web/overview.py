@@ -15,7 +15,7 @@ from briefd.core.outcomes import OPEN, REAL
 from briefd.daemon.overview import attention, task_records
 from briefd.store.database import Database
 from briefd.store.tables import charges, runs
-from briefd.web.asking import PAGE_SIZE, daemon_of, show, wanted_number
+from briefd.web.params import PAGE_SIZE, daemon_of, show, wanted_number
 
 STRIP_LENGTH = 20
 COST_DAYS = 7
@@ -28,14 +28,14 @@ _UNHEALTHY = {
 
 async def page(request: Request) -> Response:
     daemon, search = daemon_of(request), request.query_params.get("q", "").strip()
-    db, files = daemon.db, daemon.files
-    troubles = ([] if daemon.is_healthy else [_UNHEALTHY]) + attention(db, files.problems)
-    found = _matching(files.tasks, search, first={trouble["task"] for trouble in troubles})
+    db, config = daemon.db, daemon.config
+    troubles = ([] if daemon.is_healthy else [_UNHEALTHY]) + attention(db, config.problems)
+    found = _matching(config.tasks, search, first={trouble["task"] for trouble in troubles})
     pages = max(1, ceil(len(found) / PAGE_SIZE))
     number = min(wanted_number(request, "page") or 1, pages)
     shown = found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
-    records = task_records(db, files.settings, {name: files.tasks[name] for name in shown})
-    today = now().astimezone(files.settings.zone).date()
+    records = task_records(db, config.settings, {name: config.tasks[name] for name in shown})
+    today = now().astimezone(config.settings.zone).date()
     at_work = db.value(select(func.count()).where(runs.c.status.in_(OPEN)))
     return show(
         request,
@@ -45,10 +45,10 @@ async def page(request: Request) -> Response:
         strips={name: strip(db, name) for name in shown},
         costs=_recent_costs(db, shown, today),
         cost_days=COST_DAYS,
-        total=len(files.tasks),
+        total=len(config.tasks),
         at_work=at_work,
         spent=spent_on_day(db, today.isoformat()).settled,
-        limit=files.settings.daily_cost_limit,
+        limit=config.settings.daily_cost_limit,
         search=search,
         number=number,
         pages=pages,

@@ -9,9 +9,9 @@ from briefd.core.outcomes import OPEN, PUBLISHED
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.review.records import run_records
 from briefd.review.timeline import budgets, timeline
-from briefd.review.why import explain
-from briefd.web.asking import daemon_of, show, wanted_run
+from briefd.review.why.explain import explain
 from briefd.web.chart import chart_of
+from briefd.web.params import daemon_of, show, wanted_run
 
 _UNDER_WAY = (DeliveryStatus.PENDING, DeliveryStatus.SENDING)
 
@@ -27,7 +27,7 @@ async def page(request: Request) -> Response:
         "run",
         run=run,
         record=record,
-        task=daemon.files.tasks.get(run.task),
+        task=daemon.config.tasks.get(run.task),
         is_open=run.status in OPEN,
         has_report=run.status in PUBLISHED,
         why=why,

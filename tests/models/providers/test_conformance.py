@@ -10,7 +10,7 @@ import pytest
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Cause
 from briefd.models.card import Card
-from briefd.models.errors import ProviderError, Trouble
+from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.messages import Call, Message, Reply, Request, ToolSchema, Usage
 from briefd.models.providers import connect
 from briefd.models.providers.lookup import get_json
@@ -213,16 +213,19 @@ OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": 
 @pytest.mark.parametrize(
     ("step", "kind"),
     [
-        (error(200, OVERLOADED), Trouble.OVERLOADED),
-        (error(200, [{"error": {"code": 429, "message": "Slow down"}}]), Trouble.RATE_LIMIT),
-        (frames({"type": "ping"}, OVERLOADED), Trouble.OVERLOADED),
-        (frames({"type": "ping"}, json.dumps(OVERLOADED)), Trouble.OVERLOADED),
-        (frames({"object": "error", "message": "Oops", "code": 500}), Trouble.OVERLOADED),
-        (frames('event: error\ndata: {"message": "Context length exceeded"}\n\n'), Trouble.CONTEXT_OVERFLOW),
-        (error(200, "<!doctype html><title>Welcome</title>"), Trouble.BAD_REQUEST),
-        (frames(), Trouble.UNREACHABLE),
-        (frames(": keep-alive\n\n", broken=True), Trouble.UNREACHABLE),
-        (frames('{"choices": [{"mess'), Trouble.UNREACHABLE),
+        (error(200, OVERLOADED), RefusalKind.OVERLOADED),
+        (error(200, [{"error": {"code": 429, "message": "Slow down"}}]), RefusalKind.RATE_LIMIT),
+        (frames({"type": "ping"}, OVERLOADED), RefusalKind.OVERLOADED),
+        (frames({"type": "ping"}, json.dumps(OVERLOADED)), RefusalKind.OVERLOADED),
+        (frames({"object": "error", "message": "Oops", "code": 500}), RefusalKind.OVERLOADED),
+        (
+            frames('event: error\ndata: {"message": "Context length exceeded"}\n\n'),
+            RefusalKind.CONTEXT_OVERFLOW,
+        ),
+        (error(200, "<!doctype html><title>Welcome</title>"), RefusalKind.BAD_REQUEST),
+        (frames(), RefusalKind.UNREACHABLE),
+        (frames(": keep-alive\n\n", broken=True), RefusalKind.UNREACHABLE),
+        (frames('{"choices": [{"mess'), RefusalKind.UNREACHABLE),
     ],
 )
 def test_a_200_without_a_reply_is_an_error(server, card, step, kind):

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from briefd.models.card import Card
-from briefd.models.errors import ProviderError, Trouble
+from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.messages import Call, Message, Request, ToolSchema, Usage
 from briefd.models.providers import connect
-from briefd.models.providers.drafts import without_thinking
 from briefd.models.providers.events import EventParser
+from briefd.models.providers.reply_builder import without_thinking
 from tests.support.provider import ScriptedProvider, error, frames, say
 
 ASK = Request("Be brief.", [Message("user", "Hello")], [ToolSchema("f", "Do it.", {"type": "object"})], 99)
@@ -295,4 +295,4 @@ def test_a_failed_response_is_an_error(send):
     failed = {"type": "response.failed", "response": {"error": {"code": "server_error", "message": "Sorry"}}}
     with pytest.raises(ProviderError) as raised:
         send(frames(failed), api_type="openai-responses")
-    assert raised.value.refusal.kind == Trouble.OVERLOADED
+    assert raised.value.refusal.kind == RefusalKind.OVERLOADED

@@ -8,21 +8,21 @@ from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.models.card import Card
 from briefd.models.classify import classify
-from briefd.models.errors import ProviderError, Refusal, Trouble
+from briefd.models.errors import ProviderError, Refusal, RefusalKind
 
 _WHAT = {
-    Trouble.OUTPUT_LIMIT: "allows less output than was asked for",
-    Trouble.CONTEXT_OVERFLOW: "cannot fit the request in its context window",
-    Trouble.UNSUPPORTED_PARAMETER: "does not take one of the request's parameters",
-    Trouble.RATE_LIMIT: "is rate limited",
-    Trouble.QUOTA: "is out of credit or quota",
-    Trouble.OVERLOADED: "is overloaded or failing",
-    Trouble.AUTH: "refused access",
-    Trouble.UNKNOWN_MODEL: "is not known to its server",
-    Trouble.CONTENT_FILTERED: "was stopped by a content filter",
-    Trouble.MALFORMED_CALL: "made a tool call that its server could not read",
-    Trouble.BAD_REQUEST: "did not accept the request",
-    Trouble.UNREACHABLE: "cannot be reached",
+    RefusalKind.OUTPUT_LIMIT: "allows less output than was asked for",
+    RefusalKind.CONTEXT_OVERFLOW: "cannot fit the request in its context window",
+    RefusalKind.UNSUPPORTED_PARAMETER: "does not take one of the request's parameters",
+    RefusalKind.RATE_LIMIT: "is rate limited",
+    RefusalKind.QUOTA: "is out of credit or quota",
+    RefusalKind.OVERLOADED: "is overloaded or failing",
+    RefusalKind.AUTH: "refused access",
+    RefusalKind.UNKNOWN_MODEL: "is not known to its server",
+    RefusalKind.CONTENT_FILTERED: "was stopped by a content filter",
+    RefusalKind.MALFORMED_CALL: "made a tool call that its server could not read",
+    RefusalKind.BAD_REQUEST: "did not accept the request",
+    RefusalKind.UNREACHABLE: "cannot be reached",
 }
 
 
@@ -34,7 +34,7 @@ def unreachable(card: Card, reason: BaseException | str) -> ProviderError:
     said = reason if isinstance(reason, str) else _root_cause(reason)
     # No waiting mends a certificate.
     lasting = "CERTIFICATE_VERIFY_FAILED" in said
-    return explain(card, Refusal(Trouble.UNREACHABLE, one_line(said, 300), retryable=not lasting))
+    return explain(card, Refusal(RefusalKind.UNREACHABLE, one_line(said, 300), retryable=not lasting))
 
 
 def explain(card: Card, refusal: Refusal) -> ProviderError:
@@ -48,40 +48,42 @@ def explain(card: Card, refusal: Refusal) -> ProviderError:
 def _fix(card: Card, refusal: Refusal) -> str:
     edit, probe = f"briefd models set {card.key}", f"briefd models probe {card.key} --write"
     match refusal:
-        case Refusal(Trouble.OUTPUT_LIMIT, output_limit=int(limit)):
+        case Refusal(RefusalKind.OUTPUT_LIMIT, output_limit=int(limit)):
             return f"Run: {edit} max_tokens {limit}"
-        case Refusal(Trouble.OUTPUT_LIMIT):
+        case Refusal(RefusalKind.OUTPUT_LIMIT):
             return f"Lower the card's max_tokens, or run: {probe}"
-        case Refusal(Trouble.CONTEXT_OVERFLOW, context_window=int(window)) if window != card.context_window:
+        case Refusal(RefusalKind.CONTEXT_OVERFLOW, context_window=int(window)) if (
+            window != card.context_window
+        ):
             return f"Give the task less input, and run: {edit} context_window {window}"
-        case Refusal(Trouble.CONTEXT_OVERFLOW):
+        case Refusal(RefusalKind.CONTEXT_OVERFLOW):
             return "Give the task less input (max_items, full_text), or a model with a larger window."
-        case Refusal(Trouble.UNSUPPORTED_PARAMETER):
+        case Refusal(RefusalKind.UNSUPPORTED_PARAMETER):
             return _parameter_fix(card, refusal, edit)
-        case Refusal(Trouble.RATE_LIMIT, tpm_limit=int(limit)):
+        case Refusal(RefusalKind.RATE_LIMIT, tpm_limit=int(limit)):
             return (
                 f"Waiting will not help: one request may hold {limit:,} tokens. "
                 "Lower the card's max_tokens, give the task less input, or raise the account's limit."
             )
-        case Refusal(Trouble.RATE_LIMIT):
+        case Refusal(RefusalKind.RATE_LIMIT):
             return "Spread the tasks' schedules, raise the account's limit, or give the task fallback_models."
-        case Refusal(Trouble.QUOTA):
+        case Refusal(RefusalKind.QUOTA):
             return "Add credit or raise the limit at the provider, or give the task fallback_models."
-        case Refusal(Trouble.OVERLOADED):
+        case Refusal(RefusalKind.OVERLOADED):
             return "This usually passes. If it keeps happening, give the task fallback_models."
-        case Refusal(Trouble.AUTH) if card.api_key_env:
+        case Refusal(RefusalKind.AUTH) if card.api_key_env:
             return f"Check {card.api_key_env} in the home's .env file, and that this key may use the model."
-        case Refusal(Trouble.AUTH):
+        case Refusal(RefusalKind.AUTH):
             return f"The card sends no key. Put one in the home's .env file, and run: {edit} api_key_env NAME"
-        case Refusal(Trouble.UNKNOWN_MODEL):
+        case Refusal(RefusalKind.UNKNOWN_MODEL):
             return f'Check the id "{card.id}" against the provider\'s list, and run: {edit} id ID'
-        case Refusal(Trouble.CONTENT_FILTERED):
+        case Refusal(RefusalKind.CONTENT_FILTERED):
             return "Leave out the source or wording that sets it off, or give the task fallback_models."
-        case Refusal(Trouble.MALFORMED_CALL):
+        case Refusal(RefusalKind.MALFORMED_CALL):
             return (
                 "If it keeps happening, raise the card's max_tokens or use a model that is better at tools."
             )
-        case Refusal(Trouble.UNREACHABLE):
+        case Refusal(RefusalKind.UNREACHABLE):
             return "Check that the server is up, that the network is, and the card's base_url."
         case Refusal(status=int(status)) if status < 400 or status in (404, 405):
             return "Check the card's base_url, which often ends in /v1, and its api_type."

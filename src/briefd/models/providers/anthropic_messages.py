@@ -4,16 +4,16 @@ import json
 
 from briefd.models.card import Card
 from briefd.models.messages import Message, Reply, Request
-from briefd.models.providers.anthropic_draft import AnthropicDraft
 from briefd.models.providers.anthropic_endpoint import AnthropicEndpoint
-from briefd.models.providers.shapes import Json
+from briefd.models.providers.anthropic_reply import AnthropicReplyBuilder
+from briefd.models.providers.loose_json import Json
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 
 
 class AnthropicMessages(AnthropicEndpoint):
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "messages", _body(card, request), AnthropicDraft())
+        return await self.exchange(card, "messages", _body(card, request), AnthropicReplyBuilder())
 
 
 def connect(card: Card) -> AnthropicMessages:

@@ -3,20 +3,20 @@
 The index may be missing or always 0, ids may be empty or shared, and the name may come with every fragment.
 """
 
-from briefd.models.providers.drafts import DraftCall
-from briefd.models.providers.shapes import Json, decoded, string, table
+from briefd.models.providers.loose_json import Json, decoded, string, table
+from briefd.models.providers.reply_builder import PartialCall
 
 
-def whole_call(entry: Json) -> DraftCall:
-    call = DraftCall()
+def whole_call(entry: Json) -> PartialCall:
+    call = PartialCall()
     _extend(call, entry)
     return call
 
 
 class CallFragments:
-    def __init__(self, calls: list[DraftCall]) -> None:
+    def __init__(self, calls: list[PartialCall]) -> None:
         self._calls = calls
-        self._at_index: dict[int, DraftCall] = {}
+        self._at_index: dict[int, PartialCall] = {}
         self._announced: Json | None = None
 
     def add(self, fragment: Json) -> None:
@@ -25,20 +25,20 @@ class CallFragments:
         heading = fragment if name else self._announced
         call = self._continued(fragment)
         if call is None or _names_another(call, fragment):
-            call = self._open(DraftCall())
+            call = self._open(PartialCall())
         elif heading and _follows_whole_arguments(call, arguments):
-            call = self._open(DraftCall(str(heading.get("id") or ""), call.name))
+            call = self._open(PartialCall(str(heading.get("id") or ""), call.name))
         # A name seen before may be a repeat or a second call. The arguments that come next will tell.
         self._announced = None if arguments else heading
         if isinstance(index := fragment.get("index"), int):
             self._at_index[index] = call
         _extend(call, fragment)
 
-    def _open(self, call: DraftCall) -> DraftCall:
+    def _open(self, call: PartialCall) -> PartialCall:
         self._calls.append(call)
         return call
 
-    def _continued(self, fragment: Json) -> DraftCall | None:
+    def _continued(self, fragment: Json) -> PartialCall | None:
         index, call_id = fragment.get("index"), fragment.get("id")
         latest = self._calls[-1] if self._calls else None
         call = self._at_index.get(index) if isinstance(index, int) else latest
@@ -47,7 +47,7 @@ class CallFragments:
         return call
 
 
-def _names_another(call: DraftCall, fragment: Json) -> bool:
+def _names_another(call: PartialCall, fragment: Json) -> bool:
     call_id, name = str(fragment.get("id") or ""), table(fragment.get("function")).get("name")
     if not (name and call.name):
         return False
@@ -57,12 +57,12 @@ def _names_another(call: DraftCall, fragment: Json) -> bool:
     return bool(call_id or call.pieces or call.value is not None)
 
 
-def _follows_whole_arguments(call: DraftCall, arguments: object) -> bool:
+def _follows_whole_arguments(call: PartialCall, arguments: object) -> bool:
     begins = isinstance(arguments, dict) or string(arguments).lstrip().startswith("{")
     return begins and (bool(call.value) or isinstance(decoded("".join(call.pieces)), dict))
 
 
-def _extend(call: DraftCall, fragment: Json) -> None:
+def _extend(call: PartialCall, fragment: Json) -> None:
     function = table(fragment.get("function"))
     call.id = call.id or str(fragment.get("id") or "")
     if (name := string(function.get("name"))) != call.name:

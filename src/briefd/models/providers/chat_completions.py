@@ -2,10 +2,10 @@
 
 from briefd.models.card import Card
 from briefd.models.messages import Reply, Request
-from briefd.models.providers.chat_draft import ChatDraft
 from briefd.models.providers.chat_history import chat_messages, chat_tools
+from briefd.models.providers.chat_reply import ChatReplyBuilder
+from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
-from briefd.models.providers.shapes import Json
 
 
 class ChatCompletions(OpenAIEndpoint):
@@ -19,7 +19,7 @@ class ChatCompletions(OpenAIEndpoint):
             body["tools"] = chat_tools(request)
         if card.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
-        return await self.exchange(card, "chat/completions", body, ChatDraft())
+        return await self.exchange(card, "chat/completions", body, ChatReplyBuilder())
 
 
 def connect(card: Card) -> ChatCompletions:

@@ -5,7 +5,7 @@ import re
 
 from briefd.models.card import Card
 from briefd.models.messages import Call, Message, Request
-from briefd.models.providers.shapes import Json
+from briefd.models.providers.loose_json import Json
 
 _REASONING = ("reasoning_content", "reasoning_details")
 

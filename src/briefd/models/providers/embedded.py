@@ -17,9 +17,9 @@ from briefd.models.card import Card
 from briefd.models.messages import Reply, Request
 from briefd.models.providers import embedded_worker
 from briefd.models.providers.advice import refused
-from briefd.models.providers.chat_draft import ChatDraft
 from briefd.models.providers.chat_history import chat_messages, chat_tools
-from briefd.models.providers.shapes import Json, decoded, table
+from briefd.models.providers.chat_reply import ChatReplyBuilder
+from briefd.models.providers.loose_json import Json, decoded, table
 
 _QUIET = {"RUST_LOG": "error", "RUST_BACKTRACE": "0", "NO_COLOR": "1", "HF_HUB_VERBOSITY": "error"}
 _LONGEST_LINE = 2**26
@@ -42,9 +42,9 @@ class Embedded:
                     await self.close()
         if "error" in answer:
             raise refused(card, None, answer, {})
-        draft = ChatDraft()
-        draft.add_whole(answer)
-        return draft.reply()
+        builder = ChatReplyBuilder()
+        builder.add_whole(answer)
+        return builder.reply()
 
     async def close(self) -> None:
         child, self._child = self._child, None

@@ -11,7 +11,7 @@ from typing import Any
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 from briefd.models.providers.embedded_files import model_folder
-from briefd.models.providers.shapes import Json
+from briefd.models.providers.loose_json import Json
 
 # Sets our lines apart from whatever the runtime prints.
 MARK = b"\x1e"

@@ -15,9 +15,9 @@ from briefd.core.errors import ConfigError
 from briefd.models.card import Card
 from briefd.models.messages import Reply
 from briefd.models.providers.advice import refused, unreachable
-from briefd.models.providers.drafts import Draft
 from briefd.models.providers.events import EventParser, GarbledEvent
-from briefd.models.providers.shapes import Json, decoded, table
+from briefd.models.providers.loose_json import Json, decoded, table
+from briefd.models.providers.reply_builder import ReplyBuilder
 
 # In place of the SDKs' defaults, which take in organisations, tokens and headers from the environment.
 HEADERS = {
@@ -61,7 +61,7 @@ class Endpoint(ABC):
             return None
         raise refused(card, response.status_code, response.text, response.headers)
 
-    async def exchange(self, card: Card, path: str, body: Json, draft: Draft) -> Reply:
+    async def exchange(self, card: Card, path: str, body: Json, builder: ReplyBuilder) -> Reply:
         sent = {name: value for name, value in (body | card.extra_body).items() if name not in card.omit}
         content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
         try:
@@ -69,21 +69,21 @@ class Endpoint(ABC):
             if not response.is_success:
                 raise refused(card, response.status_code, response.text, response.headers)
             try:
-                await _Reading(card, response, draft).read(self.broken)
+                await _ResponseReader(card, response, builder).read(self.broken)
             finally:
                 await response.aclose()
         except self.broken as error:
             raise unreachable(card, error) from error
-        return draft.reply()
+        return builder.reply()
 
 
-class _Reading:
-    """Reads a 200 into a draft. It may hold a stream, a whole reply or an error, whichever was asked for."""
+class _ResponseReader:
+    """Reads a 200 into a builder. It may hold a stream, a whole reply or an error, whichever was asked for."""
 
-    def __init__(self, card: Card, response: httpx2.Response, draft: Draft) -> None:
+    def __init__(self, card: Card, response: httpx2.Response, builder: ReplyBuilder) -> None:
         self._card = card
         self._response = response
-        self._draft = draft
+        self._builder = builder
         self._parser = EventParser()
         self._streamed = False
 
@@ -104,7 +104,7 @@ class _Reading:
             async for chunk in self._response.aiter_bytes():
                 for event in self._parser.feed(chunk):
                     self._add(event)
-                if (self._parser.done or self._draft.ended) and linger.when() is None:
+                if (self._parser.done or self._builder.ended) and linger.when() is None:
                     linger.reschedule(asyncio.get_running_loop().time() + _LINGER)
         for event in self._parser.flush():
             self._add(event)
@@ -112,7 +112,7 @@ class _Reading:
     def _add(self, event: Json) -> None:
         self._check(event)
         self._streamed = True
-        self._draft.add_event(event)
+        self._builder.add_event(event)
 
     def _read_whole(self) -> None:
         plain = self._parser.plain
@@ -120,11 +120,11 @@ class _Reading:
         if body is None and plain[:1] in (b"", b"{"):
             raise unreachable(self._card, "it closed the connection before it had answered")
         self._check(table(body))
-        if not self._draft.add_whole(table(body)):
+        if not self._builder.add_whole(table(body)):
             raise refused(self._card, 200, plain.decode(errors="replace"), self._response.headers)
 
     def _check(self, event: Json) -> None:
-        if error := self._draft.error_in(event):
+        if error := self._builder.error_in(event):
             raise refused(self._card, 200, error, self._response.headers)
 
 

@@ -5,7 +5,7 @@ The SDKs' own readers lose what matters here: a JSON body sent in place of a str
 
 from collections.abc import Iterator
 
-from briefd.models.providers.shapes import Json, decoded
+from briefd.models.providers.loose_json import Json, decoded
 
 
 class GarbledEvent(Exception):

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from briefd.models.card import Card
 from briefd.models.messages import Message, Reply, Request
+from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
-from briefd.models.providers.responses_draft import ResponsesDraft
-from briefd.models.providers.shapes import Json
+from briefd.models.providers.responses_reply import ResponsesReplyBuilder
 
 
 class Responses(OpenAIEndpoint):
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "responses", _body(card, request), ResponsesDraft())
+        return await self.exchange(card, "responses", _body(card, request), ResponsesReplyBuilder())
 
 
 def connect(card: Card) -> Responses:

@@ -22,7 +22,7 @@ _STDERR_KEPT = 8192
 _SECONDS_TO_DIE = 5
 
 
-class _Output(asyncio.SubprocessProtocol):
+class _Pipes(asyncio.SubprocessProtocol):
     """Collects output as it comes. asyncio's stream interface cannot abandon a full pipe."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ async def read_command(reading: Reading) -> Found:
 async def _run(command: Sequence[str], folder: Path) -> bytearray:
     try:
         process, output = await asyncio.get_running_loop().subprocess_exec(
-            _Output, *command, cwd=folder, stdin=DEVNULL, start_new_session=True
+            _Pipes, *command, cwd=folder, stdin=DEVNULL, start_new_session=True
         )
     except (OSError, ValueError) as error:
         raise Unreadable(

@@ -4,11 +4,11 @@ import asyncio
 
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import last_run
+from briefd.core.html_text import html_text
 from briefd.core.links import find_links
 from briefd.core.outcomes import PUBLISHED
 from briefd.core.text import suggestion
 from briefd.net.document import Unreadable
-from briefd.sources.markup import html_text
 from briefd.sources.parsing import Found, Label, text_item
 from briefd.sources.reading import Reading
 from briefd.sources.text import Text

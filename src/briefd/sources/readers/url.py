@@ -8,9 +8,9 @@ from urllib.parse import urljoin
 from briefd.config.env import VARIABLE, expand
 from briefd.core.secrets import mask
 from briefd.net.document import Document, Unreadable
-from briefd.net.fetch import SECONDS, Fetch, Reply, fetch, parse_url
+from briefd.net.fetch import SECONDS, Fetch, Fetched, fetch, parse_url
 from briefd.sources.cache import Cached
-from briefd.sources.kinds import FEEDS, Kind
+from briefd.sources.kinds import FEEDS, DocumentKind
 from briefd.sources.parsing import Found, Label, identify, parse
 from briefd.sources.reading import Reading
 from briefd.sources.seen import digest
@@ -54,16 +54,16 @@ async def read_url(reading: Reading) -> Found:
     return found
 
 
-def _has_lapsed(before: Kind, now: Kind) -> bool:
+def _has_lapsed(before: DocumentKind, now: DocumentKind) -> bool:
     if before in FEEDS:
         return now not in FEEDS
-    return now is Kind.PAGE and before is not Kind.PAGE
+    return now is DocumentKind.PAGE and before is not DocumentKind.PAGE
 
 
-def _belies_its_name(path: str, kind: Kind) -> bool:
+def _belies_its_name(path: str, kind: DocumentKind) -> bool:
     if _NAMES_A_FEED.search(path):
-        return kind in (Kind.PAGE, Kind.TEXT)
-    return kind is Kind.PAGE and bool(_NAMES_DATA.search(path))
+        return kind in (DocumentKind.PAGE, DocumentKind.TEXT)
+    return kind is DocumentKind.PAGE and bool(_NAMES_DATA.search(path))
 
 
 def _without_secrets(url: str) -> str:
@@ -71,7 +71,7 @@ def _without_secrets(url: str) -> str:
     return next((base for base in (url, url.partition("?")[0]) if mask(base) == base), urljoin(url, "/"))
 
 
-def _to_cache(reply: Reply, kind: Kind) -> Cached:
+def _to_cache(reply: Fetched, kind: DocumentKind) -> Cached:
     """A body is kept only if it can be asked about again. A private feed may also repeat its own token."""
     text = reply.document.body.decode(errors="replace")
     if reply.conditions and mask(text) == text:

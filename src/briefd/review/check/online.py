@@ -12,7 +12,7 @@ from briefd.models.corrections import correction_for
 from briefd.models.errors import ProviderError
 from briefd.models.messages import Message, Request
 from briefd.models.providers import connect
-from briefd.review.findings import Finding
+from briefd.review.check.findings import Finding
 from briefd.run.preflight import card_for
 from briefd.run.setup import Setup
 from briefd.sources.gather import gather

@@ -9,14 +9,14 @@ from briefd.core.errors import Failure
 from briefd.models.budget import UNMEASURED_RATE
 from briefd.models.card import Card
 from briefd.models.editing import set_fields
-from briefd.models.errors import ProviderError, Refusal, Trouble
-from briefd.models.listing import limits_in, pages
+from briefd.models.errors import ProviderError, Refusal, RefusalKind
 from briefd.models.messages import Reply
 from briefd.models.prices import prices
+from briefd.models.probe.listing import limits_in, pages
+from briefd.models.probe.requests import Consent, ProbeRequests, prompt_of
 from briefd.models.providers import connect
 from briefd.models.providers.lookup import get_json
 from briefd.models.rates import SHORTEST_SAMPLE, is_plausible, save_rate
-from briefd.models.trials import Consent, Trials, prompt_of
 from briefd.store.database import Database
 
 _SAMPLE = 4000
@@ -24,11 +24,11 @@ _SHORT_REPLY = 16
 _TOO_MUCH_OUTPUT = 10_000_000
 _PROMPT_STEPS = (5000, 20_000, 80_000, 300_000, 1_100_000, 2_200_000)
 # Once a small request has passed, a bare 400 to a larger one is about its size.
-_ABOUT_SIZE = (Trouble.OUTPUT_LIMIT, Trouble.CONTEXT_OVERFLOW, Trouble.BAD_REQUEST)
+_ABOUT_SIZE = (RefusalKind.OUTPUT_LIMIT, RefusalKind.CONTEXT_OVERFLOW, RefusalKind.BAD_REQUEST)
 
 
 @dataclass
-class Findings:
+class Measured:
     # By the card's field. A limit that was not proved is not here.
     limits: dict[str, int] = field(default_factory=dict)
     tokens_per_char: float | None = None
@@ -42,18 +42,18 @@ class Findings:
             self.limits[limit], self.methods[limit] = value, method
 
 
-async def probe(card: Card, consent: Consent) -> Findings:
+async def probe(card: Card, consent: Consent) -> Measured:
     provider = connect(card)
-    trials = Trials(card, provider, consent)
+    requests = ProbeRequests(card, provider, consent)
     try:
-        found = await _Probe(trials).run()
+        found = await _Probe(requests).run()
     finally:
         await provider.close()
-    found.cost = trials.spent if prices(card) else None
+    found.cost = requests.spent if prices(card) else None
     return found
 
 
-def save_findings(home: Home, card: Card, found: Findings) -> list[str]:
+def save_measured(home: Home, card: Card, found: Measured) -> list[str]:
     """Returns the names of the values that were saved."""
     if found.limits:
         set_fields(home, card.key, found.limits)
@@ -64,12 +64,12 @@ def save_findings(home: Home, card: Card, found: Findings) -> list[str]:
 
 
 class _Probe:
-    def __init__(self, trials: Trials) -> None:
-        self._trials = trials
-        self._found = Findings()
+    def __init__(self, requests: ProbeRequests) -> None:
+        self._requests = requests
+        self._found = Measured()
 
-    async def run(self) -> Findings:
-        if self._trials.card.api_type == "embedded":
+    async def run(self) -> Measured:
+        if self._requests.card.api_type == "embedded":
             self._note("An embedded model has no server to refuse a size: its card sets it.")
             await self._measure_rate()
             return self._found
@@ -84,12 +84,12 @@ class _Probe:
         return self._found
 
     async def _read_listings(self) -> None:
-        card = self._trials.card
+        card = self._requests.card
         for page in pages(card):
             try:
                 listed = limits_in(await get_json(card, page), card.id)
             except ProviderError as error:
-                if error.refusal.kind is Trouble.UNREACHABLE:
+                if error.refusal.kind is RefusalKind.UNREACHABLE:
                     raise
                 # A key that may not list models may still use them.
                 self._note(f"The server did not show {page} (HTTP {error.refusal.status}).")
@@ -188,7 +188,7 @@ class _Probe:
             return error.refusal
 
     async def _send(self, characters: int, max_tokens: int) -> Reply:
-        return await self._trials.send(prompt_of(characters), max_tokens, self._rate)
+        return await self._requests.send(prompt_of(characters), max_tokens, self._rate)
 
     def _note(self, text: str) -> None:
         self._found.notes.append(text)

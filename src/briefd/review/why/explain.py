@@ -6,10 +6,10 @@ from pathlib import Path
 from briefd.audit.runs import Run
 from briefd.config.home import Home
 from briefd.core.outcomes import Cause, Status
-from briefd.review.case import Case, open_case
-from briefd.review.chain import Link, chain_of
 from briefd.review.changes import Change, changes_between
-from briefd.review.fixes import Adviser
+from briefd.review.why.case import Case, open_case
+from briefd.review.why.chain import ChainLink, chain_of
+from briefd.review.why.fixes import Adviser
 from briefd.store.database import Database
 
 
@@ -19,7 +19,7 @@ class Explanation:
     task: str
     status: Status
     cause: Cause | None
-    chain: list[Link]
+    chain: list[ChainLink]
     # Since the run `compared_with`, the task's last good one.
     changes: list[Change]
     compared_with: str | None

@@ -30,7 +30,7 @@ def wanted_run(request: Request) -> Run:
 
 
 def loaded_task(daemon: Daemon, name: str) -> Task:
-    tasks = daemon.files.tasks
+    tasks = daemon.config.tasks
     if name not in tasks:
         raise HTTPException(404, f'No task "{name}" is loaded. {suggestion(name, tasks)}')
     return tasks[name]
@@ -44,4 +44,4 @@ def wanted_number(request: Request, name: str) -> int | None:
 
 
 def show(request: Request, template: str, **values: Any) -> Response:
-    return render(template, zone=daemon_of(request).files.settings.zone, **values)
+    return render(template, zone=daemon_of(request).config.settings.zone, **values)

@@ -11,7 +11,7 @@ from briefd.core.outcomes import BAD, CallStatus, Cause, Status
 from briefd.core.text import counted, one_line, safe_name
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.models.budget import Budget
-from briefd.review.case import Case
+from briefd.review.why.case import Case
 from briefd.review.wording import budget_of, coverage_line, problem_in
 
 # The events behind these warnings are links already.
@@ -25,17 +25,17 @@ _INCOMPLETE = {
 
 
 @dataclass(frozen=True)
-class Link:
+class ChainLink:
     stage: str
     message: str
 
 
 # A link, and what it has in common with its repeats.
-_Told = tuple[Hashable, Link]
+_Told = tuple[Hashable, ChainLink]
 
 
-def chain_of(case: Case) -> list[Link]:
-    first: dict[Hashable, Link] = {}
+def chain_of(case: Case) -> list[ChainLink]:
+    first: dict[Hashable, ChainLink] = {}
     times: Counter[Hashable] = Counter()
     model = case.model
     for event in case.events:
@@ -45,10 +45,10 @@ def chain_of(case: Case) -> list[Link]:
             first.setdefault(key, link)
             times[key] += link.stage != "budget"
     links = [
-        Link(link.stage, f"{link.message} ({times[key]} times in all)") if times[key] > 1 else link
+        ChainLink(link.stage, f"{link.message} ({times[key]} times in all)") if times[key] > 1 else link
         for key, link in first.items()
     ]
-    return [*links, Link("outcome", _outcome(case, bool(links))), *_aftermath(case)]
+    return [*links, ChainLink("outcome", _outcome(case, bool(links))), *_aftermath(case)]
 
 
 def _links(event: Event, case: Case) -> Iterator[_Told]:
@@ -59,42 +59,54 @@ def _links(event: Event, case: Case) -> Iterator[_Told]:
         case Kind.REQUEST:
             yield from _budget(data, case, is_of_item="." in (event.session or ""))
         case Kind.ERROR:
-            yield data["cause"], Link("provider", _refusal(data))
+            yield data["cause"], ChainLink("provider", _refusal(data))
         case Kind.REPLY if data["cause"]:
-            yield data["cause"], Link("reply", _incomplete(data))
+            yield data["cause"], ChainLink("reply", _incomplete(data))
         case Kind.RESULT if data["status"] != CallStatus.SUCCESS:
-            yield (data["tool"], data["status"], data["cause"]), Link("call", _call(data))
+            yield (data["tool"], data["status"], data["cause"]), ChainLink("call", _call(data))
         case Kind.CHECK:
             problems = one_line(" ".join(data["problems"]), 300)
-            yield None, Link("check", f"The report went back to the model: {problems}")
+            yield None, ChainLink("check", f"The report went back to the model: {problems}")
         case Kind.WARNING if data["code"] not in _TOLD_OTHERWISE:
-            yield data["code"], Link("warning", data["message"])
+            yield data["code"], ChainLink("warning", data["message"])
         case Kind.GAVE_UP if data["message"] != case.run.message and case.run.status is not Status.FAILED:
             if not case.is_waiting_to_retry:
-                yield None, Link("model", f'"{data["model"]}" gave up ({data["cause"]}): {data["message"]}')
+                yield (
+                    None,
+                    ChainLink("model", f'"{data["model"]}" gave up ({data["cause"]}): {data["message"]}'),
+                )
         case Kind.RESUMED:
             how = "died" if data["crashed"] else "was stopped"
-            yield how, Link("process", f"briefd {how} during the run, as noted at {local_time(event.at)}.")
+            yield (
+                how,
+                ChainLink("process", f"briefd {how} during the run, as noted at {local_time(event.at)}."),
+            )
         case Kind.ATTEMPT if data["number"] > 1:
             cause = case.all(Kind.FAILED)[0]["cause"]
-            yield None, Link("retry", f"The first attempt failed ({cause}), and the run was tried again.")
+            yield (
+                None,
+                ChainLink("retry", f"The first attempt failed ({cause}), and the run was tried again."),
+            )
 
 
 def _sources(data: dict[str, Any], is_quiet: bool) -> Iterator[_Told]:
     for position, source in enumerate(data["coverage"]):
         if is_quiet or source["error"] or source["gaps"]:
-            yield position, Link("sources", coverage_line(source))
+            yield position, ChainLink("sources", coverage_line(source))
 
 
 def _budget(request: dict[str, Any], case: Case, *, is_of_item: bool) -> Iterator[_Told]:
     budget, sent = budget_of(request), request["budget"]
     if limit := request["lowered_by"]:
         if any(reply["cause"] == Cause.COST_LIMIT for reply in case.all(Kind.REPLY)):
-            yield limit, Link("budget", f"What was left of {limit} paid for only {sent} tokens of output.")
+            yield (
+                limit,
+                ChainLink("budget", f"What was left of {limit} paid for only {sent} tokens of output."),
+            )
     elif budget.squeezed:
-        yield "squeezed", Link("budget", _squeeze(budget, sent))
+        yield "squeezed", ChainLink("budget", _squeeze(budget, sent))
     elif budget.in_danger and not is_of_item:
-        yield "small", Link("budget", f"The card's max_tokens allows a reply only {sent} tokens.")
+        yield "small", ChainLink("budget", f"The card's max_tokens allows a reply only {sent} tokens.")
 
 
 def _squeeze(budget: Budget, sent: int) -> str:
@@ -144,11 +156,11 @@ def _outcome(case: Case, had_trouble: bool) -> str:
     }[run.status]
 
 
-def _aftermath(case: Case) -> Iterator[Link]:
+def _aftermath(case: Case) -> Iterator[ChainLink]:
     for each in case.undelivered:
         state = "is to be tried again" if each.status is DeliveryStatus.PENDING else f"ended as {each.status}"
         tries = counted(each.attempts, "attempt")
-        yield Link("delivery", f"The {each.kind} for {each.channel} {state} after {tries}: {each.error}")
+        yield ChainLink("delivery", f"The {each.kind} for {each.channel} {state} after {tries}: {each.error}")
     if case.sequel and case.run.status in BAD:
         good = case.sequel
-        yield Link("since", f"Run {good.id} of {local_time(good.slot)} has ended as {good.status}.")
+        yield ChainLink("since", f"Run {good.id} of {local_time(good.slot)} has ended as {good.status}.")

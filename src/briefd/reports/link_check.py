@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from briefd.core.links import KnownLinks, find_links
 from briefd.reports.formats import Format
+from briefd.reports.html_scan import Scan, scan_html
 from briefd.reports.markdown import links_as_html
-from briefd.reports.markup import Markup, read_markup
 
 _NEEDS_NO_EVIDENCE = re.compile(r"$|#|mailto:|tel:|data:(image/|font/|,)", re.IGNORECASE)
 _BARE_START = re.compile(r"https?://", re.IGNORECASE)
@@ -26,15 +26,15 @@ def unknown_links(text: str, name: str, known: KnownLinks, *, markdown: bool) ->
     return list(dict.fromkeys(unknown))
 
 
-def _read(text: str, form: Format, markdown: bool) -> Markup:
+def _read(text: str, form: Format, markdown: bool) -> Scan:
     if form is Format.JSON:
-        return Markup(texts=_json_strings(text))
+        return Scan(texts=_json_strings(text))
     if markdown or form is Format.MARKDOWN:
         # briefd escapes raw HTML when it lays out a page; another viewer may not.
-        return read_markup(links_as_html(text, raw_html=form is not Format.HTML))
+        return scan_html(links_as_html(text, raw_html=form is not Format.HTML))
     if form in (Format.HTML, Format.XML):
-        return read_markup(text)
-    return Markup(texts=[text])
+        return scan_html(text)
+    return Scan(texts=[text])
 
 
 def _json_strings(text: str) -> list[str]:

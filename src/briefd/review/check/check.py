@@ -11,9 +11,9 @@ from briefd.config.settings import load_settings
 from briefd.config.task import Task, build_task
 from briefd.core.errors import ConfigError, Failure
 from briefd.models.registry import load_registry
-from briefd.review.findings import Finding, objection
-from briefd.review.inspection import Inspection
-from briefd.review.needs import compare_with_past
+from briefd.review.check.findings import Finding, objection
+from briefd.review.check.offline import Inspection
+from briefd.review.check.past_runs import compare_with_past
 from briefd.run.setup import Setup
 from briefd.store.database import Database
 
@@ -51,12 +51,12 @@ def _with_the_ledger(
     for task in tasks:
         yield from compare_with_past(setup, task)
     if online or send:
-        from briefd.review import live
+        from briefd.review.check.online import try_channels, try_services
 
         if online:
-            yield from asyncio.run(live.try_services(setup, tasks))
+            yield from asyncio.run(try_services(setup, tasks))
         if send:
-            yield from asyncio.run(live.try_channels(inspection.sound_channels))
+            yield from asyncio.run(try_channels(inspection.sound_channels))
 
 
 def _load(home: Home, name: str) -> Task | Finding:

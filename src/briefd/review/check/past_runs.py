@@ -12,9 +12,9 @@ from briefd.config.task import Task
 from briefd.core.outcomes import GOOD, Cause, Status
 from briefd.core.secrets import seal
 from briefd.models.budget import ASSUMED, Budget
-from briefd.review.case import written_runs
 from briefd.review.changes import Fingerprint, model_changes
-from briefd.review.findings import Finding
+from briefd.review.check.findings import Finding
+from briefd.review.why.case import written_runs
 from briefd.run.fingerprint import fingerprint
 from briefd.run.setup import Setup
 from briefd.store.database import Database

@@ -8,8 +8,8 @@ from pathlib import Path
 from briefd.audit.ledger import Kind
 from briefd.core.outcomes import BAD, Cause, Status
 from briefd.delivery.outbox import Purpose
-from briefd.review.case import Case
 from briefd.review.changes import Change, task_value
+from briefd.review.why.case import Case
 from briefd.review.wording import budget_of
 
 # Causes that another model may well not meet.

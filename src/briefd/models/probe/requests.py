@@ -9,7 +9,7 @@ from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 from briefd.models.card import Card
 from briefd.models.corrections import backoff, correction_for
-from briefd.models.errors import ProviderError, Trouble
+from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.messages import Message, Reply, Request, Usage
 from briefd.models.prices import cost_of, most_cost, prices
 from briefd.models.providers import Provider
@@ -35,7 +35,7 @@ def prompt_of(characters: int) -> str:
     return (_PROSE * (filler // len(_PROSE) + 1))[:filler] + _ASK
 
 
-class Trials:
+class ProbeRequests:
     def __init__(self, card: Card, provider: Provider, consent: Consent) -> None:
         self.card = card
         self.spent = 0.0
@@ -78,7 +78,7 @@ class Trials:
                 return await self._provider.send(self.card, request)
             except ProviderError as error:
                 refusal, failed = error.refusal, next(failures)
-                unsupported = refusal.kind is Trouble.UNSUPPORTED_PARAMETER and failed <= 4
+                unsupported = refusal.kind is RefusalKind.UNSUPPORTED_PARAMETER and failed <= 4
                 if unsupported and (correction := correction_for(refusal, self.card, request.max_tokens)):
                     self.card = correction.applied_to(self.card)
                 elif (wait := backoff(refusal, failed, _PATIENCE)) is not None:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _KEPT = " The last good version stays in use."
 
 
-class Files:
+class LiveConfig:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.settings = Settings()

@@ -4,8 +4,8 @@ import re
 
 from briefd.models.messages import Usage
 from briefd.models.providers.chat_calls import CallFragments, whole_call
-from briefd.models.providers.drafts import Draft, joined
-from briefd.models.providers.shapes import Json, number, string, table, tables
+from briefd.models.providers.loose_json import Json, number, string, table, tables
+from briefd.models.providers.reply_builder import ReplyBuilder, joined
 
 # Routers relabel a cut as a normal ending, and keep the model's own word beside it.
 _NATIVE_CUTS = {
@@ -15,7 +15,7 @@ _NATIVE_CUTS = {
 }
 
 
-class ChatDraft(Draft):
+class ChatReplyBuilder(ReplyBuilder):
     def __init__(self) -> None:
         super().__init__()
         self._fragments = CallFragments(self.calls)

@@ -2,17 +2,17 @@
 
 from briefd.core.text import whole_characters
 from briefd.models.messages import Usage
-from briefd.models.providers.drafts import Draft, DraftCall
-from briefd.models.providers.shapes import Json, number, string, table, tables
+from briefd.models.providers.loose_json import Json, number, string, table, tables
+from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder
 
 _COUNTS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
-class AnthropicDraft(Draft):
+class AnthropicReplyBuilder(ReplyBuilder):
     def __init__(self) -> None:
         super().__init__()
         self._thinking: list[Json] = []
-        self._call_at: dict[int, DraftCall] = {}
+        self._call_at: dict[int, PartialCall] = {}
         self._counts = dict.fromkeys(_COUNTS, 0)
 
     def add_event(self, event: Json) -> None:
@@ -58,7 +58,7 @@ class AnthropicDraft(Draft):
             case "thinking" | "redacted_thinking":
                 self._thinking.append(block)
             case "tool_use":
-                call = self._call_at[index] = DraftCall(string(block.get("id")), string(block.get("name")))
+                call = self._call_at[index] = PartialCall(string(block.get("id")), string(block.get("name")))
                 call.add(arguments)
                 self.calls.append(call)
 

@@ -33,19 +33,19 @@ _CSS_LINK = re.compile(
 
 
 @dataclass
-class Markup:
+class Scan:
     links: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     closings: int = 0
 
 
-def read_markup(page: str) -> Markup:
-    reader = _Reader(page)
+def scan_html(page: str) -> Scan:
+    scanner = _Scanner(page)
     # Parsers disagree on where comments and raw text end, so a browser might find tags in them.
-    for passage in reader.inert:
-        reader.found.scripts += _Reader(passage).found.scripts
-    return reader.found
+    for passage in scanner.inert:
+        scanner.found.scripts += _Scanner(passage).found.scripts
+    return scanner.found
 
 
 def parseable(page: str) -> str:
@@ -54,10 +54,10 @@ def parseable(page: str) -> str:
     return _LONE_AMPERSAND.sub("&amp;", page).replace("<![", "<!-[")
 
 
-class _Reader(HTMLParser):
+class _Scanner(HTMLParser):
     def __init__(self, page: str) -> None:
         super().__init__()
-        self.found = Markup()
+        self.found = Scan()
         self.inert: list[str] = []
         self._inside: str | None = None
         self.feed(parseable(page))

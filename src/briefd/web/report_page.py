@@ -10,7 +10,7 @@ from briefd.audit.reports import kept_report
 from briefd.core.outcomes import PUBLISHED
 from briefd.core.secrets import mask
 from briefd.reports.formats import Format
-from briefd.web.asking import daemon_of, wanted_run
+from briefd.web.params import daemon_of, wanted_run
 
 _SANDBOX = {
     "Content-Security-Policy": (

@@ -14,7 +14,7 @@ from briefd.core.text import suggestion
 from briefd.delivery.channels import alert_channels, check_channel, label, ping_address
 from briefd.models.providers import connect
 from briefd.models.registry import Registry
-from briefd.review.findings import Finding, objection
+from briefd.review.check.findings import Finding, objection
 from briefd.run.preflight import card_for
 from briefd.tools.toolbox import check_tools
 

@@ -1,15 +1,15 @@
 """Reading a reply of OpenAI's Responses API."""
 
 from briefd.models.messages import Usage
-from briefd.models.providers.drafts import Draft, DraftCall
-from briefd.models.providers.shapes import Json, number, string, table, tables
+from briefd.models.providers.loose_json import Json, number, string, table, tables
+from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder
 
 
-class ResponsesDraft(Draft):
+class ResponsesReplyBuilder(ReplyBuilder):
     def __init__(self) -> None:
         super().__init__()
         self._reasoning: list[Json] = []
-        self._call_at: dict[str, DraftCall] = {}
+        self._call_at: dict[str, PartialCall] = {}
         self._refused = False
 
     def add_event(self, event: Json) -> None:
@@ -41,7 +41,7 @@ class ResponsesDraft(Draft):
         self._reasoning = _of_type(items, "reasoning") or self._reasoning
         for position, item in enumerate(_of_type(items, "function_call")):
             if position == len(self.calls):
-                self.calls.append(DraftCall())
+                self.calls.append(PartialCall())
             _fill(self.calls[position], item)
         self.finish = self._finish(body)
         self._add_figures(body)
@@ -57,12 +57,12 @@ class ResponsesDraft(Draft):
         kept = [{key: value for key, value in item.items() if key != "status"} for item in items]
         return {"reasoning_items": kept} if kept else {}
 
-    def _call(self, event: Json) -> DraftCall:
+    def _call(self, event: Json) -> PartialCall:
         item = table(event.get("item"))
         # llama.cpp sends no index, and its `item_id` is the call's id.
         place = str(event.get("output_index", event.get("item_id") or item.get("id") or item.get("call_id")))
         if place not in self._call_at:
-            self._call_at[place] = DraftCall()
+            self._call_at[place] = PartialCall()
             self.calls.append(self._call_at[place])
         return self._call_at[place]
 
@@ -90,7 +90,7 @@ def _of_type(items: list[Json], kind: str) -> list[Json]:
     return [item for item in items if item.get("type") == kind]
 
 
-def _fill(call: DraftCall, item: Json) -> DraftCall:
+def _fill(call: PartialCall, item: Json) -> PartialCall:
     call.id = string(item.get("call_id")) or call.id
     call.name = string(item.get("name")) or call.name
     # What was streamed is the model's own text. A server may tidy the copy that it sends afterwards.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from briefd.core.text import whole_characters
 from briefd.models.messages import RawCall, Reply, Usage
-from briefd.models.providers.shapes import Json
+from briefd.models.providers.loose_json import Json
 
 # Code comes first so that it is passed over: a brief about models may well quote these tags.
 _THINKING = re.compile(
@@ -36,7 +36,7 @@ def joined(pieces: list[str]) -> str:
 
 
 @dataclass
-class DraftCall:
+class PartialCall:
     id: str = ""
     name: str = ""
     pieces: list[str] = field(default_factory=list)
@@ -55,12 +55,12 @@ class DraftCall:
         return RawCall(whole_characters(self.id), whole_characters(self.name), arguments, self.echo)
 
 
-class Draft(ABC):
+class ReplyBuilder(ABC):
     """Gathers one reply, from the events of a stream or from a whole body."""
 
     def __init__(self) -> None:
         self.text: list[str] = []
-        self.calls: list[DraftCall] = []
+        self.calls: list[PartialCall] = []
         self.finish: str | None = None
         self.usage: Usage | None = None
         self.model = ""

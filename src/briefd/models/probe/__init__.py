@@ -1,0 +1,1 @@
+"""`briefd models probe`: measuring what a model can take."""

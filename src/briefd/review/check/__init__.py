@@ -1,0 +1,1 @@
+"""`briefd check`: finding tomorrow's failure today."""
