@@ -14,7 +14,7 @@ from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.messages import Call, Message, Reply, Request, ToolSchema, Usage
 from briefd.models.providers import connect
 from briefd.models.providers.lookup import get_json
-from tests.support.provider import ScriptedProvider, call, calls, error, frames, say, stall, write
+from tests.support.provider import Raw, ScriptedProvider, call, calls, error, frames, say, stall, write
 
 TOOL = ToolSchema("file_write", "Write a file.", {"type": "object", "properties": {}})
 ASK = Request("Be brief.", [Message("user", "Hello")], [TOOL], 1000)
@@ -273,3 +273,11 @@ def test_a_listing_is_fetched_with_the_cards_key(server, card, monkeypatch):
     assert asyncio.run(get_json(card, "../props")) is None
     assert [seen.path for seen in server.lookups] == ["/v1/models?limit=9", "/props"]
     assert server.lookups[0].headers["Authorization"] == "Bearer sk-conformance"
+
+
+@pytest.mark.parametrize("api_type", ["anthropic"])
+def test_a_refusal_keeps_its_status_when_its_body_breaks_off(server, card):
+    server.script(Raw(503, {"Content-Type": "text/plain"}, "Overloa", then="break"))
+    with pytest.raises(ProviderError) as raised:
+        send(card)
+    assert (raised.value.refusal.kind, raised.value.refusal.status) == (RefusalKind.OVERLOADED, 503)

@@ -7,7 +7,7 @@ from typing import Protocol
 from briefd.models.card import Card
 from briefd.models.messages import Reply, Request
 
-# api_type -> the module that implements it. Each loads on first use, since the SDKs are heavy.
+# api_type -> the module that implements it. Each loads on first use, since their libraries are heavy.
 _MODULES = {
     "openai": "chat_completions",
     "openai-responses": "responses",

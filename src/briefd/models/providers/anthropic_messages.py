@@ -2,16 +2,32 @@
 
 import json
 
+import httpx2
+
 from briefd.models.card import Card
 from briefd.models.messages import Message, Reply, Request
-from briefd.models.providers.anthropic_endpoint import AnthropicEndpoint
 from briefd.models.providers.anthropic_reply import AnthropicReplyBuilder
+from briefd.models.providers.endpoint import HEADERS, Endpoint
 from briefd.models.providers.loose_json import Json
 
+_VERSION = {"anthropic-version": "2023-06-01"}
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 
 
-class AnthropicMessages(AnthropicEndpoint):
+class AnthropicMessages(Endpoint):
+    def __init__(self, card: Card) -> None:
+        super().__init__(card)
+        self.base = self.base.copy_with(path=self.base.path.rstrip("/").removesuffix("/v1") + "/v1")
+
+    async def open(self, card: Card, url: str, content: bytes | None) -> httpx2.Response:
+        headers = HEADERS | _VERSION
+        if key := card.api_key():
+            # Compatible servers read one or the other.
+            headers |= {"Authorization": f"Bearer {key}", "X-Api-Key": key}
+        method = "GET" if content is None else "POST"
+        request = self.http.build_request(method, url, content=content, headers=headers)
+        return await self.http.send(request, stream=True)
+
     async def send(self, card: Card, request: Request) -> Reply:
         return await self.exchange(card, "messages", _body(card, request), AnthropicReplyBuilder())
 

@@ -5,6 +5,7 @@ import json
 import posixpath
 import ssl
 from abc import ABC, abstractmethod
+from contextlib import aclosing, suppress
 from functools import cache, lru_cache
 
 import httpx2
@@ -19,7 +20,7 @@ from briefd.models.providers.events import EventParser, GarbledEvent
 from briefd.models.providers.loose_json import Json, decoded, table
 from briefd.models.providers.reply_builder import ReplyBuilder
 
-# In place of the SDKs' defaults, which take in organisations, tokens and headers from the environment.
+# In place of the OpenAI SDK's defaults, which take in organisations, tokens and headers from the environment.
 HEADERS = {
     "Accept": "application/json",
     "Content-Type": "application/json",
@@ -33,8 +34,8 @@ BROKEN = (httpx2.RequestError, ssl.SSLError, TimeoutError, GarbledEvent)
 
 
 class Endpoint(ABC):
-    # What a connection that fails raises, in the SDK's terms too.
-    broken: tuple[type[Exception], ...]
+    # What a connection that fails raises.
+    broken: tuple[type[Exception], ...] = BROKEN
 
     def __init__(self, card: Card) -> None:
         self.base = _base_url(card)
@@ -51,8 +52,8 @@ class Endpoint(ABC):
 
     async def get(self, card: Card, path: str) -> object | None:
         try:
-            response = await self.open(card, _url(self.base, path), None)
-            await response.aread()
+            async with aclosing(await self.open(card, _url(self.base, path), None)) as response:
+                await response.aread()
         except self.broken as error:
             raise unreachable(card, error) from error
         if response.is_success:
@@ -66,12 +67,10 @@ class Endpoint(ABC):
         content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
         try:
             response = await self.open(card, _url(self.base, path), content.encode(errors="replace"))
-            if not response.is_success:
-                raise refused(card, response.status_code, response.text, response.headers)
-            try:
+            async with aclosing(response):
+                if not response.is_success:
+                    raise refused(card, response.status_code, await _error_text(response), response.headers)
                 await _ResponseReader(card, response, builder).read(self.broken)
-            finally:
-                await response.aclose()
         except self.broken as error:
             raise unreachable(card, error) from error
         return builder.reply()
@@ -126,6 +125,15 @@ class _ResponseReader:
     def _check(self, event: Json) -> None:
         if error := self._builder.error_in(event):
             raise refused(self._card, 200, error, self._response.headers)
+
+
+async def _error_text(response: httpx2.Response) -> str:
+    """As much of it as arrives. The status of a refusal counts even if its body breaks off."""
+    body = bytearray()
+    with suppress(*BROKEN):
+        async for chunk in response.aiter_bytes():
+            body += chunk
+    return body.decode(response.encoding or "utf-8", "replace")
 
 
 @lru_cache(maxsize=32)

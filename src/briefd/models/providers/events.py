@@ -1,6 +1,6 @@
 """Server-sent events, read from bytes.
 
-The SDKs' own readers lose what matters here: a JSON body sent in place of a stream, and some errors.
+The OpenAI SDK's own reader loses what matters here: a JSON body sent in place of a stream, and some errors.
 """
 
 from collections.abc import Iterator
