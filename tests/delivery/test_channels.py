@@ -8,7 +8,6 @@ import pytest
 from briefd.audit.reports import KeptReport
 from briefd.delivery.channels import check_channel, label, send, send_test
 from briefd.delivery.message import Outgoing, Signal
-from briefd.delivery.plain import plain_text
 from tests.delivery.office import PAGE
 from tests.support.inbox import Webhook
 
@@ -61,11 +60,6 @@ def test_chat_gets_text_that_fits_and_is_told_of_the_rest(hook):
     assert 3000 < len(long.encode()) <= 4096
     assert long.endswith("请慢慢看。\n\n[Shortened. The whole report is reports/news/brief.html]")
     assert short == "今日新闻\n\nTides (https://news.example/a) turn."
-
-
-def test_lists_and_tables_read_as_text():
-    page = "<style>p {}</style><ul><li>\n<p>a</p><li>b</ul><table><tr><td>1<td>2<tr><td>3</table>"
-    assert plain_text(page) == "• a\n\n• b\n\n1 | 2\n3"
 
 
 @pytest.mark.parametrize(("status", "permanent"), [(500, False), (429, False), (404, True), (401, True)])

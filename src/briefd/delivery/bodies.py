@@ -5,8 +5,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
+from briefd.core.html_text import plain_text
 from briefd.delivery.message import Outgoing
-from briefd.delivery.plain import plain_text
 from briefd.reports.formats import Format
 
 _BODY_START = (re.compile(r"<body\b[^>]*>", re.IGNORECASE), re.compile(r"<html\b[^>]*>", re.IGNORECASE))

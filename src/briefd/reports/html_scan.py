@@ -48,7 +48,7 @@ def scan_html(page: str) -> Scan:
     return scanner.found
 
 
-def parseable(page: str) -> str:
+def _parseable(page: str) -> str:
     """`page`, respelled so that Python's parser reads it as a browser does."""
     # `<![` makes some versions of the parser raise; to a browser it opens a comment, as `<!-[` does.
     return _LONE_AMPERSAND.sub("&amp;", page).replace("<![", "<!-[")
@@ -60,7 +60,7 @@ class _Scanner(HTMLParser):
         self.found = Scan()
         self.inert: list[str] = []
         self._inside: str | None = None
-        self.feed(parseable(page))
+        self.feed(_parseable(page))
         self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
