@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from briefd.core.clock import parse_duration, spell_duration
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"), [("90s", 90), ("1h30m", 5400), (" 1H 30 m", 5400), ("1.5d", 129_600), ("0s", 0)]
+)
+def test_durations_are_read(text, seconds):
+    assert parse_duration(text) == timedelta(seconds=seconds)
+
+
+@pytest.mark.parametrize("text", ["", "90", "-5m", "5w", "1h and 5m", "36501d"])
+def test_what_is_no_duration_is_refused(text):
+    with pytest.raises(ValueError, match="duration"):
+        parse_duration(text)
+
+
+@settings(derandomize=True)
+@given(st.integers(0, 100 * 365 * 86400))
+def test_a_spelled_duration_reads_back(seconds):
+    assert parse_duration(spell_duration(timedelta(seconds=seconds))).total_seconds() == seconds
+
+
+def test_less_than_a_second_is_not_spelled_as_nothing():
+    assert spell_duration(timedelta(milliseconds=200)) == "0.2s"
