@@ -1,24 +1,20 @@
-"""Changing the user's cards. The file is replaced whole, and only by one that says what was meant."""
+"""Changing the user's cards. An edit that would break a card is refused."""
 
 import json
 import tomllib
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import tomli_w
-from filelock import FileLock
 
-from briefd.config.files import read_text, validate
+from briefd.config.files import validate
 from briefd.config.home import Home
-from briefd.core.disk import using_disk, write_whole
+from briefd.config.toml_editor import TomlEditor, editing
 from briefd.core.errors import ConfigError
 from briefd.core.text import suggestion
 from briefd.models.card import Card
-from briefd.models.card_text import with_card, with_fields, without
 from briefd.models.registry import Registry, load_registry
 
 _FIELDS = Card.model_fields.keys() - {"key"}
@@ -29,7 +25,7 @@ _SOUND = {"key": "", "id": "model", "base_url": "http://localhost"}
 
 
 def add_card(home: Home, key: str, given: Mapping[str, object]) -> Registry:
-    with _editing(home) as (before, text):
+    with _editing(home) as (before, editor):
         if not key or key != key.strip() or not key.isprintable():
             raise ConfigError(f"{key!r} cannot name a card. Use letters, digits and dashes.")
         if key in before:
@@ -37,41 +33,39 @@ def add_card(home: Home, key: str, given: Mapping[str, object]) -> Registry:
                 f'There is a card "{key}" already. Choose another name, '
                 f"or change it with: briefd models set {key} FIELD VALUE"
             )
-        fields = _typed(before, key, {"id": key, **given})
-        return _save(before, key, fields, with_card(text, key, fields))
+        editor.set(("models", key), _typed(before, key, {"id": key, **given}))
+        return _save(before, key, editor)
 
 
 def set_fields(home: Home, key: str, given: Mapping[str, object]) -> Registry:
-    with _editing(home) as (before, text):
-        before.require(key)
-        fields = _typed(before, key, given)
-        if key not in before.custom:
-            return _save(before, key, fields, with_card(text, key, fields))
-        return _save(before, key, before.own(key) | fields, with_fields(text, key, fields))
+    with _editing(home) as (before, editor):
+        before.own(key)  # which refuses a key that names no card
+        editor.set(("models", key), _typed(before, key, given))
+        return _save(before, key, editor)
 
 
 def unset_field(home: Home, key: str, name: str) -> Registry:
-    with _editing(home) as (before, text):
+    with _editing(home) as (before, editor):
         own = before.own(key)
         if name not in own:
             raise ConfigError(f'{before.place(key)} does not set "{name}". {suggestion(name, own)}')
-        kept = {each: value for each, value in own.items() if each != name}
-        return _save(before, key, kept or None, without(text, key, name) if kept else without(text, key))
+        editor.remove(("models", key, name) if len(own) > 1 else ("models", key))
+        return _save(before, key, editor)
 
 
 def remove_card(home: Home, key: str) -> Registry:
-    with _editing(home) as (before, text):
+    with _editing(home) as (before, editor):
         before.require(key)
         if key not in before.custom:
             raise ConfigError(f'"{key}" is built in, and {before.file} has nothing on it to remove.')
-        return _save(before, key, None, without(text, key))
+        editor.remove(("models", key))
+        return _save(before, key, editor)
 
 
 @contextmanager
-def _editing(home: Home) -> Iterator[tuple[Registry, str]]:
-    file = home.cards_file
-    with using_disk(file), FileLock(home.state / "cards.lock"):
-        yield load_registry(file).readable(), read_text(file) if file.exists() else ""
+def _editing(home: Home) -> Iterator[tuple[Registry, TomlEditor]]:
+    with editing(home, home.cards_file) as editor:
+        yield load_registry(home.cards_file).readable(), editor
 
 
 def _typed(registry: Registry, key: str, given: Mapping[str, object]) -> dict[str, Any]:
@@ -107,29 +101,10 @@ def _structured(name: str, value: object) -> object:
         ) from None
 
 
-def _save(before: Registry, key: str, table: dict[str, Any] | None, text: str) -> Registry:
-    """Write `text`, which must differ from the old file only in that the card is now `table`, or gone."""
-    others = {each: card for each, card in before.custom.items() if each != key}
-    after = replace(before, custom=others if table is None else others | {key: table})
-    if (problem := after.problems().get(key)) and key not in before.problems():
+def _save(before: Registry, key: str, editor: TomlEditor) -> Registry:
+    after = replace(before, custom=editor.values.get("models", {}))
+    problem = after.problems().get(key)
+    if problem and key not in before.problems():
         raise ConfigError(f"{problem} Nothing was changed.")
-    if not _holds(text, after):
-        raise ConfigError(
-            f"{before.file}: cannot change it safely as it is laid out. Head each card [models.KEY]."
-        )
-    write_whole(before.file, _encoded_like(before.file, text))
+    editor.save(layout_advice="Head each card [models.KEY].")
     return after
-
-
-def _holds(text: str, registry: Registry) -> bool:
-    try:
-        return bool(tomllib.loads(text).get("models", {}) == registry.custom)
-    except tomllib.TOMLDecodeError:
-        return False
-
-
-def _encoded_like(file: Path, text: str) -> bytes:
-    """With the line endings and the byte order mark that the user's editor gave the file."""
-    old = file.read_bytes() if file.exists() else b""
-    mark = BOM_UTF8 if old.startswith(BOM_UTF8) else b""
-    return mark + text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()

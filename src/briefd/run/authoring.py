@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
 from briefd.config.task import build_task, check_task_name
-from briefd.core.disk import write_whole
+from briefd.config.toml_editor import editing
 from briefd.core.errors import ConfigError
 from briefd.models.registry import load_registry
 from briefd.tools.toolbox import check_tools
@@ -19,7 +17,7 @@ def create_task(home: Home, name: str, keys: dict[str, Any], sources: list[str])
     file = home.task_file(name)
     if file.exists():
         raise ConfigError(f"{file} exists already. Edit it, or choose another name.")
-    table = {key: value for key, value in keys.items() if value}
+    table = {key: value for key, value in keys.items() if value not in (None, "", [], ())}
     if sources:
         table["sources"] = [
             {"url" if "://" in place or place.startswith("${") else "path": place} for place in sources
@@ -28,5 +26,7 @@ def create_task(home: Home, name: str, keys: dict[str, Any], sources: list[str])
     check_tools(task, load_settings(home), file)
     if task.model:
         load_registry(home.cards_file).card(task.model)
-    write_whole(file, tomli_w.dumps(table, multiline_strings=True).encode())
+    with editing(home, file) as editor:
+        editor.set((), table)
+        editor.save()
     return file
