@@ -15,7 +15,7 @@ from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.sources.gather import gather
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from tests.support.site import Site, rss
 
 SHAPES = ((20, 50), (200, 50), (1, 1000), (1, 10000))
@@ -43,7 +43,7 @@ def measure(urls: list[str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         home.state.mkdir()
-        db = Database(home)
+        db = open_database(home)
         wall, cpu = time.perf_counter(), time.process_time()
         gathered = asyncio.run(gather(task, db))
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu

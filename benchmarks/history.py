@@ -17,10 +17,12 @@ from typing import Any
 
 from sqlalchemy import Table, case, literal, select
 
+from briefd.audit.events import AttemptBegan
 from briefd.config.home import Home
+from briefd.config.settings import load_settings
+from briefd.control.homes import CommandHome
 from briefd.core.clock import now
 from briefd.run.fingerprint import fingerprint
-from briefd.run.setup import Setup
 from briefd.store import tables
 from briefd.store.database import Database
 
@@ -29,7 +31,7 @@ REQUESTS_A_RUN = 3
 CARD = '[models.idle]\nid = "idle"\nbase_url = "http://127.0.0.1:9"\ncontext_window = 128000\nmax_tokens = 8192\n'
 
 
-def make_home(root: Path, tasks: int) -> Setup:
+def make_home(root: Path, tasks: int) -> CommandHome:
     home = Home(root)
     home.tasks.mkdir()
     home.settings_file.parent.mkdir()
@@ -40,7 +42,7 @@ def make_home(root: Path, tasks: int) -> Setup:
     for number in range(tasks):
         home.task_file(f"task-{number}").write_text('schedule = "@daily"\ninstruction = "Write the brief."\n')
     home.prepare()
-    return Setup.of(home)
+    return CommandHome(home, load_settings(home))
 
 
 def run_id(number: int) -> str:
@@ -76,12 +78,13 @@ def add_to_each_run(db: Database, table: Table, **values: Any) -> None:
     db.execute(table.insert().from_select(["run", *values], select(tables.runs.c.id, *columns)))
 
 
-def fill(setup: Setup, count: int, tasks: int) -> None:
-    db, run = setup.db, tables.runs.c
-    made_with = fingerprint(setup.home, setup.task("task-0"), ["idle"], setup.cards)
+def fill(opened: CommandHome, count: int, tasks: int) -> None:
+    db, run = opened.db, tables.runs.c
+    made_with = fingerprint(opened.home, opened.task("task-0"), ["idle"], opened.cards)
+    attempt = AttemptBegan(**vars(made_with), number=1, output="brief.html")
     with db.write():
         db.execute(tables.runs.insert(), list(run_rows(count, tasks)))
-        add_to_each_run(db, tables.events, at=run.started_at, kind="attempt", data={"number": 1, **made_with})
+        add_to_each_run(db, tables.events, at=run.started_at, kind="attempt", data=attempt)
         for step in range(CALLS_A_RUN):
             add_to_each_run(
                 db,
@@ -134,14 +137,14 @@ def main() -> None:
         *("why", "why task-7", f"why {run_id(23)}", "costs", "check"),
     ]
     with tempfile.TemporaryDirectory() as folder:
-        setup = make_home(Path(folder), options.tasks)
-        fill(setup, options.runs, options.tasks)
+        opened = make_home(Path(folder), options.tasks)
+        fill(opened, options.runs, options.tasks)
         for warm_up in ("runs", "why", "check"):
-            timed(setup.home, warm_up)
+            timed(opened.home, warm_up)
         print(f"{options.runs:,} runs, {options.runs * CALLS_A_RUN:,} calls, {options.tasks:,} tasks")
         print(f"{f'Median of {options.repeats}, in seconds':<56}{'clock':>7}{'CPU':>7}")
         for command in commands:
-            samples = [timed(setup.home, command) for _ in range(options.repeats)]
+            samples = [timed(opened.home, command) for _ in range(options.repeats)]
             clock, cpu = (statistics.median(column) for column in zip(*samples, strict=True))
             print(f"{command:<56}{clock:>7.2f}{cpu:>7.2f}", flush=True)
 

@@ -12,7 +12,7 @@ from briefd.config.settings import McpServer, Settings
 from briefd.config.task import Source, Task
 from briefd.core.outcomes import Cause, Status
 from briefd.models.card import Card
-from briefd.tools.toolbox import BUILT_IN
+from briefd.tools.task_tools import BUILT_IN
 from tests.support.reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]

@@ -8,10 +8,10 @@ import tomli_w
 
 from benchmarks.speed.provider import REPORT
 from benchmarks.speed.work import INSTRUCTION, Loop, Work
-from briefd.cli.opening import open_setup
 from briefd.config.home import Home
+from briefd.control.opening import open_to_act
+from briefd.control.running import run_here
 from briefd.core.outcomes import Status, Trigger
-from briefd.run.by_hand import run_by_hand
 
 
 def make_home(work: Work) -> Home:
@@ -37,11 +37,11 @@ def loop_for(work: Work, **keys: Any) -> Loop:
     add_task(home, "brief", **keys)
     # The log keeps the stream that it starts with, so this file stands in for the terminal.
     with redirect_stderr((home.root / "terminal.log").open("w")):
-        setup = open_setup(home.root)
-    task = setup.task("brief")
+        opened = open_to_act(home.root)
+    task = opened.task("brief")
 
     async def converse() -> Path:
-        run = await run_by_hand(setup, task, Trigger.MANUAL)
+        run = await run_here(opened, task, Trigger.MANUAL)
         if run.status is not Status.SUCCEEDED or not run.report:
             raise SystemExit(f"A run ended as {run.status}: {run.message}")
         return home.root / run.report

@@ -4,11 +4,11 @@ import pytest
 from freezegun import freeze_time
 
 from briefd.audit.calls import CallKey, close_call, open_call
-from briefd.audit.runs import create_run, take_run
+from briefd.audit.transitions import create_run, take_run
 from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.core.outcomes import CallStatus, Status, Trigger
-from briefd.run.setup import Setup
+from briefd.store.opening import open_database
 from tests.support.provider import call, calls, say
 
 
@@ -16,7 +16,7 @@ from tests.support.provider import call, calls, say
 def db(home):
     home.task()
     home.runs()  # makes the database
-    return Setup.of(Home(home.root)).db
+    return open_database(Home(home.root))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from briefd.audit.runs import get_run
 from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.review.timeline import budgets
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from briefd.store.tables import runs
 from tests.support.provider import call, calls, error, say, write
 
@@ -18,7 +18,7 @@ PAGE = "<html><body>\n<p>All is well.</p>\n</body></html>"
 @pytest.fixture
 def db(home):
     home.cli("runs")
-    opened = Database(Home(home.root))
+    opened = open_database(Home(home.root))
     yield opened
     opened.close()
 

@@ -6,11 +6,11 @@ import pytest
 from freezegun import freeze_time
 
 from briefd.config.home import Home
+from briefd.daemon.file_alerts import report_problems
 from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.pruning import prune
 from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
-from briefd.daemon.watching import report_problems
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from briefd.store.tables import outbox
 from tests.support.inbox import Webhook
 from tests.support.provider import say
@@ -21,7 +21,7 @@ def wake(home, at):
     with freeze_time(at):
         files = LiveConfig(Home(home.root))
         files.home.prepare()
-        db = Database(files.home)
+        db = open_database(files.home)
         schedules = scheduled(files.tasks, files.settings)
         adopt_schedules(db, files, datetime.now(UTC))
         claim_slots(db, [files.tasks[name] for name in schedules], files.settings, datetime.now(UTC))
@@ -89,7 +89,7 @@ def test_a_rare_task_that_failed_reminds_daily(home, provider):
         home.task(schedule="0 7 29 2 *", notify=[hook.channel])
         assert home.run()["status"] == "failed"
         files = LiveConfig(Home(home.root))
-        db = Database(files.home)
+        db = open_database(files.home)
         for hours in (1, 24, 25, 48):
             with freeze_time(datetime.now(UTC) + timedelta(hours=hours)):
                 report_problems(db, files)
@@ -112,7 +112,7 @@ def test_pruning_takes_history_and_workspaces_but_no_report(home, provider):
     provider.respond = lambda seen: say("News.")
     old, latest = home.run(), home.run()
     with freeze_time(datetime.now(UTC) + timedelta(days=91)):
-        prune(Database(Home(home.root)), timedelta(days=90))
+        prune(open_database(Home(home.root)), timedelta(days=90))
     assert [run["id"] for run in home.runs()] == [latest["id"]]
     assert not (home.root / "state/runs" / old["id"]).exists()
     assert len(home.reports()) == 2

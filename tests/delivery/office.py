@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from briefd.audit.reports import keep_report
-from briefd.audit.runs import create_run
+from briefd.audit.transitions import create_run
 from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -14,7 +14,7 @@ from briefd.delivery import claims
 from briefd.delivery.announce import announce, announce_start
 from briefd.delivery.courier import Courier
 from briefd.delivery.outbox import deliveries
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 
 PAGE = '<html><body><h1>今日新闻</h1><p><a href="https://news.example/a">Tides</a> turn.</p></body></html>'
 
@@ -24,7 +24,7 @@ class Office:
         (root / "tasks").mkdir(exist_ok=True)
         self.home = Home(root)
         self.home.prepare()
-        self.db = Database(self.home)
+        self.db = open_database(self.home)
         self.settings = Settings()
         self.configure()
 
@@ -34,14 +34,14 @@ class Office:
     def courier(self):
         return Courier(self.db, lambda: (self.settings, {"news": self.task}))
 
-    def finish(self, status=Status.SUCCEEDED, *, started=False, model_failed=False, **values):
+    def finish(self, status=Status.SUCCEEDED, *, started=False, **values):
         with self.db.write():
             run = create_run(self.db, "news", Trigger.MANUAL, status=status, finished_at=now(), **values)
             if started:
                 announce_start(self.db, run, self.task, self.settings)
             if status in PUBLISHED:
                 keep_report(self.db, run.id, "reports/news/brief.html", PAGE)
-            announce(self.db, run, self.task, self.settings, model_failed=model_failed)
+            announce(self.db, run, self.task, self.settings)
         return run
 
     def statuses(self, run, kind="report"):

@@ -5,7 +5,7 @@ import pytest
 
 from briefd.config.settings import Settings
 from briefd.core.outcomes import Cause, Status
-from briefd.delivery.alerts import clear_alert, raise_alert, standing_alerts
+from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, standing_alerts
 from briefd.delivery.courier import send_now
 
 
@@ -60,12 +60,12 @@ def test_a_recovery_notice_does_not_overtake_its_alert(office, pager, clock):
 
 def test_headlines_only_are_delivered_and_alerted(office, hook, pager):
     office.configure(notify=hook.channel, alert=pager.channel)
-    office.finish(Status.DEGRADED, message="Every model failed.", model_failed=True)
+    office.finish(Status.DEGRADED, message="Every model failed.", cause=Cause.AUTH)
     office.serve()
     assert (
         hook.received[0].json["message"].startswith("This report is incomplete. Every model failed.\n\n今日")
     )
-    assert titles(pager) == ["news has headlines only"]
+    assert titles(pager) == ["news has headlines only: auth"]
 
 
 @pytest.mark.parametrize(("quiet_notice", "notices"), [(3, 2), (0, 0)])
@@ -103,9 +103,9 @@ def test_a_late_start_ping_never_follows_the_final_one(office, monitor, clock):
 def test_trouble_outside_a_run_follows_the_same_policy(office, pager):
     office.settings = Settings(alert=pager.channel)
     for _ in range(2):
-        raise_alert(office.db, "file x", "x is broken", "Mend it.", None, office.settings)
+        raise_alert(office.db, Subject(AlertKind.FILE, "x"), "x is broken", "Mend it.", None, office.settings)
     for _ in range(2):
-        clear_alert(office.db, "file x", "x loads again", None, office.settings)
+        clear_alert(office.db, Subject(AlertKind.FILE, "x"), "x loads again", None, office.settings)
     office.serve()
     assert titles(pager) == ["x is broken", "x loads again"]
 

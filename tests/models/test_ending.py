@@ -1,7 +1,8 @@
 import pytest
 
+from briefd.core.usage import Usage
 from briefd.models.ending import ending_of
-from briefd.models.messages import Reply, Usage
+from briefd.models.messages import Reply
 
 
 def ending(finish, output=10, **card):

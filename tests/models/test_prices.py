@@ -1,7 +1,7 @@
 import pytest
 
+from briefd.core.usage import Usage
 from briefd.models.card import Card
-from briefd.models.messages import Usage
 from briefd.models.prices import affordable_output, cost_of, most_cost
 
 TIER = {"above": 1000, "cost_input": 4, "cost_output": 20}

@@ -9,7 +9,7 @@ from briefd.config.home import Home
 from briefd.models.probe.listing import limits_in
 from briefd.models.rates import measured_rate
 from briefd.models.registry import load_registry
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from tests.support.provider import error, say
 from tests.support.real_model import real_model_url
 
@@ -142,7 +142,7 @@ def test_write_saves_the_limits_and_the_rate(home, provider):
     assert ["max_tokens", "8192", "3000", "stated"] in [line.split() for line in shown.out.splitlines()]
     assert limits(saved_card(home)) == (16_000, 3000)
     opened = Home(home.root)
-    with closing(Database(opened)) as db:
+    with closing(open_database(opened)) as db:
         assert measured_rate(db, load_registry(opened.cards_file).card("scripted")) == 0.25
 
 

@@ -4,13 +4,14 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from briefd.config.task import Task
+from briefd.core.gaps import AsWritten
 from briefd.core.links import KnownLinks
 from briefd.reports.checks import check_report, unknown_links
 from briefd.reports.html_scan import scan_html
 from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest, render_index
 
 MORNING = datetime(2027, 1, 5, 7, 4, tzinfo=ZoneInfo("Asia/Shanghai"))
-HEADING = Heading("Daily brief", MORNING, "flash", ["Wire is down."])
+HEADING = Heading("Daily brief", MORNING, "flash", [AsWritten("Wire is down.")])
 STORY = DigestItem(
     "Tides turn", "https://news.example/a_(b)", "Post", "2027-01-04T20:00:00+00:00", "They **did**."
 )
@@ -32,7 +33,7 @@ def test_a_digest_passes_the_checks_that_a_model_must():
 
 
 def test_foreign_text_stays_text():
-    heading = Heading(HOSTILE, MORNING, HOSTILE, [HOSTILE], HOSTILE)
+    heading = Heading(HOSTILE, MORNING, HOSTILE, [AsWritten(HOSTILE)], HOSTILE)
     entry = DigestItem(
         HOSTILE, "javascript:go()", HOSTILE, HOSTILE, f"{HOSTILE} [x](javascript:go())", HOSTILE
     )

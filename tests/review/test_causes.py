@@ -1,9 +1,7 @@
 """Every cause is provoked for real. `why` must name it, and offer a fix that applies."""
 
 import socket
-import sqlite3
 import time
-from contextlib import closing
 from dataclasses import dataclass, field
 
 import pytest
@@ -175,13 +173,11 @@ def test_storage(home, provider):
     assert_explained(home.json("why"), "storage", "reports", "permissions")
 
 
-def test_internal(home, provider):
+def test_internal(home, provider, monkeypatch):
     home.task()
     provider.script(say("Hi."))
-    original = home.run()
-    with closing(sqlite3.connect(home.root / "state/briefd.db")) as db, db:
-        db.execute("""UPDATE events SET data = '{"items": [{}], "coverage": []}' WHERE kind = 'gathered'""")
-    broken = home.json("replay", original["id"])
+    monkeypatch.setattr("nh3.clean", None)
+    broken = home.run()
 
     assert_explained(home.json("why", broken["id"]), "internal", "TypeError", "state/logs/briefd.log")
     assert "Traceback" in home.log

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from briefd.config.home import Home
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from briefd.store.tables import runs
 from tests.support.provider import call, calls, error, say
 from tests.support.site import article, rss
@@ -38,7 +38,7 @@ def test_it_sees_the_originals_date_and_notes(home, provider):
     for notes in ("first notes", "second notes"):
         provider.script(calls(call("remember", {"notes": notes})), say("Hi."))
         original = home.run()
-    db = Database(Home(home.root))
+    db = open_database(Home(home.root))
     db.execute(
         runs.update().where(runs.c.id == original["id"]).values(created_at=datetime(2020, 3, 4, tzinfo=UTC))
     )

@@ -3,8 +3,8 @@ import socket
 
 import pytest
 
+from briefd.agent.embedded_lock import one_embedded_at_a_time
 from briefd.models.card import Card
-from briefd.run.turns import turn_for
 from tests.run.shorthand import BAD_KEY, BUSY, codes, feed, outcome, report
 from tests.support.provider import call, calls, error, say, write
 
@@ -203,7 +203,7 @@ def test_only_embedded_sessions_take_turns(api_type, order):
     happened = []
 
     async def session(begin, end):
-        async with turn_for(card):
+        async with one_embedded_at_a_time(card):
             happened.append(begin)
             await asyncio.sleep(0)
             happened.append(end)

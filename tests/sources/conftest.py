@@ -4,10 +4,10 @@ import pytest
 
 from briefd.config.home import Home
 from briefd.config.task import Task
+from briefd.core.items import Gathered
 from briefd.sources.gather import gather
-from briefd.sources.items import Gathered
 from briefd.sources.seen import mark_seen
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from tests.support.site import Site
 
 
@@ -21,7 +21,7 @@ def site():
 def db(tmp_path):
     home = Home(tmp_path)
     home.state.mkdir(exist_ok=True)
-    db = Database(home)
+    db = open_database(home)
     yield db
     db.close()
 

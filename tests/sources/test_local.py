@@ -7,9 +7,10 @@ import pytest
 from filelock import FileLock
 
 from briefd.audit.reports import keep_report
-from briefd.audit.runs import create_run
+from briefd.audit.transitions import create_run
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
+from briefd.core.gap_words import describe_gap
 from briefd.core.outcomes import Status, Trigger
 from tests.support.site import rss
 
@@ -59,7 +60,7 @@ def test_one_bad_file_is_a_gap_unless_the_source_is_required(read, tmp_path, con
     (tmp_path / "good.txt").write_text("good")
     gathered = read({"path": "*.txt"})
     assert len(gathered.items) == 1
-    assert f"*.txt lacks bad.txt: it is {message}" in gathered.gaps[0]
+    assert f"*.txt lacks bad.txt: it is {message}" in describe_gap(gathered.gaps[0])
     assert read({"path": "*.txt", "required": True}).failed
 
 

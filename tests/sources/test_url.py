@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from briefd.core.gap_words import describe_gap, describe_gaps
 from briefd.sources.cache import Cache
 from tests.support.site import Site, article, pdf, rss
 
@@ -23,7 +24,7 @@ def test_sources_are_read_side_by_side_and_listed_in_order(read, site):
 def test_a_source_that_is_down_costs_only_itself(read, site):
     gathered = read({"url": f"{site.url}/gone", "name": "Gone"}, "${NEVER_SET}", site.serve("/a", FEED))
     assert (len(gathered.items), gathered.failed) == (1, False)
-    assert gathered.gaps == [
+    assert describe_gaps(gathered.gaps) == [
         "Gone could not be read: the server answered 404 Not Found. Check the address.",
         "${NEVER_SET} could not be read: ${NEVER_SET} is not set. Add NEVER_SET=... to the home's .env file.",
     ]
@@ -141,7 +142,7 @@ def test_full_text_reads_the_feeds_own_origin_and_no_other_private_one(read, sit
         gathered = read(source)
         assert "The whole story." in gathered.items[0].text
         assert [item.text for item in gathered.items[1:]] == ["Short", "Short"]
-        assert "only the summary of 2 articles" in gathered.gaps[0]
+        assert "only the summary of 2 articles" in describe_gap(gathered.gaps[0])
         assert private.requests == []
 
         assert read(source, allow_hosts=[private.host]).gaps == []
@@ -153,4 +154,4 @@ def test_a_hung_article_leaves_its_summary(read, site):
     site.serve("/one", lambda: [b"late" * site.closed.wait()])
     gathered = read({"url": site.serve("/a", FEED), "full_text": True}, timeout="6s")
     assert gathered.items[0].text == "A summary."
-    assert "time for articles ran out" in gathered.gaps[0]
+    assert "time for articles ran out" in describe_gap(gathered.gaps[0])

@@ -7,13 +7,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
-from briefd.audit.ledger import Kind, LeaseLost, Ledger, read_events
-from briefd.audit.runs import create_run, get_run, take_run
+from briefd.audit.events import SentBack
+from briefd.audit.history import read_events
+from briefd.audit.ledger import LeaseLost, Ledger
+from briefd.audit.runs import get_run
+from briefd.audit.transitions import create_run, finish_run, queue_slot, take_run
 from briefd.config.home import Home
 from briefd.core import secrets
 from briefd.core.errors import ConfigError
-from briefd.core.outcomes import Trigger
-from briefd.store.database import Database
+from briefd.core.outcomes import Status, Trigger
+from briefd.store.opening import open_database
 from briefd.store.schema import migrate
 from briefd.store.tables import REVISION, events, metadata, runs
 from tests.support.postgres import new_database
@@ -29,7 +32,7 @@ def url(request):
 @pytest.fixture
 def db(home, url):
     Home(home.root).prepare()
-    database = Database(Home(home.root), url)
+    database = open_database(Home(home.root), url)
     yield database
     database.close()
 
@@ -46,14 +49,14 @@ def test_the_migrations_build_the_schema_that_a_new_database_gets(db):
 def test_a_database_from_a_newer_release_is_left_alone(db, url):
     db.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(ConfigError, match="newer briefd"):
-        Database(db.home, url)
+        open_database(db.home, url)
 
 
 def test_a_slot_has_one_record_however_its_time_is_spelled(db):
     slot = datetime(2027, 1, 5, 7, tzinfo=UTC)
-    assert create_run(db, "brief", Trigger.SCHEDULE, scheduled_for=slot).scheduled_for == slot
+    assert queue_slot(db, "brief", slot).scheduled_for == slot
     elsewhere = slot.astimezone(timezone(timedelta(hours=8)))
-    assert create_run(db, "brief", Trigger.SCHEDULE, scheduled_for=elsewhere) is None
+    assert queue_slot(db, "brief", elsewhere) is None
 
 
 def test_a_run_is_taken_once_and_a_task_is_held_by_one_run(db):
@@ -66,17 +69,17 @@ def test_a_run_is_taken_once_and_a_task_is_held_by_one_run(db):
 def test_a_former_owner_changes_nothing(db):
     run = take_run(db, create_run(db, "brief", Trigger.MANUAL))
     db.execute(runs.update().values(owner="another"))
-    ledger = Ledger(db, run.id)
+    ledger = Ledger(db, run)
     with pytest.raises(LeaseLost), ledger.write():
-        ledger.append(Kind.WARNING, {})
-        ledger.update(status="succeeded")
+        ledger.append(SentBack([], ""))
+        finish_run(ledger, Status.SUCCEEDED, None, None)
     assert (get_run(db, run.id).status, db.rows(select(events))) == ("running", [])
 
 
 def test_an_event_comes_back_exactly_though_its_secret_was_never_stored(db):
     secrets.register("pass-9f8e7d6c", "STORE_TEST_PASSWORD")
-    data = {"text": "pass-9f8e7d6c, [secret:STORE_TEST_PASSWORD], \x00, \ud83d, 汉字"}
+    data = SentBack([], "pass-9f8e7d6c, [secret:STORE_TEST_PASSWORD], \x00, \ud83d, 汉字")
     run = take_run(db, create_run(db, "brief", Trigger.MANUAL))
-    Ledger(db, run.id).append(Kind.GATHERED, data)
+    Ledger(db, run).append(data)
     assert "9f8e7d6c" not in db.value(text("SELECT data FROM events"))
-    assert read_events(db, run.id, exact=True)[0].data == data
+    assert read_events(db, run.id, exact=True)[0].payload == data

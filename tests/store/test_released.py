@@ -2,10 +2,14 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from briefd.config.home import Home
+from briefd.store.opening import open_database
+from briefd.store.task_state import slot_accounts
 from tests.support.provider import say
 
 
@@ -45,3 +49,22 @@ def test_what_it_remembered_still_holds(home, provider, expected):
     provider.script(say("News."))
     assert home.run()["status"] == "succeeded"
     assert "Covered the tide." in provider.requests[0].system
+
+
+def test_its_runs_can_be_told_and_replayed(home, provider, expected):
+    (published,) = (run for run in expected["runs"] if run["report"])
+    provider.script(say("Again."))
+
+    assert "潮汐电站 opens" in home.cli("transcript", published["id"]).out
+    assert home.json("replay", published["id"])["status"] == "succeeded"
+    assert "潮汐电站 opens" in provider.requests[0].messages[0]["text"]
+
+
+def test_its_schedules_and_alerts_still_stand(home, expected):
+    home.task("broken")
+    standing = {run["task"]: run["id"] for run in expected["runs"] if run["cause"]}
+
+    assert {each["task"]: each["run"] for each in home.json("status")["attention"]} == standing
+    with closing(open_database(Home(home.root))) as db:
+        (daily,) = slot_accounts(db, ["daily"])
+    assert (daily.schedule, daily.timezone) == ("0 7 * * *", "UTC")

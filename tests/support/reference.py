@@ -19,7 +19,7 @@ a unique prefix of it, or a task's name for its latest run. `briefd --version` p
 |---|---|
 | 0 | Done. For a run: `succeeded`, `degraded` or `quiet`. |
 | 1 | The run or the delivery failed, `check` found an error, or `status` found the daemon down. |
-| 2 | A wrong call or a wrong file. A run that fails as `config` exits 2 as well. |
+| 2 | A wrong call or file, an [upgrade](upgrading.md) that must wait, or a run that fails as `config`. |
 """
 
 

@@ -14,10 +14,10 @@ CHUNKS = [
 PAGE = "".join(CHUNKS)
 
 
-def serve(home):
+def serve(home, **options):
     """Start a daemon, and wait until it has read its tasks."""
     before = len(re.findall("Serving", home.output)) if home.has_started else 0
-    process = home.start("serve")
+    process = home.start("serve", **options)
     wait_for(lambda: len(re.findall("Serving", home.output)) > before)
     return process
 

@@ -3,10 +3,10 @@ from contextlib import closing
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from briefd.audit.runs import create_run
+from briefd.audit.transitions import create_run
 from briefd.config.home import Home
 from briefd.core.outcomes import Status, Trigger
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 from tests.support.home import wait_for
 from tests.support.inbox import Webhook
 from tests.support.provider import error, say, stall
@@ -101,7 +101,7 @@ def test_long_lists_come_in_pages_that_leave_nothing_out(home):
     for name in names:
         home.task(name)
     Home(home.root).prepare()
-    with closing(Database(Home(home.root))) as db:
+    with closing(open_database(Home(home.root))) as db:
         made = [create_run(db, "removed", Trigger.MANUAL, status=Status.QUIET).id for _ in range(120)]
     web = Served(home)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, bindparam, func, select, true
 
+from briefd.core.usage import Usage
 from briefd.store.database import Database
 from briefd.store.tables import charges
 
@@ -35,14 +36,6 @@ class Spent:
     reserved: float
 
 
-def spent_by_run(db: Database, run_id: str) -> Spent:
-    return Spent(*db.rows(_OF_RUN, {"run": run_id})[0])
-
-
-def spent_on_day(db: Database, day: str) -> Spent:
-    return Spent(*db.rows(_OF_DAY, {"day": day})[0])
-
-
 def spent_by_run_and_on_day(db: Database, account: Account) -> tuple[Spent, Spent]:
     """In one statement, since every request asks."""
     totals = db.rows(_OF_BOTH, {"run": account.run, "day": account.day})[0]
@@ -54,20 +47,9 @@ def reserve(db: Database, account: Account, most: float, if_lost: float) -> int:
     return int(db.value(_RESERVE, row))
 
 
-def settle(
-    db: Database,
-    account: Account,
-    reservation: int | None,
-    input_tokens: int,
-    output_tokens: int,
-    cost: float | None,
-) -> None:
-    figures = {
-        "input_tokens": input_tokens,
-        "output_tokens": output_tokens,
-        "cost": cost,
-        "cost_if_lost": None,
-    }
+def settle(db: Database, account: Account, reservation: int | None, usage: Usage, cost: float | None) -> None:
+    tokens = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
+    figures = {**tokens, "cost": cost, "cost_if_lost": None}
     if reservation is None:
         db.execute(_ADD, {**vars(account), **figures})
     else:

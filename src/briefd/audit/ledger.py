@@ -1,50 +1,28 @@
-"""The append-only record of a run. Resuming, `why` and replay all read it."""
+"""The append-only record of a run, as the process that holds the run writes it and goes on from it."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime
-from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from itertools import takewhile
+from typing import Any, TypeVar
 
 from loguru import logger
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam
 
-from briefd.audit.lease import this_process
+from briefd.audit.events import AttemptBegan, Event, P, Payload, Warned, latest, latest_attempt
+from briefd.audit.history import read_events
+from briefd.audit.runs import Run
 from briefd.core.clock import now
-from briefd.core.secrets import mask, unseal
+from briefd.core.outcomes import Cause, WarningCode
+from briefd.core.secrets import mask
 from briefd.store.database import Database
+from briefd.store.lease import this_process
 from briefd.store.tables import events, runs
+
+T = TypeVar("T")
 
 _APPEND = events.insert()
 _UPDATE = runs.update().where(runs.c.id == bindparam("of_run"), runs.c.owner == bindparam("of_owner"))
-
-
-class Kind(StrEnum):
-    ATTEMPT = "attempt"  # an attempt began, with the fingerprint of its files
-    RESUMED = "resumed"  # its process died or was stopped
-    GATHERED = "gathered"  # the items and the coverage of the sources
-    SESSION = "session"  # a model was put to work
-    ITEM = "item"  # the answer to `each` for one item
-    PROMPT = "prompt"  # a conversation began
-    COMPACTED = "compacted"  # its older turns were shortened
-    REQUEST = "request"  # a request went out, with its budget
-    ERROR = "error"  # the provider would not answer it
-    REPLY = "reply"  # the reply, with the verdict on each call
-    RESULT = "result"  # what a call came to
-    CHECK = "check"  # the report failed its checks and went back
-    WARNING = "warning"
-    GAVE_UP = "gave_up"  # a session ended without a report
-    REPORT = "report"  # the report is ready, with the outcome to commit
-    FAILED = "failed"  # an attempt ended without a report
-
-
-@dataclass(frozen=True)
-class Event:
-    kind: Kind
-    data: dict[str, Any]
-    session: str | None
-    at: datetime
 
 
 class LeaseLost(Exception):
@@ -52,12 +30,49 @@ class LeaseLost(Exception):
 
 
 class Ledger:
-    """Writes for one run that this process holds."""
-
-    def __init__(self, db: Database, run_id: str) -> None:
+    def __init__(self, db: Database, run: Run) -> None:
         self.db = db
-        self.run_id = run_id
+        self.run = run
         self.owner = this_process(db)
+
+    @cached_property
+    def history(self) -> list[Event]:
+        """The run's events from before this process took it."""
+        return read_events(self.db, self.run.id, exact=True)
+
+    @cached_property
+    def progress(self) -> list[Event]:
+        """Those that still count: what the run was given, as a replay is, and this attempt's, if it is resumed."""
+        given = list(takewhile(lambda event: not isinstance(event.payload, AttemptBegan), self.history))
+        began = latest(self.history, AttemptBegan)
+        is_resumed = began and began.number == self.run.attempt
+        return given + latest_attempt(self.history) if is_resumed else given
+
+    def recorded(self, kind: type[P], session: str | None = None, key: str | None = None) -> P | None:
+        found = self._by_subject.get((kind, session, key))
+        return found if isinstance(found, kind) else None
+
+    async def once(
+        self,
+        kind: type[P],
+        work: Callable[[], Awaitable[T]],
+        record: Callable[[T], P],
+        *,
+        session: str | None = None,
+        key: str | None = None,
+        durable: bool = False,
+    ) -> P:
+        """The recorded result, or else that of `work`, recorded.
+
+        `record` turns the result into its event. What else it writes is committed together with that.
+        """
+        if payload := self.recorded(kind, session, key):
+            return payload
+        result = await work()
+        with self.write(durable=durable):
+            payload = record(result)
+            self.append(payload, session)
+        return payload
 
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[None]:
@@ -68,51 +83,37 @@ class Ledger:
                 self.beat()
             yield
 
+    def append(self, payload: Payload, session: str | None = None) -> None:
+        with self.write():
+            append_event(self.db, self.run.id, payload, session)
+
+    def warn(self, code: WarningCode | Cause, message: str, session: str | None = None) -> None:
+        with self.write():
+            append_warning(self.db, self.run.id, code, message, session)
+
     def beat(self) -> None:
         self.update(heartbeat=now())
 
-    def update(self, **values: Any) -> None:
-        if not self.db.execute(_UPDATE, {"of_run": self.run_id, "of_owner": self.owner, **values}).rowcount:
-            raise LeaseLost(self.run_id)
+    def update(self, **columns: Any) -> None:
+        """For `transitions`, which names each change."""
+        if not self.db.execute(_UPDATE, {"of_run": self.run.id, "of_owner": self.owner, **columns}).rowcount:
+            raise LeaseLost(self.run.id)
 
-    def append(self, kind: Kind, data: dict[str, Any], session: str | None = None) -> Event:
-        with self.write():
-            return append_event(self.db, self.run_id, kind, data, session)
-
-    def warn(self, code: str, message: str, session: str | None = None) -> Event:
-        with self.write():
-            return append_warning(self.db, self.run_id, code, message, session)
-
-
-def append_event(
-    db: Database, run_id: str, kind: Kind, data: dict[str, Any], session: str | None = None
-) -> Event:
-    event = Event(kind, data, session, now())
-    db.execute(_APPEND, {"run": run_id, "session": session, "at": event.at, "kind": kind.value, "data": data})
-    return event
+    @cached_property
+    def _by_subject(self) -> dict[tuple[type, str | None, str | None], Payload]:
+        return {
+            (type(event.payload), event.session, getattr(event.payload, "key", None)): event.payload
+            for event in self.progress
+        }
 
 
-def append_warning(db: Database, run_id: str, code: str, message: str, session: str | None = None) -> Event:
+def append_event(db: Database, run_id: str, payload: Payload, session: str | None = None) -> None:
+    row = {"run": run_id, "session": session, "at": now(), "kind": payload.kind.value, "data": payload}
+    db.execute(_APPEND, row)
+
+
+def append_warning(
+    db: Database, run_id: str, code: WarningCode | Cause, message: str, session: str | None = None
+) -> None:
     logger.warning("{}: {}", code, message)
-    return append_event(db, run_id, Kind.WARNING, {"code": code, "message": mask(message)}, session)
-
-
-def read_events(db: Database, run_id: str, *kinds: Kind, exact: bool = False) -> list[Event]:
-    """A run's events in order. Only `exact` ones have their secrets back, so never show those."""
-    query = select(events).where(events.c.run == run_id).order_by(events.c.id)
-    if kinds:
-        query = query.where(events.c.kind.in_([kind.value for kind in kinds]))
-    return [
-        Event(Kind(row.kind), unseal(row.data) if exact else row.data, row.session, row.at)
-        for row in db.rows(query)
-    ]
-
-
-def latest(history: list[Event], kind: Kind) -> Event | None:
-    return next((event for event in reversed(history) if event.kind is kind), None)
-
-
-def since_latest(history: list[Event], kind: Kind) -> list[Event]:
-    """The events from the last one of `kind` on; none if there is no such event."""
-    starts = [position for position, event in enumerate(history) if event.kind is kind]
-    return history[starts[-1] :] if starts else []
+    append_event(db, run_id, Warned(code, mask(message)), session)

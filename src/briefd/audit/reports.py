@@ -6,9 +6,10 @@ from pathlib import PurePosixPath
 
 from sqlalchemy import bindparam, select
 
+from briefd.core.outcomes import OPEN
 from briefd.core.secrets import unseal
 from briefd.store.database import Database
-from briefd.store.tables import reports
+from briefd.store.tables import reports, runs
 
 _OF_RUN = select(reports).where(reports.c.run == bindparam("run"))
 
@@ -34,3 +35,12 @@ def keep_report(db: Database, run_id: str, path: str, content: str) -> KeptRepor
 def kept_report(db: Database, run_id: str) -> KeptReport | None:
     row = db.row(_OF_RUN, {"run": run_id})
     return KeptReport(row.path, row.sha256, unseal(row.content)) if row else None
+
+
+def promised_paths(db: Database, prefix: str) -> list[str]:
+    """The recorded paths that begin so, as far as this machine's folder may not show them."""
+    query = select(reports.c.path).where(reports.c.path.startswith(prefix))
+    if not db.shared:
+        # The folder shows all but the name that a run recorded and was killed before it could publish.
+        query = query.where(reports.c.run.in_(select(runs.c.id).where(runs.c.status.in_(OPEN))))
+    return [row.path for row in db.rows(query)]

@@ -1,23 +1,27 @@
-"""A run's row: made, taken by a process, and let go."""
+"""A run's row, and the questions that are asked about runs."""
 
-import secrets
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import ColumnElement, bindparam, exists, func, select
 
-from briefd.audit.lease import this_process
 from briefd.core.clock import now
-from briefd.core.outcomes import OPEN, REAL, Cause, Status, Trigger
+from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, REAL, CallStatus, Cause, Status, Trigger
+from briefd.store.cluster_queue import HAS_A_JOB
 from briefd.store.database import AnyRow, Database
-from briefd.store.tables import runs
+from briefd.store.tables import calls, runs
 
-# The values of a run that no process holds.
-RELEASED = {"owner": None, "heartbeat": None, "holds": None}
 _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 _OPEN = select(runs).where(runs.c.status.in_(OPEN))
+_QUEUED = runs.c.status == Status.QUEUED.value
+_NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
+
+_OTHER = runs.alias("other")
+_IS_DUE = runs.c.not_before.is_(None) | (runs.c.not_before <= bindparam("now"))
+_IS_HELD = select(_OTHER.c.id).where(_OTHER.c.held_task == runs.c.task).exists()
+_STARTABLE = select(runs).where(_QUEUED, _IS_DUE, ~_IS_HELD).order_by(runs.c.number).limit(bindparam("most"))
 
 
 @dataclass(frozen=True)
@@ -60,42 +64,80 @@ class Run:
     def is_real(self) -> bool:
         return self.trigger in REAL
 
+    @property
+    def has_headlines_only(self) -> bool:
+        return self.status is Status.DEGRADED and self.cause is not None
 
-def create_run(db: Database, task: str, trigger: Trigger, **values: Any) -> Run | None:
-    """A new run, queued unless `values` say otherwise. None if its slot already has a record."""
-    row: dict[str, Any] = {
-        "id": secrets.token_hex(6),
-        "task": task,
-        "trigger": trigger,
-        "status": Status.QUEUED,
-    }
-    row |= {"slots": 1, "attempt": 1, "created_at": now(), **values}
-    made = db.row(db.insert_new(runs).returning(runs), row)
-    return Run.of(made) if made else None
-
-
-def take_run(db: Database, run: Run) -> Run | None:
-    """Start work on a queued run. None if another process has it, or has another run of its task."""
-    lease = {"owner": this_process(db), "heartbeat": now(), "holds": run.task if run.is_real else None}
-    start = {"status": Status.RUNNING, "started_at": run.started_at or now(), "not_before": None}
-    change = runs.update().where(
-        runs.c.id == run.id, runs.c.status == Status.QUEUED, runs.c.attempt == run.attempt
-    )
-    try:
-        taken = db.row(change.values(**lease, **start, cause=None, message=None).returning(runs))
-    except IntegrityError:
-        return None
-    return Run.of(taken) if taken else None
-
-
-def find_runs(db: Database, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Run]:
-    """Runs, newest first."""
-    query = select(runs).where(*conditions).order_by(runs.c.number.desc()).limit(limit)
-    return [Run.of(row) for row in db.rows(query)]
+    @property
+    def waits_for_retry(self) -> bool:
+        return self.status is Status.QUEUED and self.cause is not None
 
 
 def get_run(db: Database, run_id: str) -> Run:
     return Run.of(db.rows(_BY_ID, {"id": run_id})[0])
+
+
+def runs_by_id(db: Database, run_ids: Collection[str]) -> dict[str, Run]:
+    """Those that have not been pruned."""
+    return {run.id: run for run in _newest(db, runs.c.id.in_(run_ids))} if run_ids else {}
+
+
+def runs_with_prefix(db: Database, prefix: str, limit: int) -> list[Run]:
+    # Ids are hexadecimal, so this range is the prefix, in a form that uses the index.
+    return _newest(db, runs.c.id >= prefix, runs.c.id < prefix + "g", limit=limit) if prefix.isalnum() else []
+
+
+def find_runs(
+    db: Database,
+    task: str | None = None,
+    statuses: Collection[Status] = (),
+    *,
+    real: bool = False,
+    since: datetime | None = None,
+    before: int | None = None,
+    limit: int,
+) -> list[Run]:
+    """Newest first. `since` goes by when a run was made, and `before` by its number."""
+    return _newest(db, *_matching(task, statuses, real, since, before), limit=limit)
+
+
+def last_run(db: Database, task: str, *statuses: Status, before: Run | None = None) -> Run | None:
+    """The task's latest real run, among those with one of `statuses` if any are given."""
+    found = find_runs(db, task, statuses, real=True, before=before.number if before else None, limit=1)
+    return next(iter(found), None)
+
+
+def written_runs(db: Database, task: str, limit: int, before: Run | None = None) -> list[Run]:
+    """The task's latest runs whose report a model wrote."""
+    published = _matching(task, PUBLISHED, real=True, before=before.number if before else None)
+    return _newest(db, *published, runs.c.cause.is_(None), limit=limit)
+
+
+def run_that_published(db: Database, task: str, path: str) -> Run | None:
+    return next(iter(_newest(db, runs.c.task == task, runs.c.report == path, limit=1)), None)
+
+
+def has_failed_alike(db: Database, run: Run, since: datetime) -> bool:
+    """Whether another run of its task has ended with its cause since then."""
+    alike = (runs.c.task == run.task, runs.c.id != run.id, runs.c.cause == run.cause)
+    return bool(_newest(db, *alike, runs.c.finished_at >= since, limit=1))
+
+
+def still_degraded(db: Database) -> list[Run]:
+    """The degraded runs whose task has had no good run since."""
+    is_good = _unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)
+    made_good = exists().where(_OTHER.c.task == runs.c.task, _OTHER.c.number > runs.c.number, is_good)
+    return _newest(db, *_matching(None, [Status.DEGRADED], real=True), ~made_good)
+
+
+def last_troubled_run(db: Database) -> Run | None:
+    """The latest run, trials included, that ended badly or had a call refused."""
+    refused = select(calls.c.run).where(calls.c.status == CallStatus.REFUSED).order_by(calls.c.id.desc())
+    conditions = [runs.c.status == status for status in (*BAD, Status.DEGRADED)]
+    conditions.append(runs.c.id == refused.limit(1).scalar_subquery())
+    # One query a condition, so that each can use its index.
+    found = [run for condition in conditions for run in _newest(db, condition, limit=1)]
+    return max(found, key=lambda run: run.number, default=None)
 
 
 def open_runs(db: Database) -> list[Run]:
@@ -104,17 +146,57 @@ def open_runs(db: Database) -> list[Run]:
     return sorted(found, key=lambda run: run.number)
 
 
-def busy_tasks(db: Database) -> set[str]:
-    """The tasks that a new run would overlap. A run that only waits for its retry holds nothing up."""
-    return {run.task for run in open_runs(db) if run.is_real and not run.not_before}
+def busy_tasks(under_way: list[Run], *, is_served: bool) -> set[str]:
+    """The one rule for overlap: the tasks that must not get another real run now.
+
+    A queued run counts only while a daemon is there to start it, and not while it waits for its retry.
+    """
+    return {
+        run.task
+        for run in under_way
+        if run.is_real and (run.status is Status.RUNNING or (is_served and not run.waits_for_retry))
+    }
 
 
-def last_run(db: Database, task: str, *statuses: Status, before: Run | None = None) -> Run | None:
-    """The task's latest real run, among those with one of `statuses` if any are given."""
-    conditions = [runs.c.task == task, runs.c.trigger.in_(REAL)]
+def startable(db: Database, limit: int, *, only: str | None = None, without_job: bool = False) -> list[Run]:
+    """Queued runs whose time has come and whose task is free, oldest first."""
+    query = _STARTABLE.where(runs.c.id == only) if only else _STARTABLE
+    query = query.where(~HAS_A_JOB) if without_job else query
+    return [Run.of(row) for row in db.rows(query, {"now": now(), "most": limit})]
+
+
+def next_retry(db: Database) -> datetime | None:
+    moment: datetime | None = db.value(_NEXT_RETRY)
+    return moment
+
+
+def _matching(
+    task: str | None,
+    statuses: Collection[Status],
+    real: bool,
+    since: datetime | None = None,
+    before: int | None = None,
+) -> list[ColumnElement[bool]]:
+    conditions = []
+    if task is not None:
+        conditions.append(runs.c.task == task)
     if statuses:
-        # The concatenation keeps SQLite off the status index, which would have it read every task's runs.
-        conditions.append((runs.c.status + "").in_(statuses))
+        index_helps = len(statuses) == 1 and not task
+        conditions.append((runs.c.status if index_helps else _unindexed(runs.c.status)).in_(statuses))
+    if real:
+        conditions.append(runs.c.trigger.in_(REAL))
+    if since:
+        conditions.append(runs.c.created_at >= since)
     if before:
-        conditions.append(runs.c.number < before.number)
-    return next(iter(find_runs(db, *conditions, limit=1)), None)
+        conditions.append(runs.c.number < before)
+    return conditions
+
+
+def _unindexed(status: ColumnElement[str]) -> ColumnElement[str]:
+    """Keeps SQLite off the status index, which would have it read and sort every task's runs."""
+    return status + ""
+
+
+def _newest(db: Database, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Run]:
+    query = select(runs).where(*conditions).order_by(runs.c.number.desc()).limit(limit)
+    return [Run.of(row) for row in db.rows(query)]

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
-from briefd.cli import history, installing, models, reviewing, running, serving, tasks
+from briefd.cli import database, history, installing, models, reviewing, running, serving, tasks
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -47,7 +47,8 @@ app.command()(reviewing.costs)
 app.command()(reviewing.replay)
 app.command()(running.resend)
 app.command()(installing.service)
-app.command()(serving.copy_database)
+app.command()(database.backup)
+app.command()(database.copy_database)
 app.command(hidden=True)(tasks.pause)
 app.command(hidden=True)(tasks.resume)
 app.add_typer(tasks.app, name="tasks")

@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from briefd.core.clock import local_time, now, parse_duration, spell_duration
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import one_line
+
+if TYPE_CHECKING:
+    from briefd.control.history import AuditedCall, RunSummary
 
 SinceOption = Annotated[
     str | None, typer.Option(metavar="DURATION", help="Only the last 90s, 20m, 6h, 7d and so on.")
@@ -32,32 +35,17 @@ def runs(
     Example:
       briefd runs daily-news --status failed --since 7d
     """
-    from briefd.cli.opening import open_for_review
-    from briefd.review.records import list_runs, run_records
+    from briefd.control.history import list_runs
+    from briefd.control.opening import open_to_review
 
-    db = open_for_review(home).db
-    found = list_runs(db, task, status, start_of(since), limit)
-    records = run_records(db, found)
+    found = list_runs(open_to_review(home), task, status, since=start_of(since), limit=limit)
     if as_json:
-        print_json(records)
-    elif not records:
+        print_json([summary.to_json() for summary in found])
+    elif not found:
         remark("No runs.")
     else:
-        rows = [
-            (
-                *(
-                    run.id,
-                    run.task if run.is_real else f"{run.task} ({run.trigger})",
-                    local_time(run.slot),
-                    run.status,
-                ),
-                f"{run.cause} ×{run.slots}" if run.slots > 1 else run.cause,
-                run.started_at and run.finished_at and spell_duration(run.finished_at - run.started_at),
-                *(run.model, dollars(record["usage"]["cost"]), len(record["warnings"]) or None),
-            )
-            for run, record in zip(found, records, strict=True)
-        ]
-        print_table(("Run", "Task", "Due", "Status", "Cause", "Took", "Model", "Cost", "Warnings"), rows)
+        headers = ("Run", "Task", "Due", "Status", "Cause", "Took", "Model", "Cost", "Warnings")
+        print_table(headers, map(_run_row, found))
 
 
 def audit(
@@ -77,34 +65,29 @@ def audit(
     Example:
       briefd audit daily-news --status refused
     """
-    from briefd.cli.opening import open_for_review
-    from briefd.review.records import call_records, resolve_run
+    from briefd.control.history import find_run, list_calls
+    from briefd.control.opening import open_to_review
 
-    db = open_for_review(home).db
-    records = call_records(
-        db, resolve_run(db, run) if run else None, status, tool, limit or (None if run else 200)
-    )
+    opened = open_to_review(home)
+    of_run = find_run(opened, run) if run else None
+    calls = list_calls(opened, of_run, status, tool, limit or (None if run else 200))
     if as_json:
-        print_json(records)
-    elif not records:
+        print_json(calls)
+    elif not calls:
         remark("No calls.")
     else:
-        names = ("session", "step", "tool", "status", "cause")
-        rows = [(*(call[name] for name in names), _arguments(call), _result(call)) for call in records]
-        print_table(("Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result"), rows)
+        print_table(
+            ("Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result"), map(_call_row, calls)
+        )
 
 
 def report(run: RunArgument, home: HomeOption = None) -> None:
     """Print a run's report, on whichever machine it was made."""
-    from briefd.audit.reports import kept_report
-    from briefd.cli.opening import open_for_review
-    from briefd.review.records import resolve_run
+    from briefd.control.history import find_run, read_report
+    from briefd.control.opening import open_to_review
 
-    db = open_for_review(home).db
-    found = resolve_run(db, run)
-    if not found.report or not (kept := kept_report(db, found.id)):
-        raise ConfigError(f"Run {found.id} is {found.status} and has no report.")
-    typer.echo(kept.content, nl=False)
+    opened = open_to_review(home)
+    typer.echo(read_report(opened, find_run(opened, run)).content, nl=False)
 
 
 def start_of(since: str | None) -> datetime | None:
@@ -114,14 +97,21 @@ def start_of(since: str | None) -> datetime | None:
         raise ConfigError(f"--since {since}: {error}.") from None
 
 
-def _arguments(call: dict[str, Any]) -> str:
-    if call["status"] == CallStatus.REFUSED and call["excerpt"] is not None:
-        return one_line(call["excerpt"])
-    return one_line(json.dumps(call["arguments"], ensure_ascii=False), 80)
+def _run_row(summary: "RunSummary") -> tuple[object, ...]:
+    run = summary.run
+    task = run.task if run.is_real else f"{run.task} ({run.trigger})"
+    cause = f"{run.cause} ×{run.slots}" if run.slots > 1 else run.cause
+    took = run.started_at and run.finished_at and spell_duration(run.finished_at - run.started_at)
+    cost, warnings = dollars(summary.cost.total), len(summary.warnings) or None
+    return run.id, task, local_time(run.slot), run.status, cause, took, run.model, cost, warnings
 
 
-def _result(call: dict[str, Any]) -> str:
-    from briefd.review.wording import problem_in
+def _call_row(call: "AuditedCall") -> tuple[object, ...]:
+    from briefd.control.history import gist_of_result
 
-    text = call["result"] or ""
-    return one_line(text if call["status"] == CallStatus.SUCCESS else problem_in(text), 100)
+    if call.status is CallStatus.REFUSED and call.excerpt is not None:
+        arguments = one_line(call.excerpt)
+    else:
+        arguments = one_line(json.dumps(call.arguments, ensure_ascii=False), 80)
+    result = one_line(gist_of_result(call), 100)
+    return call.session, call.step, call.tool, call.status, call.cause, arguments, result

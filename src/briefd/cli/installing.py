@@ -1,7 +1,6 @@
 """`init` and `service`."""
 
 import shlex
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -10,7 +9,7 @@ from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import print_json, remark, say
 
 if TYPE_CHECKING:
-    from briefd.config.starter import Started
+    from briefd.control.installing import Started
 
 _NEXT_STEPS = {
     "run sample-brief": "make a first report",
@@ -26,15 +25,14 @@ def init(home: HomeOption = None, as_json: JsonOption = False) -> None:
     Example:
       briefd init --home ~/briefs
     """
-    from briefd.config.home import Home
-    from briefd.config.starter import start_home
+    from briefd.control.installing import init_home, is_default_home
 
-    started = start_home(Home.find(home))
+    started = init_home(home)
     if as_json:
-        print_json(asdict(started))
+        print_json(started)
         return
     _tell(started)
-    flag = "" if Home.find(None).root == started.home else f" --home {shlex.quote(str(started.home))}"
+    flag = "" if is_default_home(started.home) else f" --home {shlex.quote(str(started.home))}"
     say("\nNext:")
     for command, purpose in _NEXT_STEPS.items():
         say(f"  briefd {command + flag:{len(flag) + 18}} # {purpose}")
@@ -57,14 +55,11 @@ def service(
     Example:
       briefd service --install --web 8765
     """
-    from briefd.config.home import Home
-    from briefd.daemon.service import plan_service
+    from briefd.control.installing import set_up_service
 
-    planned = plan_service(Home.find(home), manager, web)
-    if install:
-        planned.install()
+    planned = set_up_service(home, manager, web, install=install)
     if as_json:
-        print_json(asdict(planned) | {"installed": install})
+        print_json(vars(planned) | {"installed": install})
     elif install:
         say(f"Wrote {planned.file}. To start it:\n  {planned.start}")
     else:

@@ -11,9 +11,8 @@ from briefd.cli.output import dollars, print_json, print_table, remark, say
 
 if TYPE_CHECKING:
     from briefd.config.home import Home
-    from briefd.models.card import Card
-    from briefd.models.probe.measure import Measured
-    from briefd.models.registry import Registry
+    from briefd.control.cards import CardSummary, Registry
+    from briefd.control.probing import Probed
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -46,18 +45,18 @@ def models(context: typer.Context, home: HomeOption = None, as_json: JsonOption 
 @app.command("list")
 def list_cards(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Show each card's limits, where they came from, and whether its key is set."""
-    from briefd.models.overview import overview
-    from briefd.models.registry import built_in, load_registry
+    from briefd.control import cards
 
-    cards = overview(load_registry(_open(context, home).cards_file))
+    found = cards.list_cards(_open(context, home))
     if as_json or context.obj["json"]:
-        print_json(cards)
+        print_json([summary.to_json() for summary in found.cards])
     else:
-        print_table(("Model", "Id", "Context window", "Max tokens", "$/M in, out", "Key"), map(_row, cards))
-        remark(f"The built-in figures are as of {built_in()['as_of']}.")
-    for card in cards:
-        if card["problem"]:
-            remark(f"Broken: {card['problem']}")
+        headers = ("Model", "Id", "Context window", "Max tokens", "$/M in, out", "Key")
+        print_table(headers, map(_row, found.cards))
+        remark(f"The built-in figures are as of {found.as_of}.")
+    for summary in found.cards:
+        if summary.problem:
+            remark(f"Broken: {summary.problem}")
 
 
 @app.command()
@@ -89,8 +88,7 @@ def add(
     home: HomeOption = None,
 ) -> None:
     """Add a card to config/custom_models.toml."""
-    from briefd.models.editing import add_card
-    from briefd.models.overview import limits_left_out
+    from briefd.control.cards import add_card, limits_left_out
 
     # Every other parameter is named after the field that it gives.
     fields = {
@@ -117,7 +115,7 @@ def set_field(
     home: HomeOption = None,
 ) -> None:
     """Change one field of a card. On a built-in card this overrides just that field."""
-    from briefd.models.editing import set_fields
+    from briefd.control.cards import set_fields
 
     registry = set_fields(_open(context, home), key, {field: value})
     _show_change(f'Set {field} of "{key}"', registry, key)
@@ -126,7 +124,7 @@ def set_field(
 @app.command()
 def unset(context: typer.Context, key: Key, field: FieldName, home: HomeOption = None) -> None:
     """Take one field out of a card, such as a misspelt one."""
-    from briefd.models.editing import unset_field
+    from briefd.control.cards import unset_field
 
     _show_change(f'Unset {field} of "{key}"', unset_field(_open(context, home), key, field), key)
 
@@ -134,7 +132,7 @@ def unset(context: typer.Context, key: Key, field: FieldName, home: HomeOption =
 @app.command()
 def remove(context: typer.Context, key: Key, home: HomeOption = None) -> None:
     """Remove a card of yours, or your overrides of a built-in one."""
-    from briefd.models.editing import remove_card
+    from briefd.control.cards import remove_card
 
     registry = remove_card(_open(context, home), key)
     say(f'Removed "{key}" from {registry.file}.' + (" The built-in card stays." if key in registry else ""))
@@ -152,41 +150,42 @@ def probe(
     """Measure a model's output limit, its context window and its tokens per character."""
     import asyncio
 
-    from briefd.models.probe import measure as probing
-    from briefd.models.registry import load_registry
+    from briefd.control.probing import find_card, probe_card
 
     opened = _open(context, home)
-    card = load_registry(opened.cards_file).card(key)
+    card = find_card(opened, key)
     remark(f'Probing "{key}"…')
-    found = asyncio.run(probing.probe(card, lambda most: yes or _may_spend(most)))
-    saved = probing.save_measured(opened, card, found) if write else []
+    probed = asyncio.run(probe_card(opened, card, lambda most: yes or _may_spend(most), write=write))
     if as_json or context.obj["json"]:
-        print_json(_findings_as_json(card, found) | {"saved": saved})
+        print_json(probed.to_json())
     else:
-        _show_findings(card, found)
-    for note in found.notes:
+        _show_measured(probed)
+    for note in probed.measured.notes:
         remark(note)
     if write:
-        remark(f"Saved {', '.join(saved)}." if saved else "Nothing was measured, so nothing was saved.")
-    elif any(getattr(card, limit) != value for limit, value in found.limits.items()):
+        saved = ", ".join(probed.saved)
+        remark(f"Saved {saved}." if saved else "Nothing was measured, so nothing was saved.")
+    elif probed.differs_from_card:
         remark(f"The card differs. To save these values, run: briefd models probe {key} --write")
 
 
 def _open(context: typer.Context, given: Path | None) -> "Home":
-    from briefd.cli.opening import open_home
+    from briefd.control.opening import open_home
 
     return open_home(given or context.obj["home"])
 
 
-def _row(card: dict[str, Any]) -> tuple[object, ...]:
-    if card["problem"]:
-        return card["key"], "broken"
-    limits = (f"{card[name]:,} ({card['origins'][name]})" if card[name] else "unset" for name in _LIMITS)
-    costs = card["cost_input"], card["cost_output"]
-    unpriced = "free" if card["api_type"] == "embedded" else "unpriced"
+def _row(summary: "CardSummary") -> tuple[object, ...]:
+    card = summary.card
+    if card is None:
+        return summary.key, "broken"
+    values = {name: getattr(card, name) for name in _LIMITS}
+    limits = (f"{value:,} ({summary.origins[name]})" if value else "unset" for name, value in values.items())
+    costs = card.cost_input, card.cost_output
+    unpriced = "free" if card.api_type == "embedded" else "unpriced"
     price = unpriced if None in costs else "{:g}, {:g}".format(*costs)
-    key = f"{card['api_key_env']} {'set' if card['key_set'] else 'not set'}"
-    return card["key"], card["id"], *limits, price, key if card["api_key_env"] else "none needed"
+    key = f"{card.api_key_env} {'set' if summary.key_set else 'not set'}"
+    return card.key, card.id, *limits, price, key if card.api_key_env else "none needed"
 
 
 def _show_change(change: str, registry: "Registry", key: str) -> None:
@@ -201,19 +200,8 @@ def _may_spend(most: float) -> bool:
     )
 
 
-def _findings_as_json(card: "Card", found: "Measured") -> dict[str, Any]:
-    return {
-        "model": card.key,
-        **{limit: found.limits.get(limit) for limit in _LIMITS},
-        "tokens_per_char": found.tokens_per_char,
-        "card": {limit: getattr(card, limit) for limit in _LIMITS},
-        "methods": found.methods,
-        "notes": found.notes,
-        "cost": found.cost,
-    }
-
-
-def _show_findings(card: "Card", found: "Measured") -> None:
+def _show_measured(probed: "Probed") -> None:
+    card, found = probed.card, probed.measured
     rows = [(limit, getattr(card, limit) or "unset", found.limits.get(limit)) for limit in _LIMITS]
     print_table(
         ("Field", "Card", "Measured", "By"),

@@ -6,12 +6,17 @@ import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
+from briefd.core.outcomes import GOOD, Cause
 from briefd.core.secrets import mask, mask_all
 from briefd.core.text import printable
+
+if TYPE_CHECKING:
+    from briefd.control.history import Run
+    from briefd.control.troubles import Trouble
 
 _COLOURS = {
     **dict.fromkeys(("succeeded", "success", "sent", "ok"), "green"),
@@ -68,6 +73,19 @@ def _print_wrapped(headers: Sequence[str], body: list[list[str]]) -> None:
     for row in body:
         table.add_row(*(Text(cell, _COLOURS.get(cell, "")) for cell in row))
     Console().print(table)
+
+
+def exit_code(run: "Run") -> int:
+    if run.status in GOOD:
+        return 0
+    return 2 if run.cause is Cause.CONFIG else 1
+
+
+def trouble_line(trouble: "Trouble") -> str:
+    from briefd.control.trouble_words import describe_trouble
+
+    command = f" (briefd why {trouble.run.id})" if trouble.run else ""
+    return f"Needs attention: {describe_trouble(trouble)}{command}"
 
 
 def dollars(cost: float | None) -> str:

@@ -1,23 +1,22 @@
 """`why`, `transcript`, `costs`, `check` and `replay`."""
 
-from dataclasses import asdict
 from enum import StrEnum
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
-from briefd.cli.output import dollars, print_json, print_table, remark, say
+from briefd.cli.output import dollars, exit_code, print_json, print_table, remark, say, trouble_line
 from briefd.cli.running import ModelOption
 from briefd.core.clock import local_time
-from briefd.core.outcomes import GOOD, Cause
 from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
-    from briefd.audit.runs import Run
-    from briefd.review.why.explain import Explanation
+    from briefd.control.history import CostRow, Run
+    from briefd.control.reviewing import Explanation, Suspect
+    from briefd.control.running import Replayed
 
 
 class By(StrEnum):
@@ -31,42 +30,39 @@ def why(run: OptionalRun = None, home: HomeOption = None, as_json: JsonOption = 
 
     Without RUN, it takes the latest run that needs attention.
     """
-    from briefd.cli.opening import open_for_review
-    from briefd.review.attention import needing_attention
-    from briefd.review.records import resolve_run
-    from briefd.review.why.explain import explain
+    from briefd.control.history import find_run
+    from briefd.control.opening import open_to_review
+    from briefd.control.reviewing import explain_run, find_suspect
 
-    db = open_for_review(home).db
-    found = resolve_run(db, run) if run else needing_attention(db)
-    if not found:
-        remark("No run needs attention.")
-        if as_json:
-            print_json({"run": None, "cause": None, "chain": [], "changes": [], "fixes": []})
+    opened = open_to_review(home)
+    found = find_run(opened, run) if run else _introduced(find_suspect(opened))
+    if found and as_json:
+        print_json(explain_run(opened, found).to_json())
+    elif found:
+        _tell(found, explain_run(opened, found))
     elif as_json:
-        print_json(asdict(explain(db, found)))
-    else:
-        _tell(found, explain(db, found))
+        print_json({"run": None, "cause": None, "chain": [], "changes": [], "fixes": []})
 
 
 def transcript(run: RunArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Print all that was said and done in a run, in order."""
-    from briefd.cli.opening import open_for_review
-    from briefd.review.records import resolve_run
-    from briefd.review.timeline import timeline
+    from briefd.control.history import find_run
+    from briefd.control.opening import open_to_review
+    from briefd.control.reviewing import transcript_of
 
-    db = open_for_review(home).db
-    found = resolve_run(db, run)
-    entries = timeline(db, found)
+    opened = open_to_review(home)
+    found = find_run(opened, run)
+    rows = transcript_of(opened, found)
     if as_json:
-        print_json([vars(entry) for entry in entries])
+        print_json(rows)
         return
     say(_headline(found))
-    for entry in entries:
-        session = entry.session and f"session {entry.session.removeprefix(f'{found.id}-')}"
-        place = filter(None, [local_time(entry.at), session, f"step {entry.step}" if entry.step else None])
-        say(f"\n[{', '.join(place)}] {entry.title}")
-        if entry.detail:
-            say(indent(entry.detail, "    "))
+    for row in rows:
+        session = row.session and f"session {row.session.removeprefix(f'{found.id}-')}"
+        place = filter(None, [local_time(row.at), session, f"step {row.step}" if row.step else None])
+        say(f"\n[{', '.join(place)}] {row.title}")
+        if row.detail:
+            say(indent(row.detail, "    "))
 
 
 def costs(
@@ -81,27 +77,16 @@ def costs(
     Example:
       briefd costs --by day --since 30d
     """
-    from briefd.cli.opening import open_for_review
-    from briefd.review.costs import costs as add_up
+    from briefd.control.history import list_costs
+    from briefd.control.opening import open_to_review
 
-    found = add_up(open_for_review(home).db, by.value, start_of(since))
+    rows = list_costs(open_to_review(home), by.value, start_of(since))
     if as_json:
-        print_json([{by.value: each.name, **vars(each)} for each in found])
-    elif not found:
+        print_json([row.to_json() for row in rows])
+    elif not rows:
         remark("No requests.")
     else:
-        rows = [
-            (
-                row.name,
-                row.runs,
-                row.requests,
-                f"{row.input_tokens:,}",
-                f"{row.output_tokens:,}",
-                dollars(row.cost),
-            )
-            for row in found
-        ]
-        print_table((by.title(), "Runs", "Requests", "Tokens in", "Tokens out", "Cost"), rows)
+        print_table((by.title(), "Runs", "Requests", "Tokens in", "Tokens out", "Cost"), map(_cost_row, rows))
 
 
 def check(
@@ -113,25 +98,17 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Find what would make a run fail. Exits with 1 if there is an error."""
-    from briefd.config.home import Home
-    from briefd.core.disk import using_disk
-    from briefd.core.logs import start_logging
-    from briefd.review.check.check import check as examine
+    from briefd.control.checking import check_home
 
-    # Not `open_home`, which stops at a broken .env.
-    opened = Home.find(home)
-    opened.prepare()
-    with using_disk(opened.log_file):
-        start_logging(opened.log_file)
-    findings = examine(opened, online=online, send=send)
-    errors = sum(finding.level == "error" for finding in findings)
+    checked = check_home(home, online=online, send=send)
     if as_json:
-        print_json({"ok": not errors, "findings": [vars(finding) for finding in findings]})
+        print_json(checked.to_json())
     else:
-        for finding in findings:
+        for finding in checked.findings:
             say(": ".join(filter(None, [finding.level, finding.task, finding.message])))
-        remark(f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}.")
-    raise typer.Exit(1 if errors else 0)
+        warnings = len(checked.findings) - checked.errors
+        remark(f"{counted(checked.errors, 'error')}, {counted(warnings, 'warning')}.")
+    raise typer.Exit(1 if checked.errors else 0)
 
 
 def replay(
@@ -145,18 +122,33 @@ def replay(
     """
     import asyncio
 
-    from briefd.cli.opening import open_for_review
-    from briefd.review.records import resolve_run, run_records
-    from briefd.review.replay import replay as run_again
+    from briefd.control.history import find_run
+    from briefd.control.opening import open_to_review
+    from briefd.control.running import replay_run
 
-    setup = open_for_review(home)
-    compared = asyncio.run(run_again(setup, resolve_run(setup.db, run), model))
-    original, record = run_records(setup.db, [compared.original, compared.replay])
+    opened = open_to_review(home)
+    replayed = asyncio.run(replay_run(opened, find_run(opened, run), model))
     if as_json:
-        print_json(record | {"original": original, "diff": compared.diff})
+        print_json(replayed.to_json())
     else:
-        _compare(original, record, compared.diff)
-    raise typer.Exit(0 if record["status"] in GOOD else 2 if record["cause"] is Cause.CONFIG else 1)
+        _compare(replayed)
+    raise typer.Exit(exit_code(replayed.replay.run))
+
+
+def _introduced(suspect: "Suspect") -> "Run | None":
+    for trouble in suspect.other_troubles:
+        remark(trouble_line(trouble))
+    if not suspect.needs_attention:
+        remark(
+            "No run needs attention." + (" This is the latest that had any trouble." if suspect.run else "")
+        )
+    return suspect.run
+
+
+def _cost_row(row: "CostRow") -> tuple[object, ...]:
+    cost = row.cost
+    tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
+    return row.name, cost.runs, cost.requests, *tokens, dollars(cost.total)
 
 
 def _headline(run: "Run") -> str:
@@ -179,19 +171,17 @@ def _tell(run: "Run", explanation: "Explanation") -> None:
     if explanation.fixes:
         say("What to do:")
     for fix in explanation.fixes:
-        say(f"  {fix}")
+        say(f"  {fix.text}")
 
 
-def _compare(original: dict[str, Any], replayed: dict[str, Any], diff: str) -> None:
-    rows = [
-        (
-            *(name, record["id"], record["model"], record["status"], record["cause"]),
-            *(f"{record['usage'][side]:,}" for side in ("input_tokens", "output_tokens")),
-            dollars(record["usage"]["cost"]),
-        )
-        for name, record in (("original", original), ("replay", replayed))
-    ]
+def _compare(replayed: "Replayed") -> None:
+    rows = []
+    for name, summary in (("original", replayed.original), ("replay", replayed.replay)):
+        run, cost = summary.run, summary.cost
+        tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
+        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, dollars(cost.total)))
     print_table(("", "Run", "Model", "Status", "Cause", "Tokens in", "Tokens out", "Cost"), rows)
-    say(f"\n{diff or ('The reports are the same.' if replayed['report'] else 'Neither has a report.')}")
-    if replayed["report"]:
-        remark(f"The replay's report is {replayed['report']}")
+    report = replayed.replay.report
+    say(f"\n{replayed.diff or ('The reports are the same.' if report else 'Neither has a report.')}")
+    if report:
+        remark(f"The replay's report is {report}")

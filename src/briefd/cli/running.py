@@ -1,15 +1,16 @@
 """`run` and `resend`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, RunArgument, TaskArgument
-from briefd.cli.output import print_json, remark, say
-from briefd.core.outcomes import GOOD, Cause, Trigger
+from briefd.cli.output import exit_code, print_json, remark, say
+from briefd.core.outcomes import GOOD, Cause
 
 if TYPE_CHECKING:
-    from briefd.run.setup import Setup
+    from briefd.control.history import Delivery, RunSummary
+    from briefd.control.homes import CommandHome
 
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="KEY", help="Use this model, with no fallback.")
@@ -31,72 +32,63 @@ def run(
     """
     import asyncio
 
-    from briefd.cli.opening import open_setup
-    from briefd.review.records import run_records
-    from briefd.run.by_hand import run_by_hand
+    from briefd.control.opening import open_to_act
+    from briefd.control.running import run_task
 
-    setup = open_setup(home)
-    loaded = setup.task(task)
-    if model:
-        setup.cards.card(model)
-    ended = asyncio.run(run_by_hand(setup, loaded, Trigger.DRY_RUN if dry_run else Trigger.MANUAL, model))
-    (record,) = run_records(setup.db, [ended])
+    opened = open_to_act(home)
+    summary = asyncio.run(run_task(opened, task, model, dry_run=dry_run))
+    ended = summary.run
     if as_json:
-        print_json(record)
+        print_json(summary.to_json())
     else:
-        _tell(record)
-    if ended.report and not ended.cause:
-        _mention_a_weak_model(setup, record["model"])
-    raise typer.Exit(0 if ended.status in GOOD else 2 if ended.cause is Cause.CONFIG else 1)
+        _tell(summary)
+    if ended.report and ended.model and not ended.cause:
+        _mention_a_weak_model(opened, ended.model)
+    raise typer.Exit(exit_code(ended))
 
 
 def resend(run: RunArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Send a run's report again, to the task's present channels. No model is asked."""
     import asyncio
 
-    from briefd.cli.opening import open_setup
-    from briefd.delivery import outbox
-    from briefd.review.records import resolve_run, run_records
-    from briefd.run.by_hand import deliver
+    from briefd.control.history import find_run
+    from briefd.control.opening import open_to_act
+    from briefd.control.running import resend_report
 
-    setup = open_setup(home)
-    found = resolve_run(setup.db, run)
-    task = setup.task(found.task)
-    queued = outbox.resend(setup.db, found, task)
-    asyncio.run(deliver(setup, task, found.id))
-    (record,) = run_records(setup.db, [found])
-    latest = record["deliveries"][-queued:]
+    opened = open_to_act(home)
+    resent = asyncio.run(resend_report(opened, find_run(opened, run)))
     if as_json:
-        print_json(record)
+        print_json(resent.summary.to_json())
     else:
-        for delivery in latest:
+        for delivery in resent.deliveries:
             say(_delivery_line(delivery))
-    raise typer.Exit(0 if all(delivery["status"] == "sent" for delivery in latest) else 1)
+    raise typer.Exit(0 if resent.has_arrived else 1)
 
 
-def _tell(record: dict[str, Any]) -> None:
-    for delivery in record["deliveries"]:
+def _tell(summary: "RunSummary") -> None:
+    run = summary.run
+    for delivery in summary.deliveries:
         remark(_delivery_line(delivery))
-    if record["status"] not in GOOD:
+    if run.status not in GOOD:
         # The log has just shown any other message.
-        if record["cause"] is Cause.OVERLAP:
-            remark(record["message"])
-        remark(f"Nothing was published. For the whole story: briefd why {record['id']}")
-    elif record["message"]:
-        remark(f"{record['status']}: {record['message']}")
-    if record["report"]:
-        say(record["report"])
+        if run.cause is Cause.OVERLAP and run.message:
+            remark(run.message)
+        remark(f"Nothing was published. For the whole story: briefd why {run.id}")
+    elif run.message:
+        remark(f"{run.status}: {run.message}")
+    if summary.report:
+        say(summary.report)
 
 
-def _delivery_line(delivery: dict[str, Any]) -> str:
-    error = f" ({delivery['error']})" if delivery["error"] else ""
-    waiting = " `briefd serve` goes on trying." if delivery["status"] == "pending" else ""
-    return f"{delivery['channel']}: {delivery['status']}{error}{waiting}"
+def _delivery_line(delivery: "Delivery") -> str:
+    error = f" ({delivery.error})" if delivery.error else ""
+    waiting = " `briefd serve` goes on trying." if delivery.status == "pending" else ""
+    return f"{delivery.channel}: {delivery.status}{error}{waiting}"
 
 
-def _mention_a_weak_model(setup: "Setup", key: str) -> None:
-    if "weak" in setup.cards.card(key).tags:
+def _mention_a_weak_model(opened: "CommandHome", key: str) -> None:
+    if "weak" in opened.cards.card(key).tags:
         remark(
             f"{key} is a weak model, good only for trying briefd out. For a good one, put DEEPSEEK_API_KEY "
-            f'in .env and this line in {setup.home.settings_file}:\n  default_model = "deepseek-flash"'
+            f'in .env and this line in {opened.home.settings_file}:\n  default_model = "deepseek-flash"'
         )

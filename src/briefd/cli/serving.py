@@ -1,14 +1,16 @@
-"""`serve`, `status` and `copy-database`."""
+"""`serve` and `status`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption
-from briefd.cli.output import print_json, remark, say
+from briefd.cli.output import print_json, remark, say, trouble_line
 from briefd.core.clock import local_time
-from briefd.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from briefd.control.status import HomeStatus
 
 
 def serve(
@@ -33,79 +35,56 @@ def serve(
 
 def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Say whether the daemon is alive, what is running and what needs attention. Exits 1 if it is down."""
-    from briefd.cli.opening import open_for_review
-    from briefd.daemon.overview import status_record
+    from briefd.control.opening import open_to_review
+    from briefd.control.status import status_of
 
-    record = status_record(open_for_review(home).db)
+    found = status_of(open_to_review(home))
     if as_json:
-        print_json(record)
-        raise typer.Exit(not record["alive"])
-    if record["alive"]:
-        say(f"briefd is serving {record['home']} (process {record['pid']}).")
-    elif record["pid"]:
-        say(f"briefd (process {record['pid']}) has stopped responding. Restart it.")
+        print_json(found.to_json())
     else:
-        say(f"briefd is not running for {record['home']}. Start it with `briefd serve`.")
-    if record["web"]:
-        say(f"Dashboard: {record['web']}")
-    for run in record["running"]:
-        say(f"Running: {run['task']} ({run['id']}), since {local_time(run['started_at'])}")
-    for run in record["queued"]:
-        retry = (
-            f", to be tried again at {local_time(run['not_before'])} after {run['cause']}"
-            if run["not_before"]
-            else ""
-        )
-        say(f"Queued: {run['task']} ({run['id']}){retry}")
-    for matter in record["attention"]:
-        say(
-            f"Needs attention: {matter['message']}"
-            + (f" (briefd why {matter['run']})" if matter["run"] else "")
-        )
-    if not record["attention"]:
-        say("Nothing needs attention.")
-    raise typer.Exit(not record["alive"])
-
-
-def copy_database(
-    url: Annotated[
-        str | None, typer.Argument(metavar="[URL]", help="Default: database_url in the settings.")
-    ] = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Copy this home's SQLite database into an empty PostgreSQL one, whole."""
-    from briefd.cli.opening import open_home
-    from briefd.config.settings import load_settings
-    from briefd.daemon.presence import Presence
-    from briefd.store import copying
-    from briefd.store.database import Database
-
-    opened = open_home(home)
-    target = Database(opened, url or load_settings(opened).database_url)
-    if not target.shared:
-        raise ConfigError(f"Give a postgresql:// address, or set database_url in {opened.settings_file}.")
-    with Presence(opened).held(shared=False):
-        copied = copying.copy_database(Database(opened), target)
-    if as_json:
-        print_json(copied)
-    else:
-        say(f"Copied {copied['runs']:,} runs, {sum(copied.values()):,} rows in all, into {target.place}.")
+        _tell_of_the_daemon(found)
+        _tell_of_its_work(found)
+    raise typer.Exit(0 if found.is_alive else 1)
 
 
 async def _serve(home: Path | None, host: str, port: int | None) -> None:
     from contextlib import AsyncExitStack
 
-    from briefd.cli.opening import open_home
-    from briefd.daemon.daemon import Daemon
+    from briefd.control.opening import open_home
+    from briefd.control.serving import open_to_serve
 
-    daemon = Daemon(open_home(home, with_env=False))
     async with AsyncExitStack() as stack:
-        stack.enter_context(daemon.presence.held(shared=daemon.db.shared))
+        served = stack.enter_context(open_to_serve(open_home(home, with_env=False)))
         if port is not None:
             from briefd.web.server import dashboard
 
-            link = await stack.enter_async_context(dashboard(daemon, host, port))
-            daemon.presence.show_link(link)
+            link = await stack.enter_async_context(dashboard(served, host, port))
+            served.show_link(link)
             remark(f"Dashboard: {link}")
-        await daemon.serve()
+        await served.serve()
+
+
+def _tell_of_the_daemon(found: "HomeStatus") -> None:
+    daemon = found.daemon
+    if daemon is None:
+        say(f"briefd is not running for {found.home}. Start it with `briefd serve`.")
+    elif daemon.is_stuck:
+        say(f"briefd (process {daemon.pid}) has stopped responding. Restart it.")
+    else:
+        say(f"briefd is serving {found.home} (process {daemon.pid}).")
+    if daemon and daemon.web:
+        say(f"Dashboard: {daemon.web}")
+
+
+def _tell_of_its_work(found: "HomeStatus") -> None:
+    for run in found.running:
+        say(f"Running: {run.task} ({run.id}), since {local_time(run.started_at or run.created_at)}")
+    for run in found.queued:
+        retry = (
+            f", to be tried again at {local_time(run.not_before)} after {run.cause}" if run.not_before else ""
+        )
+        say(f"Queued: {run.task} ({run.id}){retry}")
+    for trouble in found.troubles:
+        say(trouble_line(trouble))
+    if not found.troubles:
+        say("Nothing needs attention.")

@@ -2,14 +2,16 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, TaskArgument
 from briefd.cli.output import print_json, print_table, remark, say
-from briefd.core.clock import now
 from briefd.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from briefd.control.tasks import TaskSummary
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -26,29 +28,16 @@ def tasks(context: typer.Context, home: HomeOption = None, as_json: JsonOption =
 @app.command("list")
 def list_tasks(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Show each task's schedule in words, its next fire and its last outcome."""
-    from briefd.cli.opening import open_for_review
-    from briefd.daemon.overview import read_tasks, task_records
+    from briefd.control import tasks
+    from briefd.control.opening import open_to_review
 
-    setup = open_for_review(home)
-    sound, problems = read_tasks(setup.home)
-    records = task_records(setup.db, setup.settings, sound)
+    found = tasks.list_tasks(open_to_review(home))
     if as_json:
-        broken = [
-            {"name": Path(file).stem, "state": "broken", "problem": text} for file, text in problems.items()
-        ]
-        print_json(records + broken)
+        print_json(found.to_json())
     else:
-        rows = [
-            (
-                *(task["name"], task["state"], task["in_words"]),
-                task["next_fire"] and f"{task['next_fire']:%Y-%m-%d %H:%M:%S} {task['timezone']}",
-                *((task["last_run"] or {}).get(name) for name in ("status", "cause")),
-            )
-            for task in records
-        ]
-        print_table(("Task", "State", "Schedule", "Next", "Last", "Cause"), rows)
-    for problem in problems.values():
-        remark(problem)
+        print_table(("Task", "State", "Schedule", "Next", "Last", "Cause"), map(_row, found.sound))
+    for task in found.broken:
+        remark(task.problem)
 
 
 @app.command()
@@ -76,8 +65,8 @@ def new(
       briefd tasks new blog --schedule "0 8 * * 1" \\
         --source https://example.org/feed.xml --each "Summarise in two sentences."
     """
-    from briefd.cli.opening import open_home
-    from briefd.run.authoring import create_task
+    from briefd.control.opening import open_home
+    from briefd.control.task_files import create_task
 
     keys = {"description": description, "schedule": schedule, "timezone": timezone, "model": model}
     keys |= {"instruction": instruction, "each": each, "output": output}
@@ -112,17 +101,13 @@ def next_fires(
     as_json: JsonOption = False,
 ) -> None:
     """Print a task's coming slots."""
-    from briefd.cli.opening import open_home
-    from briefd.config.schedule import on_the_clock
-    from briefd.config.settings import load_settings
-    from briefd.config.task import load_task
+    from briefd.control.opening import open_home
+    from briefd.control.task_files import coming_slots
 
     opened = open_home(home)
-    loaded, settings = load_task(opened.require_task(task)), load_settings(opened)
-    zone = loaded.zone(settings)
     try:
-        start = on_the_clock(datetime.fromisoformat(after), zone) if after else now()
-        fires = [fire.astimezone(zone).isoformat() for fire in loaded.next_fires(start, settings, count)]
+        start = datetime.fromisoformat(after) if after else None
+        fires = [slot.isoformat() for slot in coming_slots(opened, task, start, count)]
     except (ValueError, OverflowError):
         raise ConfigError(f'--after {after}: write a time such as "2027-01-05 09:00".') from None
     if as_json:
@@ -134,13 +119,17 @@ def next_fires(
 
 
 def _set_paused(task: str, paused: bool, home: Path | None, as_json: bool) -> None:
-    from briefd.cli.opening import open_setup
-    from briefd.store.task_state import set_paused
+    from briefd.control.opening import open_to_act
+    from briefd.control.tasks import pause_task
 
-    setup = open_setup(home)
-    setup.home.require_task(task)
-    set_paused(setup.db, task, paused)
+    pause_task(open_to_act(home), task, paused)
     if as_json:
         print_json({"name": task, "paused": paused})
     else:
         say(f"{task} is {'paused' if paused else 'resumed'}.")
+
+
+def _row(task: "TaskSummary") -> tuple[object, ...]:
+    next_fire = task.next_fire and f"{task.next_fire:%Y-%m-%d %H:%M:%S} {task.timezone}"
+    last = task.last_run
+    return task.name, task.state, task.in_words, next_fire, last and last.status, last and last.cause

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from briefd.core.disk import using_disk
-from briefd.core.errors import ConfigError
+from briefd.core.errors import ConfigError, NotFound
 from briefd.core.text import suggestion
 
 
@@ -48,6 +48,10 @@ class Home:
     def log_file(self) -> Path:
         return self.state / "logs" / "briefd.log"
 
+    @property
+    def backups(self) -> Path:
+        return self.state / "backups"
+
     def run_folder(self, run_id: str) -> Path:
         return self.state / "runs" / run_id
 
@@ -72,7 +76,7 @@ class Home:
     def require_task(self, name: str) -> Path:
         files = self.task_files()
         if name not in files:
-            raise ConfigError(f'There is no task "{name}" in {self.tasks}. {suggestion(name, files)}')
+            raise NotFound(f'There is no task "{name}" in {self.tasks}. {suggestion(name, files)}')
         return files[name]
 
     def prepare(self) -> None:

@@ -68,9 +68,11 @@ class TomlEditor:
 
 
 @contextmanager
-def editing(home: Home, file: Path) -> Iterator[TomlEditor]:
+def editing(home: Home, file: Path, *, new: bool = False) -> Iterator[TomlEditor]:
     """No other briefd process edits the home's files meanwhile."""
     with using_disk(file), FileLock(home.state / "edits.lock"):
+        if new and file.exists():
+            raise ConfigError(f"{file} exists already. Edit it, or choose another name.")
         yield TomlEditor(file)
 
 

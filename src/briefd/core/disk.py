@@ -18,15 +18,20 @@ def using_disk(place: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, content: bytes, *, staged: Path | None = None) -> None:
-    """Write to `staged` (by default a hidden neighbour), flush it to the disk, and rename it to `path`."""
+    with replacing(path, staged) as file:
+        file.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path, staged: Path | None = None) -> Iterator[Path]:
+    """Gives `staged` (by default a hidden neighbour) to write, then flushes it and renames it to `path`."""
     path = path.resolve()
     staged = staged or path.with_name(f".{path.name}.{os.getpid()}.part")
     with using_disk(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with staged.open("wb") as file:
-                file.write(content)
-                file.flush()
+            yield staged
+            with staged.open("r+b") as file:
                 os.fsync(file.fileno())
             if path.exists():
                 shutil.copymode(path, staged)

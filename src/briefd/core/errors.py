@@ -2,6 +2,8 @@
 
 from briefd.core.outcomes import PASSING, Cause
 
+_CHECK_THE_DISK = "Check its free space and permissions, and that no other program holds it."
+
 
 class Failure(Exception):
     """Something that ends a run or a command, with its named cause."""
@@ -23,12 +25,13 @@ class ConfigError(Failure):
         super().__init__(Cause.CONFIG, message)
 
 
+class NotFound(ConfigError):
+    """There is no such task, run or report."""
+
+
 class StorageError(Failure):
     """The database or the disk would not take a write or give a read."""
 
-    def __init__(self, place: object, reason: object) -> None:
-        super().__init__(
-            Cause.STORAGE,
-            f"Cannot use {place}: {reason}. Check its free space and permissions, "
-            "and that no other program holds it.",
-        )
+    def __init__(self, place: object, reason: object, advice: str = _CHECK_THE_DISK) -> None:
+        super().__init__(Cause.STORAGE, f"Cannot use {place}: {reason}. {advice}")
+        self.reason = reason

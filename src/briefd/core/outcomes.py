@@ -80,3 +80,27 @@ PASSING = frozenset(
         Cause.REPORT_INVALID,
     }
 )
+
+
+class WarningCode(StrEnum):
+    """A reply that is incomplete is warned of under its `Cause`."""
+
+    DANGER_ZONE = "danger_zone"
+    CALL_REFUSED = "call_refused"
+    CALL_FAILED = "call_failed"
+    CALL_UNKNOWN = "call_unknown"
+    CALL_ORPHANED = "call_orphaned"
+    ITEM_FAILED = "item_failed"
+    MODEL_FALLBACK = "model_fallback"
+    CARD_CORRECTED = "card_corrected"
+    LIMIT_ASSUMED = "limit_assumed"
+    UNPRICED_MODEL = "unpriced_model"
+    PROMPT_DROPPED = "prompt_dropped"
+    INDEX_STALE = "index_stale"
+
+
+class CostLimit(StrEnum):
+    """By the key that sets it."""
+
+    RUN = "max_cost"
+    DAY = "daily_cost_limit"

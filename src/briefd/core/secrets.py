@@ -9,6 +9,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from enum import Enum
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
@@ -48,6 +49,10 @@ def seal(data: Any) -> Any:
     return _map_text(data, partial(_pattern().sub, lambda found: f"{_OPENER}{_names.get(found[0], '')}]"))
 
 
+def is_sealed(text: str) -> bool:
+    return _SEALED.search(text) is not None
+
+
 def unseal(data: Any) -> Any:
     values = {"": _OPENER} | {name: value for value, name in _names.items()}
 
@@ -64,10 +69,13 @@ def _pattern() -> re.Pattern[str]:
 
 
 def _map_text(data: Any, change: Callable[[str], str]) -> Any:
+    """A dataclass becomes a dict. The names of its fields, and enums, are our own words and hold no secret."""
     if isinstance(data, str):
-        return change(data)
+        return data if isinstance(data, Enum) else change(data)
     if isinstance(data, dict):
-        return {change(key): _map_text(value, change) for key, value in data.items()}
+        return {_map_text(key, change): _map_text(value, change) for key, value in data.items()}
     if isinstance(data, (list, tuple)):
         return [_map_text(value, change) for value in data]
+    if hasattr(data, "__dataclass_fields__"):
+        return {name: _map_text(value, change) for name, value in vars(data).items()}
     return data

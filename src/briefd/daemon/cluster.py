@@ -14,18 +14,13 @@ from procrastinate import App, PsycopgConnector
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from procrastinate.jobs import Status as JobStatus
 from procrastinate.schema import SchemaManager
-from sqlalchemy import column, inspect, literal_column, select, table
 
-from briefd.audit.lease import HEARTBEAT, SILENCE
+from briefd.audit.runs import startable
 from briefd.core.errors import StorageError
-from briefd.daemon.workers import Workers, startable
-from briefd.store.database import Database
-from briefd.store.tables import runs
+from briefd.daemon.workers import Workers
+from briefd.store.cluster_queue import create_queue
+from briefd.store.lease import HEARTBEAT, SILENCE
 
-_JOBS = table("procrastinate_jobs", column("queueing_lock"), column("status"))
-_HAS_A_JOB = (
-    select(1).where(_JOBS.c.queueing_lock == runs.c.id, _JOBS.c.status == literal_column("'todo'")).exists()
-)
 _BATCH = 200
 
 
@@ -43,7 +38,7 @@ class Cluster:
         if self.worker and self.worker.done():
             self.worker.result()  # a node that can run nothing must not go on looking alive
         try:
-            for run in startable(self._db, _BATCH, ~_HAS_A_JOB):
+            for run in startable(self._db, _BATCH, without_job=True):
                 with suppress(AlreadyEnqueued):  # by another node, a moment ago
                     await self._job.configure(queueing_lock=run.id).defer_async(run_id=run.id)
             if time.monotonic() > self._next_reaping:
@@ -69,7 +64,7 @@ class Cluster:
             await asyncio.sleep(1)
 
     async def _try_run(self, run_id: str) -> None:
-        for run in startable(self._db, 1, runs.c.id == run_id):
+        for run in startable(self._db, 1, only=run_id):
             if work := self._workers.start(run):
                 # Waiting holds one of the worker's places. The run outlives a worker that is restarted.
                 await asyncio.wait([work])
@@ -86,7 +81,7 @@ class Cluster:
 
 @asynccontextmanager
 async def join_cluster(workers: Workers) -> AsyncIterator[Cluster]:
-    _create_queue(workers.db)
+    create_queue(workers.db, SchemaManager.get_schema())
     cluster = Cluster(workers)
     async with cluster.app.open_async():
         worker = cluster.worker = asyncio.create_task(cluster.work())
@@ -95,12 +90,3 @@ async def join_cluster(workers: Workers) -> AsyncIterator[Cluster]:
         finally:
             worker.cancel()
             await asyncio.wait([worker], timeout=2)
-
-
-def _create_queue(db: Database) -> None:
-    with db.write(), db.explained():
-        db.take_turns("schema")
-        if not inspect(db.connection).has_table(_JOBS.name):
-            db.connection.exec_driver_sql(
-                SchemaManager.get_schema(), execution_options={"no_parameters": True}
-            )

@@ -10,25 +10,26 @@ from datetime import timedelta
 from loguru import logger
 
 from briefd.audit.calls import sweep_orphans
-from briefd.audit.lease import forget_dead_owners
-from briefd.audit.runs import Run, busy_tasks, create_run
+from briefd.audit.runs import next_retry
 from briefd.config.home import Home
 from briefd.core.clock import now
-from briefd.core.errors import ConfigError, StorageError
-from briefd.core.outcomes import Trigger
+from briefd.core.errors import StorageError
 from briefd.core.text import counted
+from briefd.daemon.file_alerts import report_problems
+from briefd.daemon.file_problems import describe_problem
 from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import Outage
-from briefd.daemon.presence import STUCK_AFTER, Presence
 from briefd.daemon.pruning import prune
 from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
 from briefd.daemon.timer import Timer
-from briefd.daemon.watching import log_check, report_problems, watch
+from briefd.daemon.watching import log_check, watch
 from briefd.daemon.workers import Workers
-from briefd.delivery.courier import Courier
+from briefd.delivery.courier import Courier, send_now
 from briefd.run.recovery import expire_unstarted, recover
-from briefd.store.database import Database
-from briefd.store.task_state import set_paused
+from briefd.store.database import FormatMoved
+from briefd.store.lease import forget_dead_owners
+from briefd.store.opening import open_database
+from briefd.store.presence import STUCK_AFTER, Presence
 
 # Seconds between rounds of each chore.
 _TICK, _RESCAN, _PRUNE = 5, 60, 3600
@@ -39,11 +40,12 @@ _WARM_UP = timedelta(seconds=3 * _TICK)
 class Daemon:
     def __init__(self, home: Home) -> None:
         self.config = LiveConfig(home)
+        self.config.require_settings()
         self._database_url = self.config.settings.database_url
-        self.db = Database(home, self._database_url)
+        self.db = open_database(home, self._database_url)
         self.presence = Presence(home)
         self.courier = Courier(self.db, lambda: (self.config.settings, self.config.tasks))
-        self._workers = Workers(self.db, self.config, self._wake)
+        self._workers = Workers(self.db, self.config, self.wake)
         self._timer = Timer(self._note_due)
         self._outage = Outage()
         self._woken = asyncio.Event()
@@ -58,20 +60,10 @@ class Daemon:
     def is_healthy(self) -> bool:
         return not self._outage.is_on and time.monotonic() - self._last_round[0] < STUCK_AFTER
 
-    def run_now(self, name: str) -> Run:
-        with self.db.write():
-            self.db.take_turns("slots")
-            if name not in self.config.tasks:
-                raise ConfigError(f'There is no task "{name}" that loads. `briefd check` says why.')
-            if name in busy_tasks(self.db):
-                raise ConfigError(f"{name} is queued or running already.")
-            run = create_run(self.db, name, Trigger.MANUAL)
-        assert run, "only a slot can have a record already"
-        self._wake()
-        return run
-
-    def pause(self, name: str, paused: bool) -> None:
-        set_paused(self.db, name, paused)
+    def wake(self) -> None:
+        """There may be a run to start or a message to send."""
+        self._woken.set()
+        self.courier.wake()
 
     async def serve(self) -> None:
         """Until SIGTERM or Ctrl-C. Runs under way are handed back, and the next start resumes them."""
@@ -109,11 +101,17 @@ class Daemon:
         while True:
             self._woken.clear()
             try:
+                self.db.require_format()
                 self._keep_house()
                 self._claim()
                 await dispatch()
                 nap = self._nap()
                 self._outage.end()
+            except FormatMoved as error:
+                await send_now(
+                    "briefd has stopped: storage", error.message, self.config.listener, self.config.settings
+                )
+                raise
             except StorageError as error:
                 affected = [self.config.tasks[name] for name in self._due if name in self.config.tasks]
                 self._outage.report(error, affected or [self.config.listener], self.config.settings)
@@ -125,7 +123,7 @@ class Daemon:
 
     def _nap(self) -> float:
         nap = min(self._next.values()) - time.monotonic()
-        retry = self._workers.next_retry()
+        retry = next_retry(self.db)
         return min(nap, wait) if retry and (wait := (retry - now()).total_seconds()) > 0 else nap
 
     def _keep_house(self) -> None:
@@ -172,7 +170,7 @@ class Daemon:
             "Serving {}, {} of them on a schedule", counted(len(config.tasks), "task"), len(schedules)
         )
         for problem in config.problems.values():
-            logger.error("{}", problem)
+            logger.error("{}", describe_problem(problem))
         if config.settings.database_url != self._database_url:
             logger.warning("database_url has changed. It takes effect when briefd is restarted.")
         if self._check:
@@ -194,7 +192,3 @@ class Daemon:
     def _note_edit(self) -> None:
         self._next["rescan"] = 0
         self._woken.set()
-
-    def _wake(self) -> None:
-        self._woken.set()
-        self.courier.wake()

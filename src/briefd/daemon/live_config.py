@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,26 +17,33 @@ from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task, build_task
 from briefd.core.errors import ConfigError
+from briefd.daemon.file_problems import THE_HOME, FileProblem, InUse
 from briefd.models.registry import Registry, load_registry
 
 T = TypeVar("T")
-_KEPT = " The last good version stays in use."
 
 
 class LiveConfig:
-    def __init__(self, home: Home) -> None:
+    """Only the daemon `keeps_copies` of what has loaded. A command reads them, to see what it would."""
+
+    def __init__(self, home: Home, *, keeps_copies: bool = True) -> None:
         self.home = home
+        self._keeps_copies = keeps_copies
         self.settings = Settings()
         self.cards = Registry(home.cards_file)
         self.tasks: dict[str, Task] = {}
         # What is wrong with each broken file, by its path in the home.
-        self.problems: dict[str, str] = {}
+        self.problems: dict[str, FileProblem] = {}
         self._stamps: dict[str, tuple[int, int, int] | None] = {}
         self.reload()
-        if "." in self.problems:
-            raise ConfigError(self.problems["."].removesuffix(_KEPT))
-        if (problem := self.problems.get(self.name_of(home.settings_file))) and not problem.endswith(_KEPT):
-            raise ConfigError(problem)
+
+    def require_settings(self) -> None:
+        """A daemon cannot start without them, not knowing its database."""
+        if unreadable := self.problems.get(THE_HOME):
+            raise ConfigError(unreadable.mistake)
+        problem = self.problems.get(self.name_of(self.home.settings_file))
+        if problem and problem.in_use is InUse.NOTHING:
+            raise ConfigError(problem.mistake)
 
     def reload(self) -> bool:
         """Read what has changed. False if nothing has. A folder that cannot be read changes nothing."""
@@ -44,9 +52,10 @@ class LiveConfig:
                 with suppress(FileNotFoundError):
                     next((file.lstat() for file in folder.iterdir()), None)
         except OSError as error:
-            self.problems["."] = f"{error.filename}: cannot be read: {error.strerror}.{_KEPT}"
+            mistake = f"{error.filename}: cannot be read: {error.strerror}."
+            self.problems[THE_HOME] = FileProblem(mistake, InUse.LAST_GOOD_VERSION)
             return False
-        self.problems.pop(".", None)
+        self.problems.pop(THE_HOME, None)
         return self._read_changes()
 
     def _read_changes(self) -> bool:
@@ -84,6 +93,11 @@ class LiveConfig:
     def name_of(self, file: Path) -> str:
         return file.relative_to(self.home.root).as_posix()
 
+    def task_in(self, name: str) -> str | None:
+        """The task whose file has this path in the home."""
+        file = self.home.root / name
+        return file.stem if file.parent == self.home.tasks else None
+
     def _task_files(self) -> set[str]:
         """Those there are and those there were. As strings, since paths would be most of a rescan's cost."""
         known = {name for name, stamp in self._stamps.items() if stamp and name.startswith("tasks/")}
@@ -107,10 +121,11 @@ class LiveConfig:
             text = read_text(file)
             loaded = build(parse_toml(text, file), file)
         except ConfigError as error:
-            self.problems[self.name_of(file)] = error.message
+            name = self.name_of(file)
+            self.problems[name] = FileProblem(error.message, task=self.task_in(name))
             with suppress(ConfigError):  # there is no good version, and the problem above stands alone
                 earlier = build(read_toml(self.home.last_good(file)), file)
-                self.problems[self.name_of(file)] += _KEPT
+                self.problems[name] = replace(self.problems[name], in_use=InUse.LAST_GOOD_VERSION)
                 return earlier
             return None
         self._keep(file, text)
@@ -120,7 +135,7 @@ class LiveConfig:
         try:
             load_env(self.home.env_file)
         except ConfigError as error:
-            self.problems[".env"] = f"{error} Its other lines are in use."
+            self.problems[".env"] = FileProblem(error.message, InUse.OTHER_LINES)
 
     def _load_cards(self) -> None:
         """Card by card, so that one broken card holds back no edit to another."""
@@ -130,20 +145,23 @@ class LiveConfig:
         kept = {key: good[key] for key in broken if key in good}
         self.cards = Registry(file, edited.custom | kept, None if kept else edited.problem)
         if broken:
-            self.problems[self.name_of(file)] = " ".join(dict.fromkeys(broken.values())) + _KEPT * bool(kept)
+            in_use = InUse.LAST_GOOD_VERSION if kept else InUse.NOTHING
+            self.problems[self.name_of(file)] = FileProblem(" ".join(dict.fromkeys(broken.values())), in_use)
         sound = {key: table for key, table in self.cards.custom.items() if key in kept or key not in broken}
         self._keep(file, tomli_w.dumps({"models": sound}))
 
     def _keep(self, file: Path, text: str | None) -> None:
+        if not self._keeps_copies:
+            return
         copy = self.home.last_good(file)
         try:
             if text is None:
                 copy.unlink(missing_ok=True)
             elif not copy.exists() or copy.read_bytes() != text.encode():
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                draft = copy.with_suffix(".part")
-                draft.write_bytes(text.encode())
-                draft.replace(copy)
+                staged = copy.with_suffix(".part")
+                staged.write_bytes(text.encode())
+                staged.replace(copy)
         except OSError as error:
             logger.warning(
                 "Cannot keep the last good version of {} in {}: {}", file.name, copy.parent, error.strerror

@@ -1,35 +1,29 @@
 """Accounting for every due slot: each gets one record, as a run or as missed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import takewhile
 
 from loguru import logger
-from sqlalchemy import bindparam, select
 
-from briefd.audit.runs import busy_tasks, create_run, find_runs, get_run
+from briefd.audit.runs import Run, busy_tasks, find_runs, open_runs
+from briefd.audit.transitions import miss_more_slots, miss_slots, queue_slot
 from briefd.config.schedule import parse_schedule
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
-from briefd.core.outcomes import Cause, Status, Trigger
+from briefd.core.outcomes import Cause, Status
 from briefd.core.text import counted
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.announce import announce
-from briefd.store.database import AnyRow, Database
-from briefd.store.tables import runs
-from briefd.store.tables import tasks as states
+from briefd.store.database import Database
+from briefd.store.task_state import SlotAccount, add_tasks, save_slot_accounts, slot_accounts
 
 # However strict `catch_up` is, a busy daemon may be this late for a slot that it was up for.
 _ON_TIME = timedelta(seconds=30)
 # As in cron, a clock that goes back further than this was wrong before, and the schedule starts afresh.
 _CLOCK_CORRECTION = timedelta(hours=3)
-_ADVANCE = states.update().where(states.c.name == bindparam("task"))
-_MESSAGES = {
-    Cause.TOO_LATE: "briefd was stopped, or the machine was asleep, and by the time it was back it was too late.",
-    Cause.OVERLAP: "An earlier run of the task had not ended, and a task never overlaps itself.",
-}
 
 
 @dataclass(frozen=True)
@@ -54,10 +48,10 @@ def due_slots(
     return Due(first, latest, count, is_on_time or at - latest <= task.catch_up_from(latest, settings))
 
 
-def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, str]:
+def scheduled(tasks: Mapping[str, Task], settings: Settings) -> dict[str, tuple[str, str]]:
     """The schedule and zone of each task that has slots."""
     return {
-        name: f"{task.schedule} {task.zone(settings)}"
+        name: (task.schedule, str(task.zone(settings)))
         for name, task in tasks.items()
         if task.enabled and task.schedule
     }
@@ -68,35 +62,33 @@ def adopt_schedules(db: Database, config: LiveConfig, up_since: datetime) -> Non
     schedules = scheduled(config.tasks, config.settings)
     with db.write():
         db.take_turns("slots")
-        if schedules:
-            db.execute(db.insert_new(states), [{"name": name, "paused": False} for name in schedules])
-        changes = []
-        for state in db.rows(
-            select(states.c.name, states.c.paused, states.c.schedule, states.c.accounted_to)
-        ):
-            schedule, start = schedules.get(state.name), now()
-            if state.schedule == schedule and (state.accounted_to or start) < start + _CLOCK_CORRECTION:
+        add_tasks(db, schedules)
+        changed = []
+        for account in slot_accounts(db):
+            schedule, zone = schedules.get(account.task, (None, None))
+            start = now()
+            is_same = (account.schedule, account.timezone) == (schedule, zone)
+            if is_same and (account.accounted_to or start) < start + _CLOCK_CORRECTION:
                 continue
             if schedule:
-                saved_at = config.saved_at(state.name)
+                saved_at = config.saved_at(account.task)
                 start = saved_at if max(up_since, start - _ON_TIME) < saved_at < start else start
-                if state.schedule and not state.paused:
-                    edited_at = saved_at if state.accounted_to < saved_at < start else start
-                    _close_old_schedule(db, config.tasks[state.name], config.settings, state, edited_at)
-            changes.append({"task": state.name, "schedule": schedule, "accounted_to": start})
-        if changes:
-            db.execute(_ADVANCE, changes)
+                _close_old_schedule(db, config, account, start)
+            changed.append(replace(account, schedule=schedule, timezone=zone, accounted_to=start))
+        save_slot_accounts(db, changed)
 
 
-def _close_old_schedule(
-    db: Database, task: Task, settings: Settings, state: AnyRow, edited_at: datetime
-) -> None:
+def _close_old_schedule(db: Database, config: LiveConfig, account: SlotAccount, new_start: datetime) -> None:
     """A schedule that was edited while briefd was down still had slots until then."""
-    schedule, _, zone = state.schedule.rpartition(" ")
+    if account.paused or not (account.schedule and account.accounted_to):
+        return
+    saved_at = config.saved_at(account.task)
+    edited_at = saved_at if account.accounted_to < saved_at < new_start else new_start
     # "local" is the name of a machine's zone that has no other.
-    before = task.model_copy(update={"schedule": schedule, "timezone": None if zone == "local" else zone})
-    if due := due_slots(before, settings, state.accounted_to, edited_at, edited_at):
-        _miss(db, before, settings, due.first, due.count, Cause.TOO_LATE)
+    zone = None if account.timezone == "local" else account.timezone
+    before = config.tasks[account.task].model_copy(update={"schedule": account.schedule, "timezone": zone})
+    if due := due_slots(before, config.settings, account.accounted_to, edited_at, edited_at):
+        _miss(db, before, config.settings, due.first, due.count, Cause.TOO_LATE)
 
 
 def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_since: datetime) -> None:
@@ -104,17 +96,16 @@ def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_sinc
     by_name = {task.name: task for task in tasks}
     with db.write():
         db.take_turns("slots")
-        busy = busy_tasks(db)
-        watched = select(states.c.name, states.c.accounted_to).where(
-            states.c.name.in_(by_name), ~states.c.paused
-        )
+        busy = busy_tasks(open_runs(db), is_served=True)
         advanced = []
-        for name, accounted_to in db.rows(watched):
-            if accounted_to and (due := due_slots(by_name[name], settings, accounted_to, now(), up_since)):
-                _record(db, by_name[name], settings, due, name in busy)
-                advanced.append({"task": name, "accounted_to": due.latest})
-        if advanced:
-            db.execute(_ADVANCE, advanced)
+        for account in slot_accounts(db, by_name):
+            if account.paused or not account.accounted_to:
+                continue
+            task = by_name[account.task]
+            if due := due_slots(task, settings, account.accounted_to, now(), up_since):
+                _record(db, task, settings, due, task.name in busy)
+                advanced.append(replace(account, accounted_to=due.latest))
+        save_slot_accounts(db, advanced)
 
 
 def _record(db: Database, task: Task, settings: Settings, due: Due, is_busy: bool) -> None:
@@ -123,28 +114,28 @@ def _record(db: Database, task: Task, settings: Settings, due: Due, is_busy: boo
     if due.latest_is_in_time and is_busy:
         _miss(db, task, settings, due.latest, 1, Cause.OVERLAP)
     elif due.latest_is_in_time:
-        create_run(db, task.name, Trigger.SCHEDULE, scheduled_for=due.latest)
+        queue_slot(db, task.name, due.latest)
 
 
 def _miss(db: Database, task: Task, settings: Settings, first: datetime, count: int, cause: Cause) -> None:
     """Consecutive slots that are missed for one cause share a row."""
-    last = next(iter(find_runs(db, runs.c.task == task.name, limit=1)), None)
+    last = next(iter(find_runs(db, task.name, limit=1)), None)
     is_same = last and (last.status, last.cause) == (Status.MISSED, cause)
+    missed: Run | None
     if last and is_same and task.next_fires(last.slot, settings, last.slots)[-1:] == [first]:
-        db.execute(
-            runs.update().where(runs.c.id == last.id).values(slots=last.slots + count, finished_at=now())
-        )
-        missed = get_run(db, last.id)
+        missed = miss_more_slots(db, last, count)
     else:
-        message = _MESSAGES[cause]
-        if cause is Cause.TOO_LATE:
-            patience = spell_duration(task.catch_up_from(first, settings))
-            message += f" Only the latest slot is made up for, within catch_up ({patience})."
-        ending = {"status": Status.MISSED, "cause": cause, "message": message, "finished_at": now()}
-        if not (
-            made := create_run(db, task.name, Trigger.SCHEDULE, scheduled_for=first, slots=count, **ending)
-        ):
-            return
-        missed = made
-    logger.bind(run=missed.id).warning("{} missed {} ({})", task.name, counted(count, "slot"), cause)
-    announce(db, missed, task, settings)
+        missed = miss_slots(db, task.name, first, count, cause, _why_missed(task, settings, first, cause))
+    if missed:
+        logger.bind(run=missed.id).warning("{} missed {} ({})", task.name, counted(count, "slot"), cause)
+        announce(db, missed, task, settings)
+
+
+def _why_missed(task: Task, settings: Settings, first: datetime, cause: Cause) -> str:
+    if cause is Cause.OVERLAP:
+        return "An earlier run of the task had not ended, and a task never overlaps itself."
+    patience = spell_duration(task.catch_up_from(first, settings))
+    return (
+        "briefd was stopped, or the machine was asleep, and by the time it was back it was too late. "
+        f"Only the latest slot is made up for, within catch_up ({patience})."
+    )

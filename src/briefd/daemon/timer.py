@@ -27,7 +27,7 @@ class _ScheduleTrigger(BaseTrigger):  # type: ignore[misc]
 class Timer:
     def __init__(self, on_due: Callable[[str], None]) -> None:
         self._on_due = on_due
-        self._set: dict[str, str] = {}
+        self._set: dict[str, tuple[str, str]] = {}
         # The default grace of a second would drop fires when many come together.
         defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 100}
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults=defaults)

@@ -1,25 +1,14 @@
-"""Noticing edits, and telling the user what is wrong with them."""
+"""Noticing edits, and logging what `briefd check` makes of them."""
 
 import asyncio
 import json
 import sys
 from collections.abc import Callable
-from datetime import timedelta
-from pathlib import Path
 
 from loguru import logger
 from watchfiles import awatch
 
 from briefd.config.home import Home
-from briefd.config.task import Task
-from briefd.core.clock import now
-from briefd.core.text import printable
-from briefd.daemon.live_config import LiveConfig
-from briefd.delivery.alerts import clear_alert, raise_alert, standing_alerts
-from briefd.delivery.channels import alert_channels
-from briefd.store.database import Database
-from briefd.store.tables import alerts
-from briefd.store.task_state import paused_tasks
 
 
 async def watch(home: Home, on_edit: Callable[[], None]) -> None:
@@ -37,40 +26,6 @@ async def watch(home: Home, on_edit: Callable[[], None]) -> None:
 
 def _is_config(_: object, path: str) -> bool:
     return path.endswith((".toml", ".env"))
-
-
-def report_problems(db: Database, config: LiveConfig) -> None:
-    """Alert on each broken file, remind of what still stands, and withdraw what no longer applies."""
-    for name, problem in config.problems.items():
-        body = f"Cause: config\nTo see what is wrong, run: briefd check\n\n{problem}"
-        title = f"{'The home' if name == '.' else name} does not load"
-        raise_alert(db, printable(f"file {name}"), title, body, _answering_for(name, config), config.settings)
-    if "." in config.problems:
-        return
-    broken = set(map(printable, config.problems))
-    for alert in standing_alerts(db):
-        kind, _, name = alert.subject.partition(" ")
-        if kind == "file" and name in broken:
-            continue
-        if not (config.home.root / name if kind == "file" else config.home.task_file(name)).exists():
-            db.execute(alerts.delete().where(alerts.c.subject == alert.subject))
-        elif kind == "file":
-            title = f"{'The home' if name == '.' else name} loads again"
-            clear_alert(db, alert.subject, title, _answering_for(name, config), config.settings)
-        elif (task := config.tasks.get(name)) and _is_long_until_its_next_run(db, task, config):
-            raise_alert(db, alert.subject, alert.title, alert.body, task, config.settings)
-
-
-def _answering_for(file: str, config: LiveConfig) -> Task | None:
-    own = config.tasks.get(Path(file).stem) if file.startswith("tasks/") else None
-    return own if own and alert_channels(own, config.settings) else config.listener
-
-
-def _is_long_until_its_next_run(db: Database, task: Task, config: LiveConfig) -> bool:
-    """A run that comes soon brings its own reminder, or the recovery."""
-    coming = task.next_fires(now(), config.settings)
-    is_far = bool(coming) and coming[0] - now() > timedelta(hours=2)
-    return is_far and task.enabled and task.name not in paused_tasks(db)
 
 
 async def log_check(home: Home) -> None:

@@ -3,42 +3,26 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from importlib import import_module
 
-from sqlalchemy import ColumnElement, bindparam, func, select
-
 from briefd.audit.ledger import LeaseLost
-from briefd.audit.runs import Run, take_run
+from briefd.audit.runs import Run, startable
+from briefd.audit.transitions import take_run
 from briefd.config.settings import Settings
-from briefd.core.clock import now
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Status
 from briefd.daemon.live_config import LiveConfig
-from briefd.delivery.alerts import raise_alert
+from briefd.delivery.alerts import AlertKind, Subject, raise_alert
 from briefd.delivery.courier import send_now
 from briefd.models.providers import module_for
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld, fail
 from briefd.store.database import Database
-from briefd.store.tables import runs
 from briefd.store.task_state import paused_tasks
 
 # What most runs load on first use, whatever their model.
-_RUN_MODULES = ("briefd.run.pipeline", "httpcore2", "jinja2", "jsonschema")
-_HOLDERS = runs.alias("holders")
-_QUEUED = runs.c.status == Status.QUEUED.value
-_NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
-_IS_DUE = runs.c.not_before.is_(None) | (runs.c.not_before <= bindparam("now"))
-_IS_HELD = select(_HOLDERS.c.id).where(_HOLDERS.c.holds == runs.c.task).exists()
-_STARTABLE = select(runs).where(_QUEUED, _IS_DUE, ~_IS_HELD).order_by(runs.c.number).limit(bindparam("most"))
-
-
-def startable(db: Database, limit: int, *conditions: ColumnElement[bool]) -> list[Run]:
-    """Queued runs whose time has come and whose task is free, oldest first."""
-    query = _STARTABLE.where(*conditions) if conditions else _STARTABLE
-    return [Run.of(row) for row in db.rows(query, {"now": now(), "most": limit})]
+_RUN_MODULES = ("briefd.run.execution", "httpcore2", "jinja2", "jsonschema")
 
 
 class Workers:
@@ -91,17 +75,13 @@ class Workers:
             with suppress(ConfigError):  # a broken card is reported by its run
                 module_for(config.cards.card(key))
 
-    def next_retry(self) -> datetime | None:
-        moment: datetime | None = self.db.value(_NEXT_RETRY)
-        return moment
-
     def save_failures(self) -> None:
         while self._unsaved:
             job, failure, was_told = self._unsaved[0]
             with suppress(LeaseLost), self.db.write(durable=True):
                 if was_told:  # noted with no channel, so that the same alert does not go out again
-                    title = _title(job, failure)
-                    raise_alert(self.db, f"task {job.task.name}", title, failure.message, None, Settings())
+                    subject, title = Subject(AlertKind.TASK, job.task.name), _title(job, failure)
+                    raise_alert(self.db, subject, title, failure.message, None, Settings())
                 fail(job, failure)
             del self._unsaved[0]
 
@@ -114,7 +94,7 @@ class Workers:
             await asyncio.wait(self._working.values(), timeout=5)
 
     async def _work(self, job: Job) -> None:
-        from briefd.run.pipeline import execute
+        from briefd.run.execution import execute
 
         if failure := await execute(job):
             # In a cluster the run goes on once the database is back, so only the outage is reported.

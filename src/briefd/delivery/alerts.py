@@ -3,33 +3,58 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import local_time, now
 from briefd.delivery.channels import alert_channels
 from briefd.delivery.outbox import DeliveryStatus, Purpose, queue
-from briefd.store.database import Database
+from briefd.store.database import AnyRow, Database
 from briefd.store.tables import alerts, outbox
 
 # Short of a day, or a daily task that fails a little sooner than yesterday would skip its reminder.
 _REMIND_AFTER = timedelta(hours=23, minutes=30)
 
 
+class AlertKind(StrEnum):
+    # A task's run failed, was missed or has headlines only.
+    TASK = "task"
+    # A task's report was not delivered.
+    DELIVERY = "delivery"
+    # A file does not load.
+    FILE = "file"
+
+
+@dataclass(frozen=True)
+class Subject:
+    kind: AlertKind
+    # The task's name, or the file's path in the home.
+    name: str
+
+
 @dataclass(frozen=True)
 class Alert:
-    subject: str
+    subject: Subject
+    # The latest run that had the trouble. It may have been pruned.
+    run: str | None
     since: datetime
     told_at: datetime
     title: str
     body: str
 
+    @classmethod
+    def of(cls, row: AnyRow) -> "Alert":
+        return cls(
+            Subject(AlertKind(row.kind), row.name), row.run, row.since, row.told_at, row.title, row.body
+        )
+
 
 def raise_alert(
     db: Database,
-    subject: str,
+    subject: Subject,
     title: str,
     body: str,
     task: Task | None,
@@ -42,27 +67,28 @@ def raise_alert(
 
     `is_news` is asked whether this differs from all that the user has heard since the trouble began.
     """
-    this = alerts.update().where(alerts.c.subject == subject)
+    latest = {"title": title, "body": body} | ({"run": run_id} if run_id else {})
+    update = alerts.update().where(_is_about(subject)).values(latest)
     with db.write():
-        db.take_turns(f"alert {subject}")
+        db.take_turns(f"alert {subject.kind} {subject.name}")
         standing = _standing(db, subject)
         if standing is None:
-            db.execute(alerts.insert(), vars(Alert(subject, now(), now(), title, body)))
+            db.execute(alerts.insert(), vars(subject) | latest | {"since": now(), "told_at": now()})
             tell(db, title, body, task, settings, run_id)
         elif title != standing.title and is_news(standing.since):
-            db.execute(this.values(told_at=now(), title=title, body=body))
+            db.execute(update.values(told_at=now()))
             tell(db, title, body, task, settings, run_id)
         elif now() - standing.told_at >= _REMIND_AFTER:
-            db.execute(this.values(told_at=now(), title=title, body=body))
+            db.execute(update.values(told_at=now()))
             lasting = f"{body}\n\nThe trouble began at {local_time(standing.since)}."
             tell(db, f"Reminder: {title}", lasting, task, settings, run_id)
         elif (title, body) != (standing.title, standing.body):
-            db.execute(this.values(title=title, body=body))
+            db.execute(update)
 
 
 def clear_alert(
     db: Database,
-    subject: str,
+    subject: Subject,
     title: str,
     task: Task | None,
     settings: Settings,
@@ -74,12 +100,17 @@ def clear_alert(
         return
     body = f"The trouble that began at {local_time(standing.since)} has passed: {standing.title}"
     with db.write():
-        if db.execute(alerts.delete().where(alerts.c.subject == subject)).rowcount:
+        if withdraw_alert(db, subject):
             tell(db, title, body, task, settings, run_id)
 
 
+def withdraw_alert(db: Database, subject: Subject) -> bool:
+    """End it without a word. False if it does not stand."""
+    return bool(db.execute(alerts.delete().where(_is_about(subject))).rowcount)
+
+
 def standing_alerts(db: Database) -> list[Alert]:
-    return [Alert(**row._asdict()) for row in db.rows(select(alerts).order_by(alerts.c.since))]
+    return [Alert.of(row) for row in db.rows(select(alerts).order_by(alerts.c.since))]
 
 
 def tell(
@@ -92,6 +123,10 @@ def tell(
     queue(db, Purpose.ALERT, alert_channels(task, settings), title, body, run_id=run_id, task_name=name)
 
 
-def _standing(db: Database, subject: str) -> Alert | None:
-    row = db.row(select(alerts).where(alerts.c.subject == subject))
-    return Alert(**row._asdict()) if row else None
+def _standing(db: Database, subject: Subject) -> Alert | None:
+    row = db.row(select(alerts).where(_is_about(subject)))
+    return Alert.of(row) if row else None
+
+
+def _is_about(subject: Subject) -> ColumnElement[bool]:
+    return (alerts.c.kind == subject.kind) & (alerts.c.name == subject.name)

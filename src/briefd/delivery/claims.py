@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select, true
 
-from briefd.audit.lease import is_alive, this_process
 from briefd.core.clock import now
 from briefd.delivery.message import Signal
 from briefd.delivery.outbox import DeliveryStatus, Purpose
 from briefd.store.database import Database
+from briefd.store.lease import is_alive, this_process
 from briefd.store.tables import outbox
 
 _other = outbox.alias()

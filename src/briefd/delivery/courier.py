@@ -8,7 +8,6 @@ from typing import Any
 from loguru import logger
 from sqlalchemy import Row
 
-from briefd.audit.lease import HEARTBEAT
 from briefd.audit.reports import kept_report
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -20,6 +19,7 @@ from briefd.delivery.message import Outgoing, Signal, Undelivered
 from briefd.delivery.outbox import Purpose
 from briefd.delivery.retries import settle
 from briefd.store.database import Database
+from briefd.store.lease import HEARTBEAT
 
 # Seconds. Even an idle courier looks now and then: other processes leave rows, and clocks jump.
 _LONGEST_NAP = 15.0

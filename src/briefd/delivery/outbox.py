@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -35,6 +36,9 @@ class DeliveryStatus(StrEnum):
     SENT = "sent"
     FAILED = "failed"
     UNKNOWN = "unknown"
+
+
+UNDER_WAY = (DeliveryStatus.PENDING, DeliveryStatus.SENDING)
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ def resend(db: Database, run: Run, task: Task) -> int:
     if not (run.is_real and run.status in PUBLISHED and kept_report(db, run.id)):
         raise ConfigError(f"Run {run.id} published no report. `briefd runs {run.task}` shows which did.")
     if not task.notify:
-        raise ConfigError(f'{db.home.task_file(task.name)} has no channel. Add notify = ["${{NTFY_URL}}"].')
+        raise ConfigError(f'{db.home.task_file(task.name)} has no channel. Add notify = ["${{NOTIFY_URL}}"].')
     # A copy that is still waiting would arrive on top of the new one.
     waiting = (outbox.c.kind == Purpose.REPORT) & (outbox.c.status == DeliveryStatus.PENDING)
     with db.write(durable=True):
@@ -112,6 +116,31 @@ def deliveries(db: Database, run_ids: Iterable[str]) -> dict[str, list[Delivery]
         for row in db.rows(batch):
             found[row.run].append(Delivery.of(row))
     return found
+
+
+def still_failing(db: Database) -> list[Delivery]:
+    """The reports that have failed to get through, and are being tried again."""
+    query = select(outbox).where(
+        outbox.c.status.in_(UNDER_WAY), outbox.c.kind == Purpose.REPORT, outbox.c.error.is_not(None)
+    )
+    return [Delivery.of(row) for row in db.rows(query.order_by(outbox.c.id))]
+
+
+def count_deliveries(db: Database) -> dict[tuple[Purpose, DeliveryStatus], int]:
+    query = select(outbox.c.kind, outbox.c.status, func.count()).group_by(outbox.c.kind, outbox.c.status)
+    return {(Purpose(kind), DeliveryStatus(status)): count for kind, status, count in db.rows(query)}
+
+
+def runs_being_delivered(db: Database) -> set[str]:
+    query = select(outbox.c.run).where(outbox.c.status.in_(UNDER_WAY), outbox.c.run.is_not(None))
+    return {row.run for row in db.rows(query)}
+
+
+def delete_deliveries(db: Database, run_ids: list[str], cutoff: datetime) -> None:
+    """Those of these runs, and those of no run that were made before `cutoff` and have ended."""
+    db.execute(outbox.delete().where(outbox.c.run.in_(run_ids)))
+    has_ended = outbox.c.status.not_in(UNDER_WAY)
+    db.execute(outbox.delete().where(outbox.c.run.is_(None), outbox.c.created_at < cutoff, has_ended))
 
 
 def given_up(db: Database, task_name: str | None = None) -> list[Delivery]:

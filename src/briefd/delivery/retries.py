@@ -9,7 +9,7 @@ from sqlalchemy import Row
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
-from briefd.delivery.alerts import clear_alert, raise_alert
+from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert
 from briefd.delivery.channels import ping_address
 from briefd.delivery.message import Signal, Undelivered
 from briefd.delivery.outbox import MOST_REPEATS, DeliveryStatus, Purpose, given_up, queue_ping
@@ -71,7 +71,7 @@ def _repeat(db: Database, row: Row[Any]) -> None:
 def _note_arrival(db: Database, row: Row[Any], task: Task | None, settings: Settings) -> None:
     if row.kind == Purpose.REPORT and not given_up(db, row.task):
         title = f"{row.task} is being delivered again"
-        clear_alert(db, f"delivery {row.task}", title, task, settings, run_id=row.run)
+        clear_alert(db, Subject(AlertKind.DELIVERY, row.task), title, task, settings, run_id=row.run)
 
 
 def _give_up_on_report(
@@ -79,7 +79,7 @@ def _give_up_on_report(
 ) -> None:
     title = f"{row.task} was not delivered to {row.channel}"
     body = f"{fault.reason}\n\nThe report is safe. Once the channel works, run: briefd resend {row.run}"
-    raise_alert(db, f"delivery {row.task}", title, body, task, settings, run_id=row.run)
+    raise_alert(db, Subject(AlertKind.DELIVERY, row.task), title, body, task, settings, run_id=row.run)
     success = (outbox.c.kind == Purpose.PING) & (outbox.c.title == Signal.SUCCESS)
     db.execute(
         outbox.delete().where(outbox.c.run == row.run, outbox.c.status == DeliveryStatus.PENDING, success)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from briefd.core.usage import Usage
+
 
 @dataclass(frozen=True)
 class Call:
@@ -54,16 +56,6 @@ class RawCall:
     # The text exactly as sent, or the value where the server decoded it first.
     arguments: object
     echo: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Usage:
-    # All of the prompt, its cached parts included.
-    input_tokens: int
-    # All of the reply, its reasoning included.
-    output_tokens: int
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
 
 
 @dataclass(frozen=True)

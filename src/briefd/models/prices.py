@@ -2,8 +2,8 @@
 
 import math
 
+from briefd.core.usage import Usage
 from briefd.models.card import Card
-from briefd.models.messages import Usage
 
 _MILLION = 1_000_000
 # Writing to a provider's prompt cache costs this much more than plain input.

@@ -12,6 +12,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from briefd.core.gap_words import describe_gap, describe_gaps
+from briefd.core.gaps import Gap
 from briefd.core.links import is_web_link
 from briefd.core.text import counted, one_line, printable
 from briefd.reports.formats import Format
@@ -32,7 +34,7 @@ class Heading:
     title: str
     date: datetime
     model: str | None
-    gaps: list[str]
+    gaps: list[Gap]
     label: str | None = None
 
 
@@ -52,6 +54,15 @@ class DigestItem:
         return self.url if self.url and is_web_link(self.url) else None
 
 
+def with_gaps_on_top(answer: str, name: str, gaps: list[Gap]) -> str:
+    """A page shows its gaps by itself. In JSON or CSV, a remark would break whatever reads the file."""
+    if Format.of(name) is Format.MARKDOWN:
+        return "\n\n".join([*map(_markdown_gap, gaps), answer])
+    if name.lower().endswith(".txt"):
+        return "\n\n".join([*(f"Missing: {one_line(gap)}" for gap in describe_gaps(gaps)), answer])
+    return answer
+
+
 def render_answer(markdown: str, name: str, heading: Heading) -> str:
     if Format.of(name) is not Format.HTML:
         return markdown
@@ -63,7 +74,8 @@ def render_answer(markdown: str, name: str, heading: Heading) -> str:
 def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     form = Format.of(name)
     if form is Format.JSON:
-        digest = asdict(heading) | {"date": heading.date.isoformat(), "items": list(map(asdict, items))}
+        digest = asdict(heading) | {"date": heading.date.isoformat(), "gaps": describe_gaps(heading.gaps)}
+        digest["items"] = [asdict(item) for item in items]
         return json.dumps(digest, ensure_ascii=False, indent=2) + "\n"
     if form is not Format.HTML:
         return _markdown_digest(items, heading)
@@ -79,7 +91,7 @@ def render_index(title: str, files: list[tuple[str, datetime]]) -> str:
 
 def _markdown_digest(items: list[DigestItem], heading: Heading) -> str:
     blocks = [f"# {_inline(heading.title)}", " · ".join(filter(None, [_day(heading.date), heading.label]))]
-    blocks += [f"> **Missing:** {_inline(gap)}" for gap in heading.gaps]
+    blocks += map(_markdown_gap, heading.gaps)
     for item in items:
         title = _inline(item.title)
         target = quote(item.link or "", safe="%/:?#[]@!$&'*+,;=")
@@ -90,6 +102,10 @@ def _markdown_digest(items: list[DigestItem], heading: Heading) -> str:
             f"*{_inline(item.missing)}*" if item.missing else "",
         ]
     return printable("\n\n".join(filter(None, blocks))) + "\n"
+
+
+def _markdown_gap(gap: Gap) -> str:
+    return f"> **Missing:** {_inline(describe_gap(gap))}"
 
 
 def _inline(text: str) -> str:
@@ -135,5 +151,5 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(day=_day, byline=_byline, markdown=to_html)
+    environment.filters.update(day=_day, byline=_byline, markdown=to_html, in_words=describe_gap)
     return environment.get_template("page.html")

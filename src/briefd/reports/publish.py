@@ -5,17 +5,14 @@ from datetime import UTC, datetime, tzinfo
 from itertools import count
 from pathlib import PurePosixPath
 
-from sqlalchemy import select
-
-from briefd.audit.reports import KeptReport, kept_report
-from briefd.audit.runs import find_runs
+from briefd.audit.reports import KeptReport, kept_report, promised_paths
+from briefd.audit.runs import run_that_published
+from briefd.audit.transitions import move_report
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
-from briefd.core.outcomes import OPEN
 from briefd.reports.pages import render_index
 from briefd.store.database import Database
-from briefd.store.tables import reports, runs
 
 INDEX = "index.html"
 
@@ -27,11 +24,7 @@ def free_path(db: Database, task: Task, name: str) -> str:
         return str(wanted)
     with using_disk(db.home.reports):
         taken = {file.name for file in (db.home.root / wanted.parent).glob("*")}
-    recorded = select(reports.c.path).where(reports.c.path.startswith(f"{wanted.parent}/{wanted.stem}"))
-    if not db.shared:
-        # The folder shows all but the name that a run recorded and was killed before it could publish.
-        recorded = recorded.where(reports.c.run.in_(select(runs.c.id).where(runs.c.status.in_(OPEN))))
-    taken |= {PurePosixPath(row.path).name for row in db.rows(recorded)}
+    taken |= {PurePosixPath(path).name for path in promised_paths(db, f"{wanted.parent}/{wanted.stem}")}
     names = (name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}" for number in count(1))
     return str(wanted.with_name(next(name for name in names if name not in taken)))
 
@@ -55,12 +48,11 @@ def put_in_place(home: Home, run_id: str, path: str, content: str) -> None:
 
 def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
     """Before a fixed name is replaced, give the run that published it a copy of its own."""
-    for earlier in find_runs(db, runs.c.task == task, runs.c.report == path, limit=1):
-        if report := kept_report(db, earlier.id):
-            copy = db.home.run_folder(earlier.id) / "report" / report.name
-            write_whole(copy, report.content.encode())
-            moved = copy.relative_to(db.home.root).as_posix()
-            db.execute(runs.update().where(runs.c.id == earlier.id).values(report=moved))
+    earlier = run_that_published(db, task, path)
+    if earlier and (report := kept_report(db, earlier.id)):
+        copy = db.home.run_folder(earlier.id) / "report" / report.name
+        write_whole(copy, report.content.encode())
+        move_report(db, earlier, copy.relative_to(db.home.root).as_posix())
 
 
 def write_index(home: Home, run_id: str, task: Task, zone: tzinfo) -> None:

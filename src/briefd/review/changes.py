@@ -4,26 +4,54 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import Any
 
-from briefd.audit.ledger import Event, Kind, latest, since_latest
+from briefd.audit.events import (
+    AttemptBegan,
+    Event,
+    Fingerprint,
+    Replied,
+    SessionBegan,
+    latest,
+    latest_attempt,
+)
 from briefd.config.task import Task
 from briefd.core.clock import local_time, spell_duration
 from briefd.core.text import one_line
 
-Fingerprint = dict[str, Any]
-
 _WIDTH = 60
+
+
+class Part(Enum):
+    # Which card is the task's first.
+    MODEL = auto()
+    CARD = auto()
+    TASK = auto()
+    ENV = auto()
+    VERSION = auto()
 
 
 @dataclass(frozen=True)
 class Change:
-    # Such as "models.KEY.max_tokens", "task.instruction" or "version".
-    what: str
+    part: Part
     before: Any
     after: Any
     # When the file that holds it was last saved.
     edited: datetime | None = None
+    # The key of the task or of the card, and the card's name.
+    field: str | None = None
+    card: str | None = None
+
+    @property
+    def what(self) -> str:
+        return {
+            Part.MODEL: "model",
+            Part.CARD: f"models.{self.card}.{self.field}",
+            Part.TASK: f"task.{self.field}",
+            Part.ENV: ".env saved",
+            Part.VERSION: "version",
+        }[self.part]
 
     def __str__(self) -> str:
         before, after = _spelled(self.before), _spelled(self.after)
@@ -37,32 +65,39 @@ class Change:
 
 def changes_between(earlier: list[Event], later: list[Event]) -> list[Change]:
     """The changes from one run's events to another's, those of the model first."""
-    first, second = latest(earlier, Kind.ATTEMPT), latest(later, Kind.ATTEMPT)
-    if not (first and second):
+    old, new = latest(earlier, AttemptBegan), latest(later, AttemptBegan)
+    if not (old and new):
         return []
-    old, new = first.data, second.data
     found = [*model_changes(old, new), *_served_models(earlier, later), *_task_changes(old, new)]
-    if (saved := _edited(new, "env")) != (was_saved := _edited(old, "env")):
-        found.append(Change(".env saved", was_saved and local_time(was_saved), saved and local_time(saved)))
-    if old["version"] != new["version"]:
-        found.append(Change("version", old["version"], new["version"]))
+    was_saved, saved = old.edited.get("env"), new.edited.get("env")
+    if saved != was_saved:
+        found.append(Change(Part.ENV, was_saved and local_time(was_saved), saved and local_time(saved)))
+    if old.version != new.version:
+        found.append(Change(Part.VERSION, old.version, new.version))
     return found
 
 
 def model_changes(old: Fingerprint, new: Fingerprint) -> Iterator[Change]:
     """A first model that was swapped for another is compared with the one that it replaced."""
-    was, now = old["models"][0], new["models"][0]
+    was, now = old.models[0], new.models[0]
     if was != now:
-        chosen_in = "task" if old["task"].get("model") != new["task"].get("model") else "settings"
-        is_edit = old["edited"].get(chosen_in) != new["edited"].get(chosen_in)
-        yield Change("model", was, now, _edited(new, chosen_in) if is_edit else None)
-    edited = _edited(new, "cards") if old["edited"].get("cards") != new["edited"].get("cards") else None
-    for key, card in new["cards"].items():
-        before = old["cards"].get(was if key == now else key, {})
+        chosen_in = "task" if old.task.get("model") != new.task.get("model") else "settings"
+        yield Change(Part.MODEL, was, now, _edited_between(old, new, chosen_in))
+    for key, card in new.cards.items():
+        is_replacement = key == now and was != now
+        before = old.cards.get(was if is_replacement else key, {})
         for name in filter(card.__contains__, before):
-            is_beside_the_point = was != now == key and name not in ("max_tokens", "context_window")
+            is_beside_the_point = is_replacement and name not in ("max_tokens", "context_window")
             if before[name] != card[name] and not is_beside_the_point:
-                yield Change(f"models.{key}.{name}", before[name], card[name], edited)
+                edited = _edited_between(old, new, "cards")
+                yield Change(Part.CARD, before[name], card[name], edited, field=name, card=key)
+
+
+def task_value(fingerprint: Fingerprint | None, name: str) -> Any:
+    """A key of the task as its file would spell it. The fingerprint leaves defaults out."""
+    given, field = fingerprint.task if fingerprint else {}, Task.model_fields.get(name)
+    value = given.get(name, field and field.default)
+    return spell_duration(value) if isinstance(value, timedelta) else list(value) if value == () else value
 
 
 def _served_models(earlier: list[Event], later: list[Event]) -> Iterator[Change]:
@@ -70,36 +105,29 @@ def _served_models(earlier: list[Event], later: list[Event]) -> Iterator[Change]
     old, new = _served(earlier), _served(later)
     for key, served in new.items():
         if old.get(key, served) != served:
-            yield Change(f"models.{key}.reported_id", old[key], served)
+            yield Change(Part.CARD, old[key], served, field="reported_id", card=key)
 
 
 def _served(events: list[Event]) -> dict[str, str]:
     found, key = {}, ""
-    for event in since_latest(events, Kind.ATTEMPT):
-        if event.kind is Kind.SESSION:
-            key = event.data["model"]
-        elif event.kind is Kind.REPLY and event.data["model"]:
-            found[key] = event.data["model"]
+    for event in latest_attempt(events):
+        match event.payload:
+            case SessionBegan(model=model):
+                key = model
+            case Replied(model=str(served)) if served:
+                found[key] = served
     return found
 
 
 def _task_changes(old: Fingerprint, new: Fingerprint) -> Iterator[Change]:
-    for name in old["task"] | new["task"]:
+    for name in old.task | new.task:
         before, after = task_value(old, name), task_value(new, name)
         if before != after and name != "model":
-            yield Change(f"task.{name}", before, after, _edited(new, "task"))
+            yield Change(Part.TASK, before, after, new.edited.get("task"), field=name)
 
 
-def task_value(fingerprint: Fingerprint, name: str) -> Any:
-    """A key of the task as its file would spell it. The fingerprint leaves defaults out."""
-    given, field = fingerprint.get("task", {}), Task.model_fields.get(name)
-    value = given.get(name, field and field.default)
-    return spell_duration(value) if isinstance(value, timedelta) else list(value) if value == () else value
-
-
-def _edited(fingerprint: Fingerprint, role: str) -> datetime | None:
-    saved = fingerprint["edited"].get(role)
-    return datetime.fromisoformat(saved) if saved else None
+def _edited_between(old: Fingerprint, new: Fingerprint, role: str) -> datetime | None:
+    return new.edited.get(role) if old.edited.get(role) != new.edited.get(role) else None
 
 
 def _spelled(value: Any) -> str:

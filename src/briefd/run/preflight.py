@@ -6,7 +6,7 @@ from briefd.config.task import Task
 from briefd.core.errors import ConfigError
 from briefd.models.card import Card
 from briefd.models.registry import Registry
-from briefd.tools.toolbox import check_tools
+from briefd.tools.task_tools import check_tools
 
 
 def card_for(home: Home, task: Task, key: str, cards: Registry) -> Card:

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from briefd.audit.charges import settle_lost
-from briefd.audit.lease import is_alive
-from briefd.audit.ledger import Kind, append_event
+from briefd.audit.history import standstill_of
 from briefd.audit.runs import Run, open_runs
-from briefd.audit.stops import MOST_CRASHES, standstill_of
+from briefd.audit.transitions import requeue_dead
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import local_time, now
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, Status
-from briefd.run.outcome import change_unheld, end_unheld
+from briefd.run.outcome import MOST_CRASHES, end_unheld
 from briefd.store.database import Database
+from briefd.store.lease import is_alive
 
 
 def recover(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
@@ -28,7 +27,7 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
                 db, run, Status.FAILED, Failure(Cause.INTERRUPTED, reason), task_named(run.task), settings
             )
         elif has_died:
-            _requeue(db, run)
+            requeue_dead(db, run, "Its process died. `briefd serve`, or the next `briefd run`, continues it.")
 
 
 def expire_unstarted(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
@@ -66,11 +65,3 @@ def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:
             "when its catch_up ran out."
         )
     return None
-
-
-def _requeue(db: Database, run: Run) -> None:
-    message = "Its process died. `briefd serve`, or the next `briefd run`, continues it."
-    with db.write():
-        if change_unheld(db, run, status=Status.QUEUED, message=message):
-            settle_lost(db, run.id)
-            append_event(db, run.id, Kind.RESUMED, {"crashed": True})

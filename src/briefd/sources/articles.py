@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import replace
 
+from briefd.core.gaps import ArticlesMissing
+from briefd.core.items import Item
 from briefd.core.secrets import mask
-from briefd.core.text import counted, one_line
 from briefd.net.document import Unreadable
 from briefd.net.fetch import Fetch, fetch, parse_url
 from briefd.net.guard import host_and_port, same_origin
-from briefd.sources.items import Item
 from briefd.sources.parsing import Label, identify, parse
 from briefd.sources.readers.url import source_request
 from briefd.sources.reading import Reading
@@ -42,9 +42,10 @@ class Articles:
         reading = selection.reading
         results = await asyncio.gather(*(self._complete(item, reading) for item in selection.items))
         selection.items = [item for item, _ in results]
-        if problems := [f"{item.url}: {problem}" for item, problem in results if problem]:
-            lacking, first = counted(len(problems), "article"), one_line(mask(problems[0]), 500)
-            selection.gaps.append(f"{reading.name} gives only the summary of {lacking}. {first}")
+        missing = [(item.url or "", problem) for item, problem in results if problem]
+        if missing:
+            link, reason = missing[0]
+            selection.gaps.append(ArticlesMissing(reading.name, len(missing), mask(link), mask(reason)))
 
     async def _complete(self, item: Item, reading: Reading) -> tuple[Item, str | None]:
         """The item, and why it still lacks its article."""

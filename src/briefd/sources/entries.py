@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from briefd.core.items import Item, digest
 from briefd.core.links import canonical, find_links, without_tracking
 from briefd.core.text import one_line, whole_characters
-from briefd.sources.items import Item
-from briefd.sources.seen import digest
 
 _WORLDWIDE_IDS = ("http://", "https://", "tag:", "urn:uuid:")
 

@@ -5,12 +5,12 @@ import asyncio
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError
+from briefd.core.items import Gathered
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.articles import Articles
 from briefd.sources.cache import Cache
-from briefd.sources.items import Gathered
 from briefd.sources.parsing import Found
 from briefd.sources.readers import read_source
 from briefd.sources.reading import Reading

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from briefd.core.gaps import Gap
+from briefd.core.items import Item, digest
 from briefd.net.document import Document
 from briefd.sources.entries import feed_items
-from briefd.sources.items import Item
 from briefd.sources.json_feed import read_json_feed
 from briefd.sources.kinds import FEEDS, DocumentKind, kind_of
-from briefd.sources.seen import digest
 from briefd.sources.text import Text, read_text
 from briefd.sources.xml_feed import read_xml_feed
 
@@ -43,7 +43,7 @@ class Found:
     documents: list[Item] = field(default_factory=list)
     # Files that were too old to be worth opening.
     too_old: int = 0
-    gaps: list[str] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
 
 
 async def identify(document: Document) -> DocumentKind:

@@ -1,6 +1,5 @@
 """What each task has already published."""
 
-import hashlib
 from collections.abc import Iterable
 
 from sqlalchemy import bindparam, select
@@ -9,10 +8,6 @@ from briefd.store.database import Database
 from briefd.store.tables import seen
 
 _KEYS_PER_QUERY = 500
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:24]
 
 
 def already_seen(db: Database, task_name: str, keys: Iterable[str]) -> set[str]:

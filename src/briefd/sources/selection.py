@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from briefd.sources.items import Coverage, Item
+from briefd.core.gaps import Gap
+from briefd.core.items import Coverage, Item, LeftOut
 from briefd.sources.parsing import Found
 from briefd.sources.reading import Reading
 
-_TOO_OLD = "older than max_age"
 _LINK = re.compile(r"https?://[!-~]+")
 _SHORTEST_STEM = 4
 
@@ -21,15 +21,15 @@ class Selection:
 
     reading: Reading
     items: list[Item] = field(default_factory=list)
-    left_out: Counter[str] = field(default_factory=Counter)
-    gaps: list[str] = field(default_factory=list)
+    left_out: Counter[LeftOut] = field(default_factory=Counter)
+    gaps: list[Gap] = field(default_factory=list)
     error: str | None = None
     wants_articles: bool = False
 
-    def drop(self, reason: str, unwanted: Callable[[Item], bool]) -> None:
+    def drop(self, reason: LeftOut, unwanted: Callable[[Item], bool]) -> None:
         self.keep([item for item in self.items if not unwanted(item)], reason)
 
-    def keep(self, items: list[Item], reason: str) -> None:
+    def keep(self, items: list[Item], reason: LeftOut) -> None:
         self.left_out[reason] += len(self.items) - len(items)
         self.items = items
 
@@ -49,15 +49,17 @@ def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     """Apply the filters that need no other source. `seen` holds the keys that count as old news."""
     source = reading.source
     documents = found.documents if source.only_new else [replace(item, keys=[]) for item in found.documents]
-    chosen = Selection(reading, found.entries + documents, Counter({_TOO_OLD: found.too_old}), found.gaps)
+    chosen = Selection(
+        reading, found.entries + documents, Counter({LeftOut.TOO_OLD: found.too_old}), found.gaps
+    )
     chosen.wants_articles = source.full_text and bool(found.entries)
-    chosen.drop(_TOO_OLD, lambda item: _is_too_old(item, reading))
+    chosen.drop(LeftOut.TOO_OLD, lambda item: _is_too_old(item, reading))
     if source.include:
         is_wanted = _mentions(source.include)
-        chosen.drop("not matching include", lambda item: not is_wanted(item))
+        chosen.drop(LeftOut.NOT_INCLUDED, lambda item: not is_wanted(item))
     if source.exclude:
-        chosen.drop("matching exclude", _mentions(source.exclude))
-    chosen.drop("seen before", lambda item: not seen.isdisjoint(item.keys))
+        chosen.drop(LeftOut.EXCLUDED, _mentions(source.exclude))
+    chosen.drop(LeftOut.SEEN, lambda item: not seen.isdisjoint(item.keys))
     return chosen
 
 
@@ -66,11 +68,11 @@ def merge_and_limit(selections: Sequence[Selection]) -> None:
     stories = _stories([item for selection in selections for item in selection.items])
     taken: set[str] = set()
     for selection in selections:
-        selection.keep(_first_copies(selection.items, stories, taken), "duplicate")
+        selection.keep(_first_copies(selection.items, stories, taken), LeftOut.DUPLICATE)
         if limit := selection.reading.source.max_items:
             # Times are all in UTC, so they sort as text. Undated items keep their order, after the others.
             newest = sorted(selection.items, key=lambda item: item.published or "", reverse=True)
-            selection.keep(newest[:limit], "over max_items")
+            selection.keep(newest[:limit], LeftOut.OVER_MAX_ITEMS)
         taken.update(item.keys[0] for item in selection.items if item.keys)
 
 

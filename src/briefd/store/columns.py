@@ -42,8 +42,9 @@ class Sealed(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         if value is None:
             return None
+        text = json.dumps(seal(value), ensure_ascii=False, default=datetime.isoformat)
         # Half a surrogate pair cannot be stored; its backslash form is the JSON escape for it.
-        return json.dumps(seal(value), ensure_ascii=False).encode(errors="backslashreplace").decode()
+        return text.encode(errors="backslashreplace").decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(value)

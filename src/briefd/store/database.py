@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
@@ -15,6 +16,7 @@ from sqlalchemy import (
     Table,
     create_engine,
     make_url,
+    select,
     text,
 )
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
@@ -25,7 +27,7 @@ from briefd.config.home import Home
 from briefd.core.errors import ConfigError, StorageError
 from briefd.core.extras import require_extra
 from briefd.core.text import one_line
-from briefd.store.schema import bring_up_to_date
+from briefd.store.tables import version
 
 AnyRow = Row[*tuple[Any, ...]]
 Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
@@ -33,14 +35,23 @@ Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 _SQLITE_SETUP = ("PRAGMA busy_timeout = 5000", "PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL")
 # A frozen process must not keep its locks from the one that takes over its run.
 _POSTGRES_SETUP = ("SET idle_in_transaction_session_timeout = '10s'", "SET lock_timeout = '15s'")
+STORED_FORMAT = select(version.c.version_num)
 
 
 class DatabaseError(StorageError):
     """Trouble with the database, as opposed to this machine's files."""
 
 
+class FormatMoved(DatabaseError):
+    def __init__(self, place: str, found: str | None) -> None:
+        reason = f"another release of briefd has changed it to format {found} while this one was running"
+        super().__init__(place, reason, "Install that release here too, and start briefd again.")
+
+
 class Database:
-    def __init__(self, home: Home, database_url: str | None = None) -> None:
+    """Takes the database as it finds it. `open_database` gives one in this release's format."""
+
+    def __init__(self, home: Home, database_url: str | Path | None = None) -> None:
         self.home = home
         self.url = _address(home, database_url)
         self.shared = self.url.get_backend_name() == "postgresql"
@@ -52,7 +63,8 @@ class Database:
         )
         self._connection: Connection | None = None
         self._writing = False
-        bring_up_to_date(self)
+        # The format that it must keep for this process to write to it.
+        self.format: str | None = None
 
     @property
     def place(self) -> str:
@@ -109,6 +121,9 @@ class Database:
         self._control("BEGIN" if self.shared else "BEGIN IMMEDIATE")
         self._writing = True
         try:
+            # On SQLite the locks keep a migration away. A machine that was cut off may have missed one.
+            if self.shared:
+                self.require_format()
             yield
             self._control("COMMIT")
             self._writing = False
@@ -117,6 +132,10 @@ class Database:
                 self.close()  # which rolls back, whatever state the connection is in
         if flush:
             self._control("PRAGMA synchronous = NORMAL")
+
+    def require_format(self) -> None:
+        if self.format and (found := self.value(STORED_FORMAT)) != self.format:
+            raise FormatMoved(self.place, found)
 
     def take_turns(self, subject: str) -> None:
         """Keep other machines out of `subject` until this transaction ends. SQLite has one writer anyway."""
@@ -156,9 +175,9 @@ class Database:
         return self.connection.execute(statement, values)
 
 
-def _address(home: Home, database_url: str | None) -> URL:
-    if not database_url:
-        return URL.create("sqlite", database=str(home.state / "briefd.db"))
+def _address(home: Home, database_url: str | Path | None) -> URL:
+    if not database_url or isinstance(database_url, Path):
+        return URL.create("sqlite", database=str(database_url or home.state / "briefd.db"))
     advice = 'database_url: write "postgresql://user:password@host/name", or leave it out for SQLite.'
     try:
         url = make_url(expand(database_url))

@@ -1,12 +1,15 @@
 """The schema. A change here needs a migration and a new `REVISION`."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, String, Table, Text
 
 from briefd.store.columns import Moment, Prose, Sealed
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
+# Alembic's table, which holds the format that a database has.
+version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
 _Serial = BigInteger().with_variant(Integer, "sqlite")
 
 runs = Table(
@@ -35,10 +38,10 @@ runs = Table(
     # The lease: the process at work, its last sign of life, and the task that it keeps to itself.
     Column("owner", Text),
     Column("heartbeat", Moment),
-    Column("holds", Text),
+    Column("held_task", Text),
     Index("runs_id", "id", unique=True),
     Index("runs_slot", "task", "scheduled_for", unique=True),
-    Index("runs_holds", "holds", unique=True),
+    Index("runs_held_task", "held_task", unique=True),
     Index("runs_task", "task", "number"),
     Index("runs_status", "status", "number"),
     Index("runs_created", "created_at"),
@@ -140,8 +143,9 @@ tasks = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("paused", Boolean, nullable=False),
-    # Every slot of `schedule` up to `accounted_to` has its record.
+    # Every slot of `schedule` in `timezone` up to `accounted_to` has its record.
     Column("schedule", Text),
+    Column("timezone", Text),
     Column("accounted_to", Moment),
     Column("notes", Sealed),
 )
@@ -150,7 +154,11 @@ tasks = Table(
 alerts = Table(
     "alerts",
     metadata,
-    Column("subject", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    # A task's name, or a file's path in the home.
+    Column("name", Text, primary_key=True),
+    # The latest run that had the trouble, if it is a run's.
+    Column("run", Text),
     Column("since", Moment, nullable=False),
     Column("told_at", Moment, nullable=False),
     Column("title", Prose, nullable=False),

@@ -23,9 +23,17 @@ class Result:
     links: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_trouble(cls, status: CallStatus, cause: Cause | None, problem: str, advice: str) -> "Result":
+    def of_problem(cls, status: CallStatus, cause: Cause | None, problem: str, advice: str) -> "Result":
         told = {"status": status, "cause": cause, "error": mask(problem)[:2000], "next": advice}
         return cls(status, whole_characters(json.dumps(told, ensure_ascii=False)), cause)
+
+
+def problem_in(result: str) -> str:
+    """What a failed call told the model, without the advice."""
+    try:
+        return str(json.loads(result)["error"])
+    except ValueError:
+        return result  # there is none yet, or masking a secret has broken an escape
 
 
 async def safe_execute(
@@ -35,13 +43,13 @@ async def safe_execute(
     try:
         output = await _execute(allowed, name, arguments, room, chunk)
     except ToolError as error:
-        return Result.of_trouble(CallStatus.ERROR, error.cause, error.problem, error.advice)
+        return Result.of_problem(CallStatus.ERROR, error.cause, error.problem, error.advice)
     except StorageError:
         raise  # a full disk is nothing that the model could work around
     except Exception as error:  # noqa: BLE001
         logger.debug("{} crashed: {}", safe_name(name), traceback.format_exc())
         problem = f"{name} crashed: {type(error).__name__}: {error}"
-        return Result.of_trouble(CallStatus.ERROR, Cause.INTERNAL, problem, "Go on without this call.")
+        return Result.of_problem(CallStatus.ERROR, Cause.INTERNAL, problem, "Go on without this call.")
     text = whole_characters(output.text)
     if len(text) > room:
         text = f"{text[:room]}\n[Cut: {len(text) - room:,} more characters. Ask for a smaller part.]"

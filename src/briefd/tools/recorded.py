@@ -1,54 +1,16 @@
 """A replay's stand-ins for the tools that reach outside the run. They answer from a recording."""
 
 import json
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Any
 
-from briefd.audit.ledger import Event, Kind, latest
+from briefd.audit.events import RecordedCall
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import Cause
 from briefd.core.text import one_line
-from briefd.tools.tool import Arguments, Output, Tool, ToolError
+from briefd.tools.tool import Arguments, Output, Tool, ToolError, reaches_outside
 
 _GO_ON = "Go on without it, and say in the report what is missing."
-
-
-@dataclass(frozen=True)
-class RecordedCall:
-    tool: str
-    arguments: Arguments
-    text: str
-    links: list[str]
-    worked: bool
-
-
-@dataclass(frozen=True)
-class Recording:
-    """What the original run knew besides its sources. It is kept in the replay's `gathered` event."""
-
-    slot: datetime
-    # The slot of the good run before it.
-    since: datetime | None
-    notes: str | None
-    calls: list[RecordedCall]
-
-    def to_json(self) -> dict[str, Any]:
-        times = {"slot": self.slot.isoformat(), "since": self.since and self.since.isoformat()}
-        return {"recording": {**times, "notes": self.notes, "calls": list(map(vars, self.calls))}}
-
-    @classmethod
-    def found_in(cls, history: list[Event]) -> "Recording | None":
-        gathered = latest(history, Kind.GATHERED)
-        if not gathered or not (data := gathered.data.get("recording")):
-            return None
-        since = datetime.fromisoformat(data["since"]) if data["since"] else None
-        calls = [RecordedCall(**call) for call in data["calls"]]
-        return cls(datetime.fromisoformat(data["slot"]), since, data["notes"], calls)
-
-
-def reaches_outside(name: str) -> bool:
-    return name == "web_fetch" or "." in name
 
 
 def recorded_tools(allowed: tuple[str, ...], recording: list[RecordedCall]) -> list[Tool]:

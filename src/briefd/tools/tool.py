@@ -57,6 +57,11 @@ class Tool:
         return Draft202012Validator(self.parameters, registry=Registry())
 
 
+def reaches_outside(name: str) -> bool:
+    """An MCP server's tools are named SERVER.TOOL."""
+    return name == "web_fetch" or "." in name
+
+
 def parameters(required: dict[str, str], optional: dict[str, str] | None = None) -> dict[str, Any]:
     """A schema from parameter names and their JSON types."""
     properties = {name: {"type": kind} for name, kind in (required | (optional or {})).items()}

@@ -1,22 +1,9 @@
-"""The tools of one session."""
+"""The tools of one session, under the names that a model knows them by."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
 
-from briefd.config.settings import Settings
-from briefd.config.task import Task
-from briefd.core.errors import ConfigError
-from briefd.core.links import KnownLinks
-from briefd.core.text import suggestion
 from briefd.models.messages import ToolSchema
-from briefd.tools.files import file_tools
-from briefd.tools.recorded import Recording, recorded_tools
-from briefd.tools.signals import NOTHING_NEW, REMEMBER
 from briefd.tools.tool import Tool
-from briefd.tools.workspace import Workspace
-
-BUILT_IN = ("file_write", "file_edit", "file_read", "file_list", "web_fetch", "nothing_new", "remember")
 
 
 class Toolbox:
@@ -37,37 +24,3 @@ class Toolbox:
 def wire_name(name: str) -> str:
     """Providers allow only letters, digits, dashes and underscores in a tool's name."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name.replace(".", "__"))[:64] or "_"
-
-
-def check_tools(task: Task, settings: Settings, place: object) -> None:
-    for name in task.tools:
-        server, dot, _ = name.partition(".")
-        if dot and server not in settings.mcp:
-            raise ConfigError(f'{place}: tools has "{name}", but config/briefd.toml has no [mcp.{server}].')
-        if not dot and name not in BUILT_IN:
-            raise ConfigError(f'{place}: tools has an unknown tool "{name}". {suggestion(name, BUILT_IN)}')
-
-
-@asynccontextmanager
-async def open_toolbox(
-    task: Task,
-    settings: Settings,
-    workspace: Workspace,
-    known: KnownLinks,
-    recording: Recording | None = None,
-) -> AsyncIterator[Toolbox]:
-    """The task's tools. MCP servers run only while it is open, and not at all in a replay."""
-    tools = [tool for tool in (*file_tools(workspace), NOTHING_NEW, REMEMBER) if tool.name in task.tools]
-    if recording:
-        yield Toolbox(tools + recorded_tools(task.tools, recording.calls))
-        return
-    async with AsyncExitStack() as stack:
-        if "web_fetch" in task.tools:
-            from briefd.tools.web import web_fetch
-
-            tools.append(web_fetch(known, task.allow_hosts))
-        if remote := [name for name in task.tools if "." in name]:
-            from briefd.tools.mcp import open_servers
-
-            tools += await stack.enter_async_context(open_servers(remote, settings.mcp, workspace.home))
-        yield Toolbox(tools)

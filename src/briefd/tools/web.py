@@ -1,12 +1,12 @@
 """`web_fetch`: a page, a PDF or a feed as text, a part at a time."""
 
+from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import Cause
 from briefd.net.document import Unreadable
 from briefd.net.fetch import Fetch, parse_url
 from briefd.net.guard import is_allowed
 from briefd.sources.articles import read_link
-from briefd.sources.items import Item
 from briefd.tools.tool import Arguments, Output, Tool, ToolError, parameters
 
 _MORE = "\n\n[Characters {start} to {end} of {total}. For more, call again with offset={end}.]"

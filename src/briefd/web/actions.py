@@ -5,13 +5,13 @@ from urllib.parse import quote, urlsplit
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from briefd.delivery import outbox
-from briefd.web.params import daemon_of, loaded_task, wanted_run
+from briefd.control.running import queue_run, resend_report
+from briefd.control.tasks import pause_task
+from briefd.web.params import home_of, wanted_run, wanted_task
 
 
 async def run_now(request: Request) -> Response:
-    daemon = daemon_of(request)
-    run = daemon.run_now(loaded_task(daemon, request.path_params["task"]).name)
+    run = queue_run(home_of(request), wanted_task(request))
     return RedirectResponse(f"/runs/{run.id}", 303)
 
 
@@ -24,16 +24,14 @@ async def resume(request: Request) -> Response:
 
 
 async def resend(request: Request) -> Response:
-    daemon, run = daemon_of(request), wanted_run(request)
-    outbox.resend(daemon.db, run, loaded_task(daemon, run.task))
-    daemon.courier.wake()
+    run = wanted_run(request)
+    await resend_report(home_of(request), run)
     return RedirectResponse(f"/runs/{run.id}#deliveries", 303)
 
 
 def _set_paused(request: Request, paused: bool) -> Response:
-    daemon = daemon_of(request)
-    name = loaded_task(daemon, request.path_params["task"]).name
-    daemon.pause(name, paused)
+    name = wanted_task(request)
+    pause_task(home_of(request), name, paused)
     came_from = urlsplit(request.headers.get("referer", ""))
     if came_from.path == "/":
         return RedirectResponse(f"/?{came_from.query}".removesuffix("?"), 303)

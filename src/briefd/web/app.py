@@ -9,15 +9,15 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from briefd.core.errors import ConfigError, StorageError
-from briefd.daemon.daemon import Daemon
+from briefd.control.serving import ServedHome
+from briefd.core.errors import ConfigError, NotFound, StorageError
 from briefd.web import actions, history, monitoring, overview, report_page, run_page
 from briefd.web.access import Access
 from briefd.web.guard import RequestGuard
 from briefd.web.rendering import problem
 
 
-def build_app(daemon: Daemon, access: Access) -> ASGIApp:
+def build_app(served: ServedHome, access: Access) -> ASGIApp:
     app = Starlette(
         routes=[
             Route("/", overview.page),
@@ -36,12 +36,13 @@ def build_app(daemon: Daemon, access: Access) -> ASGIApp:
         ],
         exception_handlers={
             HTTPException: _wrong_request,
+            NotFound: _not_found,
             ConfigError: _refused,
             StorageError: _unavailable,
             500: _bug,
         },
     )
-    app.state.daemon = daemon
+    app.state.served = served
     return RequestGuard(app, access)
 
 
@@ -50,6 +51,10 @@ async def _wrong_request(request: Request, error: Exception) -> Response:
     response = problem(error.status_code, error.detail)
     response.headers.update(error.headers or {})
     return response
+
+
+async def _not_found(request: Request, error: Exception) -> Response:
+    return problem(404, str(error))
 
 
 async def _refused(request: Request, error: Exception) -> Response:

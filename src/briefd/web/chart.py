@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from briefd.models.budget import DANGER_ZONE
-from briefd.review.timeline import RequestBudget
+from briefd.control.reviewing import DANGER_ZONE, RequestBudget
 
 _MOST_LABELS = 10
 _FEWEST_PLACES = 8

@@ -1,39 +1,27 @@
-"""What a request asks for, and what every page needs in order to answer it."""
-
-from typing import Any
+"""What a request asks for."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
 
-from briefd.audit.runs import Run
-from briefd.config.task import Task
-from briefd.core.errors import ConfigError
+from briefd.control.history import Run, find_run
+from briefd.control.serving import ServedHome
+from briefd.core.outcomes import Status
 from briefd.core.text import printable, suggestion
-from briefd.daemon.daemon import Daemon
-from briefd.review.records import resolve_run
-from briefd.web.rendering import render
 
 PAGE_SIZE = 50
 
 
-def daemon_of(request: Request) -> Daemon:
-    daemon: Daemon = request.app.state.daemon
-    return daemon
+def home_of(request: Request) -> ServedHome:
+    served: ServedHome = request.app.state.served
+    return served
 
 
 def wanted_run(request: Request) -> Run:
-    try:
-        return resolve_run(daemon_of(request).db, printable(request.path_params["run"]))
-    except ConfigError as error:
-        raise HTTPException(404, error.message) from error
+    return find_run(home_of(request), printable(request.path_params["run"]))
 
 
-def loaded_task(daemon: Daemon, name: str) -> Task:
-    tasks = daemon.config.tasks
-    if name not in tasks:
-        raise HTTPException(404, f'No task "{name}" is loaded. {suggestion(name, tasks)}')
-    return tasks[name]
+def wanted_task(request: Request) -> str:
+    return printable(request.path_params["task"])
 
 
 def wanted_number(request: Request, name: str) -> int | None:
@@ -43,5 +31,9 @@ def wanted_number(request: Request, name: str) -> int | None:
     return int(given) if given else None
 
 
-def show(request: Request, template: str, **values: Any) -> Response:
-    return render(template, zone=daemon_of(request).config.settings.zone, **values)
+def wanted_status(request: Request) -> Status | None:
+    given = request.query_params.get("status")
+    try:
+        return Status(given) if given else None
+    except ValueError:
+        raise HTTPException(400, f'"{given}" is not a status. {suggestion(str(given), Status)}') from None

@@ -7,12 +7,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from briefd import __version__
 from briefd.core.clock import now, spell_duration
 from briefd.core.secrets import mask
 from briefd.core.text import counted, printable
+from briefd.web.params import home_of
 
 _END_LENGTH = 4000
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
@@ -20,6 +22,11 @@ _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 def render(template: str, status: int = 200, /, **values: Any) -> Response:
     return HTMLResponse(_templates.get_template(f"{template}.html").render(values), status)
+
+
+def show(request: Request, template: str, **values: Any) -> Response:
+    """A page, with its times in the home's zone."""
+    return render(template, zone=home_of(request).settings.zone, **values)
 
 
 def problem(status: int, message: str) -> Response:

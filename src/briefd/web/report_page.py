@@ -2,15 +2,13 @@
 
 from urllib.parse import quote
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from briefd.audit.reports import kept_report
-from briefd.core.outcomes import PUBLISHED
+from briefd.control.history import read_report
 from briefd.core.secrets import mask
 from briefd.reports.formats import Format
-from briefd.web.params import daemon_of, wanted_run
+from briefd.web.params import home_of, wanted_run
 
 _SANDBOX = {
     "Content-Security-Policy": (
@@ -22,10 +20,7 @@ _SANDBOX = {
 
 
 async def report(request: Request) -> Response:
-    run = wanted_run(request)
-    kept = kept_report(daemon_of(request).db, run.id) if run.status in PUBLISHED else None
-    if not kept:
-        raise HTTPException(404, f"Run {run.id} has no report. `briefd why {run.id}` says why.")
+    kept = read_report(home_of(request), wanted_run(request))
     media_type = "text/html" if Format.of(kept.name) is Format.HTML else "text/plain"
     named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}"}
     return Response(mask(kept.content), headers=_SANDBOX | named, media_type=media_type)

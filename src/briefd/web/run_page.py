@@ -5,36 +5,31 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
+from briefd.control.history import summarise
+from briefd.control.reviewing import budgets_of, explain_run, transcript_of
 from briefd.core.outcomes import OPEN, PUBLISHED
-from briefd.delivery.outbox import DeliveryStatus
-from briefd.review.records import run_records
-from briefd.review.timeline import budgets, timeline
-from briefd.review.why.explain import explain
 from briefd.web.chart import chart_of
-from briefd.web.params import daemon_of, show, wanted_run
-
-_UNDER_WAY = (DeliveryStatus.PENDING, DeliveryStatus.SENDING)
+from briefd.web.params import home_of, wanted_run
+from briefd.web.rendering import show
 
 
 async def page(request: Request) -> Response:
-    daemon, run = daemon_of(request), wanted_run(request)
-    db = daemon.db
-    [record] = run_records(db, [run])
-    why = explain(db, run)
-    sent = record["deliveries"] + record["notices"]
+    served, run = home_of(request), wanted_run(request)
+    [summary] = summarise(served, [run])
+    why = explain_run(served, run)
     return show(
         request,
         "run",
         run=run,
-        record=record,
-        task=daemon.config.tasks.get(run.task),
+        cost=summary.cost,
+        task=served.tasks.get(run.task),
         is_open=run.status in OPEN,
         has_report=run.status in PUBLISHED,
         why=why,
         # The page spells each edit's time itself, in its own zone.
         changes=[(replace(change, edited=None), change.edited) for change in why.changes],
-        chart=chart_of(budgets(db, run)),
-        timeline=timeline(db, run),
-        sent=sent,
-        live=run.status in OPEN or any(each["status"] in _UNDER_WAY for each in sent),
+        chart=chart_of(budgets_of(served, run)),
+        timeline=transcript_of(served, run),
+        sent=summary.deliveries + summary.notices,
+        live=run.status in OPEN or summary.is_sending,
     )

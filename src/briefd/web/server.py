@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 
+from briefd.control.serving import ServedHome
 from briefd.core.errors import ConfigError
-from briefd.daemon.daemon import Daemon
 from briefd.web.access import Access, host_names, kept_token
 from briefd.web.app import build_app
 
@@ -18,12 +18,12 @@ _GRACE = 0.4
 
 
 @asynccontextmanager
-async def dashboard(daemon: Daemon, host: str, port: int) -> AsyncIterator[str]:
+async def dashboard(served: ServedHome, host: str, port: int) -> AsyncIterator[str]:
     """Serve the dashboard for the length of the block, and yield the link that opens it."""
     with _listen(host, port) as listener:
-        access = Access(kept_token(daemon.db.home), host_names(host), listener.getsockname()[1])
+        access = Access(kept_token(served.home), host_names(host), listener.getsockname()[1])
         config = uvicorn.Config(
-            build_app(daemon, access),
+            build_app(served, access),
             log_config=None,
             access_log=False,  # it would hold the link's token
             lifespan="off",

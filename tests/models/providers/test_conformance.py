@@ -9,9 +9,10 @@ import pytest
 
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Cause
+from briefd.core.usage import Usage
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, RefusalKind
-from briefd.models.messages import Call, Message, Reply, Request, ToolSchema, Usage
+from briefd.models.messages import Call, Message, Reply, Request, ToolSchema
 from briefd.models.providers import connect
 from briefd.models.providers.lookup import get_json
 from tests.support.provider import Raw, ScriptedProvider, call, calls, error, frames, say, stall, write

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from briefd.core.usage import Usage
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, RefusalKind
-from briefd.models.messages import Call, Message, Request, ToolSchema, Usage
+from briefd.models.messages import Call, Message, Request, ToolSchema
 from briefd.models.providers import connect
 from briefd.models.providers.events import EventParser
 from briefd.models.providers.reply_builder import without_thinking

@@ -17,7 +17,7 @@ from briefd.models.probe.requests import Consent, ProbeRequests, prompt_of
 from briefd.models.providers import connect
 from briefd.models.providers.lookup import get_json
 from briefd.models.rates import SHORTEST_SAMPLE, is_plausible, save_rate
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 
 _SAMPLE = 4000
 _SHORT_REPLY = 16
@@ -58,7 +58,7 @@ def save_measured(home: Home, card: Card, found: Measured) -> list[str]:
     if found.limits:
         set_fields(home, card.key, found.limits)
     if found.tokens_per_char:
-        with closing(Database(home, load_settings(home).database_url)) as db:
+        with closing(open_database(home, load_settings(home).database_url)) as db:
             save_rate(db, card, found.tokens_per_char)
     return list(found.methods)
 

@@ -7,10 +7,11 @@ from itertools import count
 
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
+from briefd.core.usage import Usage
 from briefd.models.card import Card
 from briefd.models.corrections import backoff, correction_for
 from briefd.models.errors import ProviderError, RefusalKind
-from briefd.models.messages import Message, Reply, Request, Usage
+from briefd.models.messages import Message, Reply, Request
 from briefd.models.prices import cost_of, most_cost, prices
 from briefd.models.providers import Provider
 

@@ -1,7 +1,7 @@
 """Reading a reply of Anthropic's Messages API."""
 
 from briefd.core.text import whole_characters
-from briefd.models.messages import Usage
+from briefd.core.usage import Usage
 from briefd.models.providers.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder
 

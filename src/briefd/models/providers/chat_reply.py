@@ -2,7 +2,7 @@
 
 import re
 
-from briefd.models.messages import Usage
+from briefd.core.usage import Usage
 from briefd.models.providers.chat_calls import CallFragments, whole_call
 from briefd.models.providers.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import ReplyBuilder, joined

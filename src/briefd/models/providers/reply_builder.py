@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
 from briefd.core.text import whole_characters
-from briefd.models.messages import RawCall, Reply, Usage
+from briefd.core.usage import Usage
+from briefd.models.messages import RawCall, Reply
 from briefd.models.providers.loose_json import Json
 
 # Code comes first so that it is passed over: a brief about models may well quote these tags.

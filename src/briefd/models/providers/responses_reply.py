@@ -1,6 +1,6 @@
 """Reading a reply of OpenAI's Responses API."""
 
-from briefd.models.messages import Usage
+from briefd.core.usage import Usage
 from briefd.models.providers.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder
 

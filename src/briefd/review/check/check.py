@@ -1,4 +1,4 @@
-"""`briefd check`: finding tomorrow's failure today. It changes no run."""
+"""All the checks, in order. None changes a run."""
 
 import asyncio
 from collections.abc import Iterator
@@ -14,8 +14,7 @@ from briefd.models.registry import load_registry
 from briefd.review.check.findings import Finding, objection
 from briefd.review.check.offline import Inspection
 from briefd.review.check.past_runs import compare_with_past
-from briefd.run.setup import Setup
-from briefd.store.database import Database
+from briefd.store.opening import open_database
 
 
 def check(home: Home, *, online: bool = False, send: bool = False) -> list[Finding]:
@@ -38,25 +37,20 @@ def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
         settings = load_settings(home)
         inspection = Inspection(home, settings, cards)
         yield from inspection.of(tasks)
-        with closing(Database(home, settings.database_url)) as db:
-            yield from _with_the_ledger(Setup(home, settings, db), inspection, tasks, online, send)
+        with closing(open_database(home, settings.database_url)) as db:
+            for task in tasks:
+                yield from compare_with_past(db, task, settings, cards)
+            if online:
+                from briefd.review.check.online import try_services
+
+                yield from asyncio.run(try_services(db, tasks, settings, cards))
+        if send:
+            from briefd.review.check.online import try_channels
+
+            yield from asyncio.run(try_channels(inspection.sound_channels))
     except Failure as failure:
         # Without the settings or the database, what is left to check could only be guessed at.
         yield Finding("error", None, failure.message)
-
-
-def _with_the_ledger(
-    setup: Setup, inspection: Inspection, tasks: list[Task], online: bool, send: bool
-) -> Iterator[Finding]:
-    for task in tasks:
-        yield from compare_with_past(setup, task)
-    if online or send:
-        from briefd.review.check.online import try_channels, try_services
-
-        if online:
-            yield from asyncio.run(try_services(setup, tasks))
-        if send:
-            yield from asyncio.run(try_channels(inspection.sound_channels))
 
 
 def _load(home: Home, name: str) -> Task | Finding:

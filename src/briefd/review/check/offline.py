@@ -16,7 +16,7 @@ from briefd.models.providers import connect
 from briefd.models.registry import Registry
 from briefd.review.check.findings import Finding, objection
 from briefd.run.preflight import card_for
-from briefd.tools.toolbox import check_tools
+from briefd.tools.task_tools import check_tools
 
 
 class Inspection:
@@ -78,7 +78,7 @@ class Inspection:
         if task.schedule and not (alert_channels(task, self._settings) or ping_address(task, self._settings)):
             yield (
                 "there is nowhere to send an alert, so a failure would go unnoticed. "
-                'Add alert = ["${NTFY_URL}"] to config/briefd.toml, or notify to the task.'
+                'Add alert = ["${ALERT_URL}"] to config/briefd.toml, or notify to the task.'
             )
 
     def _channels(self, key: str, channels: Iterable[str]) -> Iterator[str]:

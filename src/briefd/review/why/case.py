@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from briefd.audit.ledger import Event, Kind, latest, read_events
-from briefd.audit.runs import Run, find_runs, last_run
-from briefd.core.outcomes import GOOD, PUBLISHED, REAL, Status
+from briefd.audit.events import AttemptBegan, Event, P, Replied, SessionBegan, latest, payloads
+from briefd.audit.history import read_events
+from briefd.audit.runs import Run, last_run, written_runs
+from briefd.core.outcomes import GOOD, Status
 from briefd.delivery.outbox import Delivery, DeliveryStatus, deliveries
 from briefd.store.database import Database
-from briefd.store.tables import runs
 
 
 @dataclass(frozen=True)
@@ -22,25 +22,22 @@ class Case:
     # The task's latest good run, if it came after this one.
     sequel: Run | None
 
-    def all(self, kind: Kind) -> list[dict[str, Any]]:
-        return [event.data for event in self.events if event.kind is kind]
+    def all(self, kind: type[P]) -> list[P]:
+        return payloads(self.events, kind)
 
-    def last(self, kind: Kind) -> dict[str, Any]:
-        event = latest(self.events, kind)
-        return event.data if event else {}
+    def last(self, kind: type[P]) -> P | None:
+        return latest(self.events, kind)
 
     @property
     def model(self) -> str | None:
         """The first model, which is the one that the run's cause belongs to."""
-        return next(iter(self.last(Kind.ATTEMPT).get("models", [])), self.run.model)
+        attempt = self.last(AttemptBegan)
+        return attempt.models[0] if attempt else self.run.model
 
     @property
     def card(self) -> dict[str, Any]:
-        return dict(self.last(Kind.ATTEMPT).get("cards", {}).get(self.model, {}))
-
-    @property
-    def is_waiting_to_retry(self) -> bool:
-        return self.run.status is Status.QUEUED and self.run.cause is not None
+        attempt = self.last(AttemptBegan)
+        return attempt.cards.get(attempt.models[0], {}) if attempt else {}
 
     @property
     def undelivered(self) -> list[Delivery]:
@@ -59,17 +56,6 @@ def open_case(db: Database, run: Run) -> Case:
         read_events(db, run.id),
         deliveries(db, [run.id])[run.id],
         baseline,
-        read_events(db, baseline.id, Kind.ATTEMPT, Kind.SESSION, Kind.REPLY) if baseline else [],
+        read_events(db, baseline.id, AttemptBegan, SessionBegan, Replied) if baseline else [],
         newest_good if newest_good and newest_good.number > run.number else None,
     )
-
-
-def written_runs(db: Database, task: str, limit: int, before: Run | None = None) -> list[Run]:
-    """The task's latest runs whose report a model wrote."""
-    real = [
-        runs.c.task == task,
-        runs.c.trigger.in_(REAL),
-        *([runs.c.number < before.number] if before else []),
-    ]
-    # The concatenation keeps SQLite off the status index, which would have it read every task's runs.
-    return find_runs(db, *real, (runs.c.status + "").in_(PUBLISHED), runs.c.cause.is_(None), limit=limit)

@@ -3,19 +3,33 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from briefd.audit.ledger import Event, Kind
+from briefd.audit.events import (
+    AttemptBegan,
+    AttemptFailed,
+    CallAnswered,
+    Event,
+    GaveUp,
+    Interrupted,
+    Replied,
+    RequestFailed,
+    RequestSent,
+    SentBack,
+    SessionBegan,
+    SourcesRead,
+    Warned,
+)
 from briefd.core.clock import local_time
-from briefd.core.outcomes import BAD, CallStatus, Cause, Status
+from briefd.core.outcomes import BAD, CallStatus, Cause, Status, WarningCode
 from briefd.core.text import counted, one_line, safe_name
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.models.budget import Budget
+from briefd.review.event_words import budget_of, coverage_line
 from briefd.review.why.case import Case
-from briefd.review.wording import budget_of, coverage_line, problem_in
+from briefd.tools.execute import problem_in
 
 # The events behind these warnings are links already.
-_TOLD_OTHERWISE = {*Cause, "danger_zone", "call_refused", "call_failed"}
+_TOLD_OTHERWISE = {*Cause, WarningCode.DANGER_ZONE, WarningCode.CALL_REFUSED, WarningCode.CALL_FAILED}
 _INCOMPLETE = {
     Cause.OUTPUT_TRUNCATED: "was cut at the output limit",
     Cause.COST_LIMIT: "was cut at an output limit lowered to keep the cost limit",
@@ -39,7 +53,7 @@ def chain_of(case: Case) -> list[ChainLink]:
     times: Counter[Hashable] = Counter()
     model = case.model
     for event in case.events:
-        model = event.data["model"] if event.kind is Kind.SESSION else model
+        model = event.payload.model if isinstance(event.payload, SessionBegan) else model
         for kind, link in _links(event, case):
             key = (link.stage, kind, None if link.stage == "sources" else model)
             first.setdefault(key, link)
@@ -52,60 +66,49 @@ def chain_of(case: Case) -> list[ChainLink]:
 
 
 def _links(event: Event, case: Case) -> Iterator[_Told]:
-    data = event.data
-    match event.kind:
-        case Kind.GATHERED:
-            yield from _sources(data, case.run.status is Status.QUIET)
-        case Kind.REQUEST:
-            yield from _budget(data, case, is_of_item="." in (event.session or ""))
-        case Kind.ERROR:
-            yield data["cause"], ChainLink("provider", _refusal(data))
-        case Kind.REPLY if data["cause"]:
-            yield data["cause"], ChainLink("reply", _incomplete(data))
-        case Kind.RESULT if data["status"] != CallStatus.SUCCESS:
-            yield (data["tool"], data["status"], data["cause"]), ChainLink("call", _call(data))
-        case Kind.CHECK:
-            problems = one_line(" ".join(data["problems"]), 300)
-            yield None, ChainLink("check", f"The report went back to the model: {problems}")
-        case Kind.WARNING if data["code"] not in _TOLD_OTHERWISE:
-            yield data["code"], ChainLink("warning", data["message"])
-        case Kind.GAVE_UP if data["message"] != case.run.message and case.run.status is not Status.FAILED:
-            if not case.is_waiting_to_retry:
-                yield (
-                    None,
-                    ChainLink("model", f'"{data["model"]}" gave up ({data["cause"]}): {data["message"]}'),
-                )
-        case Kind.RESUMED:
-            how = "died" if data["crashed"] else "was stopped"
-            yield (
-                how,
-                ChainLink("process", f"briefd {how} during the run, as noted at {local_time(event.at)}."),
-            )
-        case Kind.ATTEMPT if data["number"] > 1:
-            cause = case.all(Kind.FAILED)[0]["cause"]
-            yield (
-                None,
-                ChainLink("retry", f"The first attempt failed ({cause}), and the run was tried again."),
-            )
+    match event.payload:
+        case SourcesRead(coverage=coverage):
+            for position, source in enumerate(coverage):
+                if case.run.status is Status.QUIET or not source.is_whole:
+                    yield position, ChainLink("sources", coverage_line(source))
+        case RequestSent() as request:
+            yield from _budget(request, case)
+        case RequestFailed() as error:
+            yield error.cause, ChainLink("provider", _refusal(error))
+        case Replied(cause=Cause() as cause) as reply:
+            yield cause, ChainLink("reply", _incomplete(reply, cause))
+        case CallAnswered() as result if result.status is not CallStatus.SUCCESS:
+            yield (result.tool, result.status, result.cause), ChainLink("call", _call(result))
+        case SentBack(problems=problems):
+            listed = one_line(" ".join(problems), 300)
+            yield None, ChainLink("check", f"The report went back to the model: {listed}")
+        case Warned(code=code, message=message) if code not in _TOLD_OTHERWISE:
+            yield code, ChainLink("warning", message)
+        case GaveUp() as ended if not _outcome_is_a_failure(case):
+            yield None, ChainLink("model", f'"{ended.model}" gave up ({ended.cause}): {ended.message}')
+        case Interrupted(crashed=crashed):
+            how, when = "died" if crashed else "was stopped", local_time(event.at)
+            yield crashed, ChainLink("process", f"briefd {how} during the run, as noted at {when}.")
+        case AttemptBegan(number=number) if number > 1:
+            first = case.all(AttemptFailed)[0]
+            message = f"The first attempt failed ({first.cause}), and the run was tried again."
+            yield None, ChainLink("retry", message)
 
 
-def _sources(data: dict[str, Any], is_quiet: bool) -> Iterator[_Told]:
-    for position, source in enumerate(data["coverage"]):
-        if is_quiet or source["error"] or source["gaps"]:
-            yield position, ChainLink("sources", coverage_line(source))
+def _outcome_is_a_failure(case: Case) -> bool:
+    """Then the outcome says why the model gave up."""
+    return case.run.status is Status.FAILED or case.run.waits_for_retry
 
 
-def _budget(request: dict[str, Any], case: Case, *, is_of_item: bool) -> Iterator[_Told]:
-    budget, sent = budget_of(request), request["budget"]
-    if limit := request["lowered_by"]:
-        if any(reply["cause"] == Cause.COST_LIMIT for reply in case.all(Kind.REPLY)):
-            yield (
-                limit,
-                ChainLink("budget", f"What was left of {limit} paid for only {sent} tokens of output."),
-            )
+def _budget(request: RequestSent, case: Case) -> Iterator[_Told]:
+    budget, sent, limit = budget_of(request), request.budget, request.lowered_by
+    if limit:
+        if any(reply.cause is Cause.COST_LIMIT for reply in case.all(Replied)):
+            message = f"What was left of {limit} paid for only {sent} tokens of output."
+            yield limit, ChainLink("budget", message)
     elif budget.squeezed:
         yield "squeezed", ChainLink("budget", _squeeze(budget, sent))
-    elif budget.in_danger and not is_of_item:
+    elif budget.in_danger and request.sharers == 1:
         yield "small", ChainLink("budget", f"The card's max_tokens allows a reply only {sent} tokens.")
 
 
@@ -116,33 +119,32 @@ def _squeeze(budget: Budget, sent: int) -> str:
     )
 
 
-def _refusal(error: dict[str, Any]) -> str:
-    refusal = error["refusal"]
-    status = f", HTTP {refusal['status']}" if "status" in refusal else ""
-    said = one_line(refusal.get("said") or error["message"], 200)
-    return f"The request at step {error['step']} failed ({error['cause']}{status}): {said}"
+def _refusal(error: RequestFailed) -> str:
+    status = f", HTTP {error.refusal['status']}" if "status" in error.refusal else ""
+    said = one_line(error.refusal.get("said") or error.message, 200)
+    return f"The request at step {error.step} failed ({error.cause}{status}): {said}"
 
 
-def _incomplete(reply: dict[str, Any]) -> str:
+def _incomplete(reply: Replied, cause: Cause) -> str:
     return (
-        f"The reply at step {reply['step']} {_INCOMPLETE.get(reply['cause'], 'broke off')}, after "
-        f"{reply['usage']['output_tokens']} of {reply['max_tokens']} tokens (finish reason: {reply['finish']})."
+        f"The reply at step {reply.step} {_INCOMPLETE.get(cause, 'broke off')}, after "
+        f"{reply.usage.output_tokens} of {reply.max_tokens} tokens (finish reason: {reply.finish})."
     )
 
 
-def _call(result: dict[str, Any]) -> str:
-    named = f"{safe_name(result['tool'])} at step {result['step']}"
-    cause = f" ({result['cause']})" if result["cause"] else ""
-    if result["status"] == CallStatus.REFUSED:
+def _call(result: CallAnswered) -> str:
+    named = f"{safe_name(result.tool)} at step {result.step}"
+    cause = f" ({result.cause})" if result.cause else ""
+    if result.status is CallStatus.REFUSED:
         return f"{named} was refused{cause}, and was not run."
-    verb = "failed" if result["status"] == CallStatus.ERROR else "has an unknown outcome"
-    return f"{named} {verb}{cause}: {one_line(problem_in(result['text']), 200)}"
+    verb = "failed" if result.status is CallStatus.ERROR else "has an unknown outcome"
+    return f"{named} {verb}{cause}: {one_line(problem_in(result.text), 200)}"
 
 
 def _outcome(case: Case, had_trouble: bool) -> str:
     run, message = case.run, case.run.message or ""
     made = f"{'published' if run.is_real else 'wrote'} {run.report}"
-    if case.is_waiting_to_retry:
+    if run.waits_for_retry:
         when = f" at {local_time(run.not_before)}" if run.not_before else ""
         return f"Attempt {run.attempt - 1} failed: {message} `briefd serve` tries again{when}."
     return {

@@ -9,7 +9,7 @@ from briefd.core.outcomes import Cause, Status
 from briefd.review.changes import Change, changes_between
 from briefd.review.why.case import Case, open_case
 from briefd.review.why.chain import ChainLink, chain_of
-from briefd.review.why.fixes import Adviser
+from briefd.review.why.fixes import Adviser, Fix
 from briefd.store.database import Database
 
 
@@ -23,8 +23,14 @@ class Explanation:
     # Since the run `compared_with`, the task's last good one.
     changes: list[Change]
     compared_with: str | None
-    # Those that begin with "briefd " are commands.
-    fixes: list[str]
+    fixes: list[Fix]
+
+    def to_json(self) -> dict[str, object]:
+        changes = [
+            {"what": change.what, "before": change.before, "after": change.after, "edited": change.edited}
+            for change in self.changes
+        ]
+        return vars(self) | {"changes": changes, "fixes": [fix.text for fix in self.fixes]}
 
 
 def explain(db: Database, run: Run) -> Explanation:

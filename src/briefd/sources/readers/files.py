@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from briefd.core.gaps import FileUnreadable
 from briefd.core.text import one_line
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
 from briefd.sources.parsing import Found, Label, identify, parse
@@ -30,18 +31,19 @@ async def read_files(reading: Reading) -> Found:
     if sum(file.size for file in fresh) > LARGEST:
         raise TooLarge
     found = Found(too_old=len(files) - len(fresh))
-    problems = []
+    unreadable = []
     for file in fresh:
         try:
             part = await _read(file, reading)
         except Unreadable as error:
-            problems.append(str(error) if file.name == reading.name else f"{file.name}: {error}")
+            unreadable.append(FileUnreadable(reading.name, file.name, str(error)))
         else:
             found.entries += part.entries
             found.documents += part.documents
-    if problems and (len(problems) == len(fresh) or reading.source.required):
-        raise Unreadable(problems[0])
-    found.gaps = [f"{reading.name} lacks {problem}" for problem in problems]
+    if unreadable and (len(unreadable) == len(fresh) or reading.source.required):
+        first = unreadable[0]
+        raise Unreadable(first.reason if first.file == reading.name else f"{first.file}: {first.reason}")
+    found.gaps += unreadable
     return found
 
 

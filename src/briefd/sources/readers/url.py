@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import urljoin
 
 from briefd.config.env import VARIABLE, expand
+from briefd.core.items import digest
 from briefd.core.secrets import mask
 from briefd.net.document import Document, Unreadable
 from briefd.net.fetch import SECONDS, Fetch, Fetched, fetch, parse_url
@@ -13,7 +14,6 @@ from briefd.sources.cache import Cached
 from briefd.sources.kinds import FEEDS, DocumentKind
 from briefd.sources.parsing import Found, Label, identify, parse
 from briefd.sources.reading import Reading
-from briefd.sources.seen import digest
 
 _NAMES_A_FEED = re.compile(r"(\.xml|[./](rss2?|atom|feeds?))/?$", re.IGNORECASE)
 _NAMES_DATA = re.compile(r"\.(json|csv|tsv|pdf)$", re.IGNORECASE)

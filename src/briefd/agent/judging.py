@@ -1,0 +1,80 @@
+"""Judging a reply: which of its calls may run, and what becomes of its text."""
+
+import hashlib
+import json
+from typing import Any
+
+from briefd.agent import prompts
+from briefd.audit.events import JudgedCall, JudgedText
+from briefd.core.outcomes import Cause
+from briefd.core.secrets import mask
+from briefd.models.ending import CLEAN, Ending, State
+from briefd.models.loader import Loaded, as_text, excerpt, load_arguments, path_in
+from briefd.models.messages import RawCall
+from briefd.tools.toolbox import Toolbox, wire_name
+
+
+def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: int) -> list[JudgedCall]:
+    judged: list[JudgedCall] = []
+    for call in calls:
+        tool = toolbox.find(call.name)
+        is_last = len(judged) == len(calls) - 1
+        has_parameters = tool is None or bool(tool.parameters.get("properties"))
+        verdict = load_arguments(call.arguments, ending if is_last else CLEAN, has_parameters=has_parameters)
+        raw = as_text(call.arguments)
+        # Masked first, since an excerpt may cut a secret in two.
+        shown = excerpt(mask(raw))
+        known: dict[str, Any] = {
+            "id": _own_id(call.id, [earlier.id for earlier in judged], step),
+            "tool": tool.name if tool else call.name[:200],
+            "wire_name": wire_name(call.name),
+            "length": len(raw),
+            "echo": call.echo,
+        }
+        if isinstance(verdict, Loaded):
+            repair: dict[str, Any] = {"repaired": True, "excerpt": shown} if verdict.repaired else {}
+            judged.append(JudgedCall(**known, arguments=verdict.text, **repair))
+        else:
+            # The fragment must stay out of the history: servers reject what they cannot parse.
+            path = path_in(call.arguments)
+            stand_in = json.dumps({"path": path} if path else {"refused": verdict.cause}, ensure_ascii=False)
+            judged.append(JudgedCall(**known, arguments=stand_in, refused=verdict.cause, excerpt=shown))
+    return judged
+
+
+def judge_text(
+    text: str, ending: Ending, kept: str, max_tokens: int, *, has_calls: bool, is_answer: bool
+) -> JudgedText:
+    """`is_answer` is false where the report is a file, and all text is narration."""
+    if has_calls or not is_answer:
+        flagged = text if ending.state is State.CLEAN or not text.strip() else f"{text} [incomplete]"
+        if has_calls:
+            return JudgedText(flagged, start_over=bool(kept), follow_up=prompts.START_OVER if kept else None)
+        if ending.state is State.CLEAN:
+            return JudgedText(text, final=True)
+        return JudgedText(flagged, follow_up=prompts.GO_ON_WITH_CALLS)
+    if ending.cause is None:
+        if not text.strip():
+            return JudgedText("", follow_up=prompts.SAY_SOMETHING)
+        return JudgedText(text, _unrepeated(text, kept), final=True)
+    if ending.cause in (Cause.OUTPUT_TRUNCATED, Cause.COST_LIMIT):
+        paragraphs, gap, _ = text.rpartition("\n\n")
+        if (new := _unrepeated(paragraphs + gap, kept)).strip():
+            return JudgedText(new, new, follow_up=prompts.GO_ON)
+    return JudgedText("", follow_up=prompts.ask_again(ending.cause, max_tokens))
+
+
+def _unrepeated(text: str, kept: str) -> str:
+    """`text` without the kept paragraphs that it opens with, as when a model starts again from the top."""
+    if not kept:
+        return text
+    old, new = kept.rstrip("\n").split("\n\n"), text.lstrip("\n").split("\n\n")
+    overlaps = (size for size in range(len(old), 0, -1) if new[:size] in (old[-size:], old[:size]))
+    return "\n\n".join(new[next(overlaps, 0) :])
+
+
+def _own_id(given: str, taken: list[str], step: int) -> str:
+    """The provider's id, unless it is missing or repeats within the reply. Mistral wants nine letters or digits."""
+    if given and given not in taken:
+        return given
+    return hashlib.sha256(f"{step} {len(taken)}".encode()).hexdigest()[:9]

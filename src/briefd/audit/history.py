@@ -1,0 +1,118 @@
+"""Reading events back. Resuming, `why` and replay all go through here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from typing import get_args
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import select
+
+from briefd.audit.events import (
+    AttemptFailed,
+    CallAnswered,
+    Event,
+    EventKind,
+    Interrupted,
+    ItemAnswered,
+    P,
+    Payload,
+    Replied,
+    ReportReady,
+    SourcesRead,
+    Warned,
+    latest,
+    payloads,
+)
+from briefd.audit.format_0001 import brought_up_to_date
+from briefd.audit.runs import Run
+from briefd.core.errors import StorageError
+from briefd.core.items import Item
+from briefd.core.outcomes import REAL
+from briefd.core.secrets import unseal
+from briefd.store.database import AnyRow, Database
+from briefd.store.tables import events, runs
+
+_PAYLOADS: dict[EventKind, type[Payload]] = {payload.kind: payload for payload in get_args(Payload)}
+_PROGRESS = (SourcesRead, Replied, CallAnswered, ItemAnswered, AttemptFailed, ReportReady)
+
+
+@dataclass(frozen=True)
+class Standstill:
+    """How far a run had come when it was last stopped."""
+
+    # Crashes since the run last got anywhere.
+    crashes: int
+    has_report: bool
+
+
+def read_events(db: Database, run_id: str, *kinds: type[Payload], exact: bool = False) -> list[Event]:
+    """A run's events in order. Only `exact` ones have their secrets back, so never show those."""
+    query = select(events).where(events.c.run == run_id).order_by(events.c.id)
+    if kinds:
+        query = query.where(events.c.kind.in_([payload.kind for payload in kinds]))
+    return list(_typed(db, db.rows(query), exact))
+
+
+def read_latest(db: Database, run_id: str, kind: type[P]) -> P | None:
+    return latest(read_events(db, run_id, _PAYLOADS[kind.kind]), kind)
+
+
+def warnings_of(db: Database, run_ids: list[str]) -> dict[str, list[Warned]]:
+    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == Warned.kind)
+    by_run: dict[str, list[Warned]] = defaultdict(list)
+    for row in db.rows(query.order_by(events.c.id)):
+        by_run[row.run] += payloads(list(_typed(db, [row])), Warned)
+    return by_run
+
+
+def notes_before(db: Database, run: Run) -> str | None:
+    """The notes that `run` was shown."""
+    earlier = select(runs.c.id).where(
+        runs.c.task == run.task, runs.c.trigger.in_(REAL), runs.c.number < run.number
+    )
+    query = select(events).where(events.c.run.in_(earlier), events.c.kind == ReportReady.kind)
+    for event in _typed(db, db.rows(query.order_by(events.c.id.desc())), exact=True):
+        if isinstance(event.payload, ReportReady) and event.payload.notes is not None:
+            return event.payload.notes
+    return None
+
+
+def standstill_of(db: Database, run_id: str) -> Standstill:
+    kinds = [payload.kind for payload in (*_PROGRESS, Interrupted)]
+    query = select(events).where(events.c.run == run_id, events.c.kind.in_(kinds))
+    recent = db.rows(query.order_by(events.c.id.desc()).limit(20))
+    stops = list(takewhile(lambda row: row.kind == Interrupted.kind, recent))
+    has_report = len(recent) > len(stops) and recent[len(stops)].kind == ReportReady.kind
+    crashes = sum(stop.crashed for stop in payloads(list(_typed(db, stops)), Interrupted))
+    return Standstill(crashes, has_report)
+
+
+def _typed(db: Database, rows: Iterable[AnyRow], exact: bool = False) -> Iterator[Event]:
+    items: list[Item] = []
+    for row in rows:
+        stored = unseal(row.data) if exact else row.data
+        try:
+            kind = EventKind(row.kind)
+            payload = _reader(kind).validate_python(brought_up_to_date(kind, stored, row.session, items))
+        except (ValueError, LookupError, TypeError) as error:
+            raise _damaged(db, row, error) from None
+        items = payload.items if isinstance(payload, SourcesRead) else items
+        yield Event(payload, row.session, row.at)
+
+
+@cache
+def _reader(kind: EventKind) -> TypeAdapter[Payload]:
+    return TypeAdapter(_PAYLOADS[kind])
+
+
+def _damaged(db: Database, row: AnyRow, error: Exception) -> StorageError:
+    detail = repr(error)
+    if isinstance(error, ValidationError):
+        # Its own text quotes the input, which may hold a secret.
+        first = error.errors()[0]
+        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    reason = f"the {row.kind} event {row.id} of run {row.run} cannot be read ({detail})"
+    return StorageError(db.place, reason, "Other runs are not affected. A backup may have this one whole.")

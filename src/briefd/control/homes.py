@@ -1,0 +1,99 @@
+"""What an operation works on: a home with its database open, in a command or in the daemon."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+
+from loguru import logger
+
+from briefd.audit.calls import sweep_orphans
+from briefd.audit.runs import open_runs
+from briefd.config.home import Home
+from briefd.config.settings import Settings
+from briefd.config.task import Task, load_task
+from briefd.core.errors import ConfigError, StorageError
+from briefd.daemon.file_problems import FileProblem
+from briefd.daemon.live_config import LiveConfig
+from briefd.models.registry import Registry, load_registry
+from briefd.store.cluster_queue import living_nodes
+from briefd.store.database import Database
+from briefd.store.opening import open_database
+from briefd.store.presence import Presence
+
+
+class OpenHome(ABC):
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.home = db.home
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings: ...
+
+    @property
+    @abstractmethod
+    def problems(self) -> Mapping[str, FileProblem]:
+        """What is wrong with each file that does not load, by its path in the home."""
+
+    @property
+    @abstractmethod
+    def is_served(self) -> bool:
+        """Whether a daemon is there to start what is queued."""
+
+    @abstractmethod
+    def task(self, name: str) -> Task: ...
+
+    @abstractmethod
+    async def deliver(self, task: Task, run_id: str) -> None:
+        """Get the run's messages on their way."""
+
+
+class CommandHome(OpenHome):
+    """Reads the files as they are, when they are asked for."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        super().__init__(open_database(home, settings.database_url))
+        self._settings = settings
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @cached_property
+    def cards(self) -> Registry:
+        return load_registry(self.home.cards_file)
+
+    @property
+    def problems(self) -> Mapping[str, FileProblem]:
+        return LiveConfig(self.home, keeps_copies=False).problems
+
+    @property
+    def is_served(self) -> bool:
+        daemon = Presence(self.home).read()
+        return bool(daemon and not daemon.is_stuck) or living_nodes(self.db) > 0
+
+    def task(self, name: str) -> Task:
+        return load_task(self.home.require_task(name))
+
+    async def deliver(self, task: Task, run_id: str) -> None:
+        from briefd.delivery.courier import Courier
+
+        await Courier(self.db, lambda: (self.settings, {task.name: task})).flush(run_id)
+
+    def sweep(self) -> None:
+        """Settle what dead processes left, so that nothing is shown as running or pending that is not."""
+        try:
+            if open_runs(self.db):
+                from briefd.run.recovery import recover
+
+                recover(self.db, self.settings, self._task_if_sound)
+            sweep_orphans(self.db, self.settings.pending_ttl)
+        except StorageError as error:
+            logger.warning("Runs and calls that a dead process left may show as open. {}", error)
+
+    def _task_if_sound(self, name: str) -> Task | None:
+        try:
+            return self.task(name)
+        except ConfigError as error:
+            logger.debug("{}", error)
+            return None

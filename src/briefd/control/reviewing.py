@@ -1,0 +1,45 @@
+"""Explaining a run."""
+
+from dataclasses import dataclass
+
+from briefd.audit.runs import Run, last_troubled_run
+from briefd.control.attention import needs_attention
+from briefd.control.homes import OpenHome
+from briefd.control.troubles import Trouble
+from briefd.models.budget import DANGER_ZONE as DANGER_ZONE
+from briefd.review.timeline import RequestBudget as RequestBudget
+from briefd.review.timeline import TimelineRow, budgets, timeline
+from briefd.review.why.explain import Explanation as Explanation
+from briefd.review.why.explain import explain
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """The run that `why` explains when it is given none."""
+
+    run: Run | None
+    # If not, it is only the latest that had any trouble.
+    needs_attention: bool
+    # Where no run needs attention, what does.
+    other_troubles: list[Trouble]
+
+
+def find_suspect(opened: OpenHome) -> Suspect:
+    others = []
+    for trouble in needs_attention(opened):
+        if trouble.run:
+            return Suspect(trouble.run, True, [])
+        others.append(trouble)
+    return Suspect(last_troubled_run(opened.db), False, others)
+
+
+def explain_run(opened: OpenHome, run: Run) -> Explanation:
+    return explain(opened.db, run)
+
+
+def transcript_of(opened: OpenHome, run: Run) -> list[TimelineRow]:
+    return timeline(opened.db, run)
+
+
+def budgets_of(opened: OpenHome, run: Run) -> list[RequestBudget]:
+    return budgets(opened.db, run)

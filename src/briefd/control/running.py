@@ -1,0 +1,166 @@
+"""Starting a run by hand, replaying one, and sending its report again."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from briefd.audit.events import AttemptBegan, SourcesRead
+from briefd.audit.history import read_latest
+from briefd.audit.ledger import append_event
+from briefd.audit.runs import Run, busy_tasks, get_run, open_runs
+from briefd.audit.transitions import create_run, refuse_overlap, take_run
+from briefd.config.task import Task
+from briefd.control.history import RunSummary, summarise
+from briefd.control.homes import CommandHome, OpenHome
+from briefd.core.clock import now
+from briefd.core.errors import ConfigError, Failure, StorageError
+from briefd.core.outcomes import Cause, Status, Trigger
+from briefd.delivery import outbox
+from briefd.delivery.courier import send_now
+from briefd.review.replay import diff_reports, inputs_of
+from briefd.run.fingerprint import as_stored, fingerprint
+from briefd.run.job import Job
+from briefd.run.outcome import end_unheld
+
+if TYPE_CHECKING:
+    from briefd.control.serving import ServedHome
+
+
+@dataclass(frozen=True)
+class Replayed:
+    original: RunSummary
+    replay: RunSummary
+    # From the original's report to the replay's. Empty if they are the same.
+    diff: str
+
+    def to_json(self) -> dict[str, object]:
+        return self.replay.to_json() | {"original": self.original.to_json(), "diff": self.diff}
+
+
+@dataclass(frozen=True)
+class Resent:
+    summary: RunSummary
+    # The sends that this made, as they stand.
+    deliveries: list[outbox.Delivery]
+
+    @property
+    def has_arrived(self) -> bool:
+        return all(each.status is outbox.DeliveryStatus.SENT for each in self.deliveries)
+
+
+def queue_run(served: "ServedHome", name: str) -> Run:
+    """Have the daemon run the task, and return at once."""
+    task = served.task(name)
+    with served.db.write():
+        if overlap := _overlap(served, task):
+            raise ConfigError(overlap)
+        run = create_run(served.db, task.name, Trigger.MANUAL)
+    served.wake()
+    return run
+
+
+async def run_task(opened: CommandHome, name: str, model: str | None, *, dry_run: bool) -> RunSummary:
+    task = _task_for(opened, name, model)
+    ended = await run_here(opened, task, Trigger.DRY_RUN if dry_run else Trigger.MANUAL, model)
+    return summarise(opened, [ended])[0]
+
+
+async def replay_run(opened: CommandHome, original: Run, model: str | None) -> Replayed:
+    task = _task_for(opened, original.task, model)
+    ended = await run_here(opened, task, Trigger.REPLAY, model, inputs_of(opened.db, original, task))
+    before, after = summarise(opened, [original, ended])
+    return Replayed(before, after, diff_reports(opened.db, original, ended))
+
+
+async def resend_report(opened: OpenHome, run: Run) -> Resent:
+    task = opened.task(run.task)
+    queued = outbox.resend(opened.db, run, task)
+    await opened.deliver(task, run.id)
+    [summary] = summarise(opened, [run])
+    return Resent(summary, summary.deliveries[-queued:])
+
+
+async def run_here(
+    opened: CommandHome,
+    task: Task,
+    trigger: Trigger,
+    model: str | None = None,
+    inputs: SourcesRead | None = None,
+) -> Run:
+    """One attempt in this process. A run that would overlap is recorded as failed, with no alert."""
+    from briefd.run.foreground import execute_until_stopped
+
+    opened.sweep()
+    try:
+        run = _take_a_run(opened, task, trigger, model, inputs)
+    except StorageError as error:
+        await _tell_without_ledger(opened, task, trigger, error)
+        raise
+    if run.status is not Status.RUNNING:
+        return run
+    unsaved = await execute_until_stopped(Job(opened.db, run, task, opened.settings, opened.cards))
+    if unsaved:
+        await _tell_without_ledger(opened, task, trigger, unsaved)
+        return replace(
+            run, status=Status.FAILED, cause=unsaved.cause, message=unsaved.message, finished_at=now()
+        )
+    await opened.deliver(task, run.id)
+    return get_run(opened.db, run.id)
+
+
+def _task_for(opened: CommandHome, name: str, model: str | None) -> Task:
+    task = opened.task(name)
+    if model:
+        opened.cards.card(model)  # a wrong name is a wrong call, and gets no run
+    return task
+
+
+def _take_a_run(
+    opened: CommandHome, task: Task, trigger: Trigger, model: str | None, inputs: SourcesRead | None
+) -> Run:
+    db, is_real = opened.db, trigger is Trigger.MANUAL
+    with db.write():
+        cut_off = _cut_off_run(opened, task, model) if is_real else None
+        overlap = _overlap(opened, task, apart_from=cut_off) if is_real else None
+        run = cut_off if cut_off and not overlap else create_run(db, task.name, trigger, model=model)
+        if overlap:
+            return refuse_overlap(db, run, overlap)
+        if inputs:
+            append_event(db, run.id, inputs)
+        # On PostgreSQL, a node may have just taken the run that was cut off.
+        return take_run(db, run) or refuse_overlap(db, create_run(db, task.name, trigger), _busy(task))
+
+
+def _overlap(opened: OpenHome, task: Task, apart_from: Run | None = None) -> str | None:
+    """Why the task cannot have another run now. The answer holds until the open transaction ends."""
+    opened.db.take_turns("slots")
+    others = [run for run in open_runs(opened.db) if run.task == task.name and run != apart_from]
+    is_busy = others and busy_tasks(others, is_served=opened.is_served)
+    return _busy(task) if is_busy else None
+
+
+def _busy(task: Task) -> str:
+    return (
+        f"{task.name} is queued or running already, and a task never overlaps itself. "
+        f"`briefd runs {task.name}` shows it."
+    )
+
+
+def _cut_off_run(opened: CommandHome, task: Task, model: str | None) -> Run | None:
+    """A manual run of this task whose process died. It is continued if it would be made the same way today."""
+    for run in open_runs(opened.db):
+        is_cut_off = run.trigger is Trigger.MANUAL and run.status is Status.QUEUED and run.started_at
+        if run.task != task.name or not is_cut_off:
+            continue
+        began = read_latest(opened.db, run.id, AttemptBegan)
+        models = [model] if model else task.model_keys(opened.settings)
+        today = as_stored(fingerprint(opened.home, task, models, opened.cards))
+        if not began or began.has_same_task_and_cards(today):
+            return run
+        reason = Failure(Cause.INTERRUPTED, "Its process died, and the task or its model has changed since.")
+        end_unheld(opened.db, run, Status.FAILED, reason, task, opened.settings)
+    return None
+
+
+async def _tell_without_ledger(opened: CommandHome, task: Task, trigger: Trigger, failure: Failure) -> None:
+    if trigger is Trigger.MANUAL:
+        await send_now(f"{task.name} failed: {failure.cause}", failure.message, task, opened.settings)

@@ -1,0 +1,66 @@
+"""The daemon, and the home as it sees it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from briefd.config.home import Home
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.control.homes import OpenHome
+from briefd.core.errors import NotFound
+from briefd.core.text import suggestion
+from briefd.daemon.daemon import Daemon
+from briefd.daemon.file_problems import FileProblem
+
+
+class ServedHome(OpenHome):
+    """Has the last good version of each file, and leaves the work to the daemon."""
+
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon.db)
+        self._daemon = daemon
+
+    @property
+    def settings(self) -> Settings:
+        return self._daemon.config.settings
+
+    @property
+    def tasks(self) -> Mapping[str, Task]:
+        return self._daemon.config.tasks
+
+    @property
+    def problems(self) -> Mapping[str, FileProblem]:
+        return self._daemon.config.problems
+
+    @property
+    def is_served(self) -> bool:
+        return True
+
+    @property
+    def is_healthy(self) -> bool:
+        return self._daemon.is_healthy
+
+    def task(self, name: str) -> Task:
+        if name not in self.tasks:
+            raise NotFound(f'No task "{name}" is loaded. {suggestion(name, self.tasks)}')
+        return self.tasks[name]
+
+    async def deliver(self, task: Task, run_id: str) -> None:
+        self.wake()
+
+    def wake(self) -> None:
+        self._daemon.wake()
+
+    def show_link(self, link: str) -> None:
+        """For `briefd status` to print."""
+        self._daemon.presence.show_link(link)
+
+    async def serve(self) -> None:
+        await self._daemon.serve()
+
+
+@contextmanager
+def open_to_serve(home: Home) -> Iterator[ServedHome]:
+    daemon = Daemon(home)
+    with daemon.presence.held(shared=daemon.db.shared):
+        yield ServedHome(daemon)

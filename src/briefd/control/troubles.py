@@ -1,0 +1,42 @@
+"""What can need attention, as a type with values. `trouble_words` puts it into words."""
+
+from dataclasses import dataclass
+
+from briefd.audit.runs import Run
+from briefd.daemon.file_problems import FileProblem
+from briefd.delivery.outbox import Delivery
+
+
+@dataclass(frozen=True)
+class _About:
+    task: str | None
+    run: Run | None
+
+
+@dataclass(frozen=True)
+class BrokenFile(_About):
+    problem: FileProblem
+
+
+@dataclass(frozen=True)
+class NoReport(_About):
+    """The run failed, was missed or has headlines only. It is None once it has been pruned."""
+
+
+@dataclass(frozen=True)
+class IncompleteReport(_About):
+    run: Run
+
+
+@dataclass(frozen=True)
+class AwaitingRetry(_About):
+    run: Run
+
+
+@dataclass(frozen=True)
+class NotDelivered(_About):
+    delivery: Delivery
+    has_given_up: bool
+
+
+Trouble = BrokenFile | NoReport | IncompleteReport | AwaitingRetry | NotDelivered

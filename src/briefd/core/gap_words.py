@@ -1,0 +1,41 @@
+"""Gaps in words."""
+
+from collections.abc import Iterable
+
+from briefd.core.gaps import (
+    ArticlesMissing,
+    AsWritten,
+    FileUnreadable,
+    Gap,
+    HeadlinesOnly,
+    ItemsShortened,
+    ItemsUnanswered,
+    SourceDown,
+)
+from briefd.core.text import counted, one_line
+
+
+def describe_gaps(gaps: Iterable[Gap]) -> list[str]:
+    return [describe_gap(gap) for gap in gaps]
+
+
+def describe_gap(gap: Gap) -> str:
+    match gap:
+        case SourceDown():
+            return f"{gap.source} could not be read: {gap.reason}"
+        case FileUnreadable():
+            return f"{gap.source} lacks {gap.file}: {gap.reason}"
+        case ArticlesMissing():
+            first = one_line(f"{gap.link}: {gap.reason}", 500)
+            return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"
+        case ItemsShortened():
+            return (
+                f"{counted(gap.count, 'item')} had to be shortened by {gap.characters:,} characters "
+                "to fit the model's window."
+            )
+        case ItemsUnanswered():
+            return f"{gap.count} of {gap.total} items have no summary ({', '.join(gap.causes)})."
+        case HeadlinesOnly():
+            return f"Headlines only: no model could write this report ({gap.cause})."
+        case AsWritten():
+            return gap.sentence

@@ -1,0 +1,84 @@
+"""What reading a task's sources gives."""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from briefd.core.gaps import Gap, SourceDown
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:24]
+
+
+class LeftOut(StrEnum):
+    """Why an item was not kept. The ledger stores the values."""
+
+    TOO_OLD = "older than max_age"
+    NOT_INCLUDED = "not matching include"
+    EXCLUDED = "matching exclude"
+    SEEN = "seen before"
+    DUPLICATE = "duplicate"
+    OVER_MAX_ITEMS = "over max_items"
+
+
+@dataclass(frozen=True)
+class Item:
+    source: str
+    title: str
+    text: str
+    url: str | None = None
+    # An ISO time.
+    published: str | None = None
+    # A table or a command's output: shortening or splitting it would make its totals wrong.
+    exact: bool = False
+    # Every link in it, images included, which a report may then cite.
+    links: list[str] = field(default_factory=list)
+    # Digests under which it is remembered once it has been published.
+    keys: list[str] = field(default_factory=list)
+
+    @property
+    def identity(self) -> str:
+        """Tells it from the run's other items, wherever it stands among them."""
+        return digest(self.source, self.url or "", self.title, self.text)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What came of one source."""
+
+    source: str
+    found: int = 0
+    kept: int = 0
+    left_out: dict[LeftOut, int] = field(default_factory=dict)
+    # Why the source is down.
+    error: str | None = None
+    required: bool = False
+    # What is lacking although it was read, such as articles that could not be fetched.
+    gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.error or self.gaps)
+
+    @property
+    def down(self) -> SourceDown | None:
+        return SourceDown(self.source, self.error) if self.error else None
+
+
+@dataclass(frozen=True)
+class Gathered:
+    items: list[Item]
+    coverage: list[Coverage]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """What a report from these items lacks."""
+        down = [source.down for source in self.coverage if source.down]
+        return [*down, *(gap for source in self.coverage for gap in source.gaps)]
+
+    @property
+    def failed(self) -> bool:
+        """An outage must not pass for a quiet day, nor a report go out without a required source."""
+        down = [source for source in self.coverage if source.error]
+        return bool(down) and (not self.items or any(source.required for source in down))

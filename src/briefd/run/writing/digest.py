@@ -1,0 +1,33 @@
+"""Reports that briefd lays out item by item: the answers to `each`, or only the headlines."""
+
+from briefd.core.errors import Failure
+from briefd.core.gaps import Gap, HeadlinesOnly
+from briefd.core.items import Gathered, Item
+from briefd.core.outcomes import Cause
+from briefd.reports.checks import check_report
+from briefd.reports.pages import DigestItem, Heading, render_digest
+from briefd.run.job import Job
+from briefd.run.writing.draft import Draft
+from briefd.run.writing.each import Answer
+from briefd.run.writing.session import Session
+
+
+def write_digest(session: Session, items: list[Item], answers: list[Answer], gaps: list[Gap]) -> Draft:
+    task, shown = session.job.task, list(map(_shown, items, answers))
+    # briefd lays it out, so only what the task asks of its words is left to check.
+    words = "\n".join([task.title, *(f"{item.title}\n{item.summary or ''}" for item in shown)])
+    if problems := check_report(words, "digest.txt", task, None, markdown=False):
+        raise Failure(Cause.REPORT_INVALID, f"The digest failed its checks: {' '.join(problems)}")
+    return Draft(render_digest(shown, session.job.output, session.heading(gaps)), gaps)
+
+
+def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:
+    gaps = [HeadlinesOnly(cause), *gathered.gaps]
+    heading = Heading(job.task.title, job.slot, None, gaps, label="Headlines only")
+    shown = [_shown(item, Answer(None)) for item in gathered.items]
+    return Draft(render_digest(shown, job.output, heading), gaps, cause=cause)
+
+
+def _shown(item: Item, answer: Answer) -> DigestItem:
+    missing = f"No summary: {answer.cause}" if answer.cause else None
+    return DigestItem(item.title, item.url, item.source, item.published, answer.text, missing)

@@ -1,0 +1,131 @@
+"""Asking `each` of every item, a few at a time. One bad item costs that item only."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from loguru import logger
+
+from briefd.agent.conversation import Assignment, Conversation
+from briefd.audit.events import ItemAnswered, Prompted
+from briefd.core.errors import Failure
+from briefd.core.gaps import Gap, ItemsUnanswered
+from briefd.core.items import Item
+from briefd.core.outcomes import Cause, WarningCode
+from briefd.core.text import one_line
+from briefd.reports.link_check import unknown_links
+from briefd.run.writing import prompts
+from briefd.run.writing.fitting import split
+from briefd.run.writing.session import Session
+
+AT_ONCE = 4
+_MOST_ROUNDS = 4
+# With more failures than this and no answer, the trouble is not these items'.
+_FAILURES_BEFORE_DOUBT = 2 * AT_ONCE
+# Causes that the next item would meet too.
+_NOT_THE_ITEM = {
+    *(Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL, Cause.UNREACHABLE, Cause.RATE_LIMIT),
+    *(Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str | None
+    # Why there is no text.
+    cause: Cause | None = None
+
+
+def unanswered(answers: list[Answer]) -> list[Gap]:
+    causes = [answer.cause for answer in answers if answer.cause]
+    return [ItemsUnanswered(len(causes), len(answers), sorted(set(causes)))] if causes else []
+
+
+class EachItem:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._model = session.model
+        self._ledger = session.job.ledger
+        self._question = session.job.task.each or ""
+        self._failures: list[Failure] = []
+        self._has_an_answer = False
+
+    async def answer_all(self, items: list[Item]) -> list[Answer]:
+        answers: dict[int, Answer] = {}
+        waiting = enumerate(items, 1)
+
+        async def work() -> None:
+            for number, item in waiting:
+                answers[number] = await self._answer_or_excuse(item, number)
+                if not answers[number].cause:
+                    logger.info("[{}/{}] {}", len(answers), len(items), one_line(item.title, 70))
+
+        workers = [asyncio.create_task(work()) for _ in range(AT_ONCE)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers)
+        if self._failures and not self._has_an_answer:
+            raise self._failures[0]
+        return [answers[number] for number in sorted(answers)]
+
+    async def _answer_or_excuse(self, item: Item, number: int) -> Answer:
+        session, key = self._model.session, item.identity
+        try:
+            answered = await self._ledger.once(
+                ItemAnswered,
+                lambda: self._answer(item, f"{session}.{number}"),
+                lambda text: ItemAnswered(key, number, text),
+                session=session,
+                key=key,
+            )
+        except Failure as failure:
+            self._failures.append(failure)
+            is_hopeless = not self._has_an_answer and len(self._failures) > _FAILURES_BEFORE_DOUBT
+            if failure.cause in _NOT_THE_ITEM or is_hopeless:
+                raise
+            self._ledger.warn(WarningCode.ITEM_FAILED, f"Item {number}: {failure.message}", session)
+            return Answer(None, failure.cause)
+        self._has_an_answer = True
+        return Answer(answered.text)
+
+    async def _answer(self, item: Item, session: str, rounds: int = _MOST_ROUNDS) -> str:
+        """A long item is asked about in parts, and then the parts' answers are asked about together."""
+        parts = self._parts(item, rounds)
+        if len(parts) == 1:
+            try:
+                return await self._ask(item, session)
+            except Failure as failure:
+                # The refusal may have corrected the window, so that the item now has parts.
+                parts = self._parts(item, rounds)
+                if failure.cause is not Cause.CONTEXT_OVERFLOW or len(parts) == 1:
+                    raise
+        answers = [
+            await self._answer(replace(item, text=part), f"{session}.{number}of{len(parts)}", rounds - 1)
+            for number, part in enumerate(parts, 1)
+        ]
+        return await self._answer(replace(item, text="\n\n".join(answers)), f"{session}.all", rounds - 1)
+
+    def _parts(self, item: Item, rounds: int) -> list[str]:
+        around = len(prompts.ITEM_SYSTEM) + len(prompts.item_prompt(self._question, replace(item, text=" ")))
+        most = self._model.estimate.characters(self._model.budget().most_input) - around
+        return split(item.text, most) if rounds and not item.exact and most >= 200 else [item.text]
+
+    async def _ask(self, item: Item, session: str) -> str:
+        prompt = prompts.item_prompt(self._question, item)
+        earlier = self._ledger.recorded(Prompted, session)
+        if earlier and earlier.prompt != prompt:
+            # The name comes from a position, where a resumed run has another item or another part.
+            session = f"{session}-{item.identity[:8]}"
+        assignment = Assignment(
+            prompts.ITEM_SYSTEM, lambda _: (prompt, []), self._check, sharers=AT_ONCE, exact=item.exact
+        )
+        answer = await Conversation(self._model, assignment, session=session).hold()
+        return (answer or "").strip()
+
+    def _check(self, answer: str) -> list[str]:
+        if not self._session.checks_links:
+            return []
+        invented = unknown_links(answer, "answer.md", self._session.known, markdown=True)
+        return [f"{link} is not a link that you were given. Leave it out." for link in invented]

@@ -1,0 +1,34 @@
+"""Procrastinate's tables, as far as briefd looks at them itself."""
+
+from sqlalchemy import column, func, inspect, literal_column, select, table
+
+from briefd.store.database import Database
+from briefd.store.lease import SILENCE
+from briefd.store.tables import runs
+
+_JOBS = table("procrastinate_jobs", column("queueing_lock"), column("status"))
+_WORKERS = table("procrastinate_workers", column("last_heartbeat"))
+
+HAS_A_JOB = (
+    select(1).where(_JOBS.c.queueing_lock == runs.c.id, _JOBS.c.status == literal_column("'todo'")).exists()
+)
+
+
+def create_queue(db: Database, schema: str) -> None:
+    with db.write(), db.explained():
+        db.take_turns("schema")
+        if not _has_queue(db):
+            db.connection.exec_driver_sql(schema, execution_options={"no_parameters": True})
+
+
+def living_nodes(db: Database) -> int:
+    """How many daemons are serving this database, of any release."""
+    if not (db.shared and _has_queue(db)):
+        return 0
+    is_recent = _WORKERS.c.last_heartbeat > func.now() - SILENCE
+    return int(db.value(select(func.count()).select_from(_WORKERS).where(is_recent)))
+
+
+def _has_queue(db: Database) -> bool:
+    with db.explained():
+        return inspect(db.connection).has_table(_JOBS.name)

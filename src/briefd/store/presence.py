@@ -1,0 +1,89 @@
+"""One daemon a home, and how other commands can tell that it is alive."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from briefd import __version__
+from briefd.config.home import Home
+from briefd.core.clock import now
+from briefd.core.disk import using_disk, write_whole
+from briefd.core.errors import ConfigError
+from briefd.store.lease import is_locked
+
+# Seconds without a pulse after which a daemon counts as stuck.
+STUCK_AFTER = 90
+
+
+@dataclass(frozen=True)
+class DaemonFacts:
+    pid: int
+    # An ISO time.
+    started_at: str
+    version: str
+    # The dashboard's link.
+    web: str | None
+    is_stuck: bool
+
+
+class Presence:
+    def __init__(self, home: Home) -> None:
+        self.lock_file = home.state / "daemon.lock"
+        self._facts_file = home.state / "daemon.json"
+        self._lock = FileLock(self.lock_file, thread_local=False)
+        self._facts = {
+            "pid": os.getpid(),
+            "started_at": now().isoformat(),
+            "version": __version__,
+            "web": None,
+        }
+
+    @contextmanager
+    def held(self, *, shared: bool) -> Iterator[None]:
+        """Nodes of a cluster may share a home. Then one of them at a time speaks for it."""
+        # The wait covers a `status` that is trying the lock at this very moment.
+        if not self._take(timeout=1) and not shared:
+            daemon = self.read()
+            pid = daemon.pid if daemon else "unknown"
+            raise ConfigError(f"briefd is serving this home already (process {pid}). See `briefd status`.")
+        try:
+            yield
+        finally:
+            if self._lock.is_locked:
+                self._facts_file.unlink(missing_ok=True)
+            self._lock.release()
+
+    def show_link(self, link: str) -> None:
+        self._facts["web"] = link
+        if self._lock.is_locked:
+            write_whole(self._facts_file, json.dumps(self._facts).encode())
+
+    def pulse(self) -> None:
+        if self._lock.is_locked or self._take(timeout=0):
+            with using_disk(self._facts_file):
+                self._facts_file.touch()
+
+    def read(self) -> DaemonFacts | None:
+        """What the living daemon says of itself. None if there is none, or it is only just starting."""
+        if is_locked(self.lock_file):
+            with suppress(FileNotFoundError, json.JSONDecodeError):
+                silence = now().timestamp() - self._facts_file.stat().st_mtime
+                said = json.loads(self._facts_file.read_bytes())
+                return DaemonFacts(
+                    said["pid"], said["started_at"], said["version"], said["web"], silence > STUCK_AFTER
+                )
+        return None
+
+    def _take(self, timeout: float) -> bool:
+        with using_disk(self.lock_file), suppress(Timeout):
+            self._lock.acquire(timeout=timeout)
+            self._facts_file.unlink(
+                missing_ok=True
+            )  # at once, or an earlier daemon's would pass for this one's
+        if self._lock.is_locked:
+            write_whole(self._facts_file, json.dumps(self._facts).encode())
+        return self._lock.is_locked
