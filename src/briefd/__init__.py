@@ -1,3 +1,3 @@
 """briefd runs AI tasks on a schedule. The command line is its interface; these modules are private."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -15,7 +15,7 @@ from briefd.audit.events import EventKind
 from briefd.audit.history import read_events
 from briefd.config.home import Home
 from briefd.store.copying import copy_rows
-from briefd.store.database import Database
+from briefd.store.database import Database, DatabaseError
 from briefd.store.opening import open_database
 from briefd.store.schema import migrate
 from tests.support.home import wait_for
@@ -98,3 +98,12 @@ def test_killed_runs_are_resumed_without_asking_again(home, provider):
     assert "**Missing:** Wire could not be read" in digest
     # The page had three chunks. It needs the others and a last reply, and the digest one answer.
     assert len(provider.requests) == len(CHUNKS) - 3 + 1 + 1
+
+
+@pytest.mark.parametrize("claim", ["UPDATE runs SET holds = task", "SELECT digest FROM outbox"])
+def test_a_node_of_that_release_can_claim_nothing_after_the_upgrade(home, url, claim):
+    with closing(Database(Home(home.root), url)) as old_node:
+        old_node.execute(f"{claim} WHERE 1 = 0")
+        home.runs()
+        with pytest.raises(DatabaseError, match="column"):
+            old_node.execute(f"{claim} WHERE 1 = 0")

@@ -102,6 +102,19 @@ def test_nothing_is_changed_under_a_run_that_was_started_by_hand(home, provider,
     assert next_release.cli(home, "runs").code == 0
 
 
+def test_nothing_is_changed_while_a_command_sends_its_report(home, db, next_release, before):
+    with Webhook() as hook:
+        hook.answering.clear()
+        home.task(notify=[hook.channel])
+        run = home.start("run", "brief")
+        wait_for(lambda: hook.received)
+
+        assert "an older briefd is sending" in next_release.cli(home, "runs").err
+
+        hook.answering.set()
+        assert (run.wait(40), len(hook.received), stored_format(db)) == (0, 1, REVISION)
+
+
 @pytest.mark.parametrize(("migration", "code"), [("fails", 1), ("is killed", 9)])
 def test_a_migration_that_does_not_finish_leaves_the_database_whole(
     home, db, next_release, before, migration, code

@@ -18,7 +18,7 @@ from procrastinate.schema import SchemaManager
 from briefd.audit.runs import startable
 from briefd.core.errors import StorageError
 from briefd.daemon.workers import Workers
-from briefd.store.cluster_queue import create_queue
+from briefd.store.cluster_queue import QUEUE, create_queue, queueing_lock
 from briefd.store.lease import HEARTBEAT, SILENCE
 
 _BATCH = 200
@@ -32,7 +32,7 @@ class Cluster:
         self.worker: asyncio.Task[None] | None = None
         address = self._db.url.set(drivername="postgresql").render_as_string(hide_password=False)
         self.app = App(connector=PsycopgConnector(conninfo=address, min_size=1, max_size=4, timeout=5))
-        self._job = self.app.task(name="briefd.run", queue="briefd")(self._try_run)
+        self._job = self.app.task(name="briefd.run", queue=QUEUE)(self._try_run)
 
     async def dispatch(self) -> None:
         if self.worker and self.worker.done():
@@ -40,7 +40,7 @@ class Cluster:
         try:
             for run in startable(self._db, _BATCH, without_job=True):
                 with suppress(AlreadyEnqueued):  # by another node, a moment ago
-                    await self._job.configure(queueing_lock=run.id).defer_async(run_id=run.id)
+                    await self._job.configure(queueing_lock=queueing_lock(run.id)).defer_async(run_id=run.id)
             if time.monotonic() > self._next_reaping:
                 await self._reap()
         except ConnectorException as error:
@@ -51,7 +51,7 @@ class Cluster:
         while True:
             try:
                 await self.app.run_worker_async(
-                    queues=["briefd"],
+                    queues=[QUEUE],
                     concurrency=self._workers.config.settings.max_concurrent_runs,
                     install_signal_handlers=False,
                     delete_jobs="always",
@@ -74,7 +74,7 @@ class Cluster:
         self._next_reaping = time.monotonic() + SILENCE.total_seconds()
         manager = self.app.job_manager
         for job in await manager.get_stalled_jobs(
-            queue="briefd", seconds_since_heartbeat=SILENCE.total_seconds()
+            queue=QUEUE, seconds_since_heartbeat=SILENCE.total_seconds()
         ):
             await manager.finish_job(job, JobStatus.FAILED, delete_job=True)
 

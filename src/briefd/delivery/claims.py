@@ -29,9 +29,9 @@ _HELD = (outbox.c.kind == Purpose.PING) & (
 )
 # An idle daemon asks these every few seconds, so they are built once.
 _SOONEST = (
-    select(outbox.c.digest, func.min(outbox.c.not_before).label("due"))
+    select(outbox.c.channel_digest, func.min(outbox.c.not_before).label("due"))
     .where(_PENDING, ~_HELD)
-    .group_by(outbox.c.digest)
+    .group_by(outbox.c.channel_digest)
 )
 _IN_FLIGHT = select(outbox.c.id).where(_SENDING).limit(1)
 _SENT_BY_OTHERS = select(outbox).where(_SENDING, outbox.c.owner != bindparam("me"))
@@ -40,11 +40,11 @@ _SENT_BY_OTHERS = select(outbox).where(_SENDING, outbox.c.owner != bindparam("me
 def due_times(db: Database, run_id: str | None) -> dict[str, datetime]:
     """When each channel, by its digest, next has something to send. `run_id` narrows that to one run."""
     soonest = _SOONEST.where(_of(run_id)) if run_id else _SOONEST
-    return {row.digest: row.due for row in db.rows(soonest)}
+    return {row.channel_digest: row.due for row in db.rows(soonest)}
 
 
 def claim_next(db: Database, digest: str, run_id: str | None) -> Row[Any] | None:
-    ready = (_PENDING, outbox.c.digest == digest, outbox.c.not_before <= now(), ~_HELD, _of(run_id))
+    ready = (_PENDING, outbox.c.channel_digest == digest, outbox.c.not_before <= now(), ~_HELD, _of(run_id))
     with db.write():
         db.take_turns(f"channel {digest}")
         oldest = db.value(select(outbox.c.id).where(*ready).order_by(outbox.c.id).limit(1))
@@ -90,7 +90,7 @@ def _of(run_id: str | None) -> ColumnElement[bool]:
 def has_message(db: Database, digest: str) -> bool:
     """Whether anything but pings waits for this channel."""
     waiting = (
-        outbox.c.digest == digest,
+        outbox.c.channel_digest == digest,
         outbox.c.status == DeliveryStatus.PENDING,
         outbox.c.kind != Purpose.PING,
     )

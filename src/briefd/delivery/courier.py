@@ -129,8 +129,8 @@ class Courier:
     async def _send(self, row: Row[Any]) -> Undelivered | None:
         settings, tasks = self._current()
         own = [tasks[row.task]] if row.task in tasks else []
-        template = channels.find_channel(row.digest, settings, own)
-        if not (template := template or channels.find_channel(row.digest, settings, tasks.values())):
+        template = channels.find_channel(row.channel_digest, settings, own)
+        if not (template := template or channels.find_channel(row.channel_digest, settings, tasks.values())):
             return _UNCONFIGURED
         if row.kind == Purpose.PING:
             return await channels.send(template, Signal(row.title))

@@ -69,7 +69,9 @@ def queue(
 ) -> int:
     row: dict[str, Any] = {"run": run_id, "task": task_name, "kind": kind, "title": title, "body": body}
     row |= {"status": DeliveryStatus.PENDING, "attempts": 0, "created_at": now(), "not_before": now()}
-    rows = [row | {"channel": label(each), "digest": digest(each)} for each in dict.fromkeys(channels)]
+    rows = [
+        row | {"channel": label(each), "channel_digest": digest(each)} for each in dict.fromkeys(channels)
+    ]
     if rows:
         db.execute(outbox.insert(), rows)
     return len(rows)
@@ -153,14 +155,16 @@ def given_up(db: Database, task_name: str | None = None) -> list[Delivery]:
     if task_name:
         query = query.where(outbox.c.task == task_name)
     lost = db.rows(query.order_by(outbox.c.id))
-    made_good = {pair: _made_good_up_to(db, *pair) for pair in {(row.task, row.digest) for row in lost}}
-    return [Delivery.of(row) for row in lost if row.id > made_good[row.task, row.digest]]
+    made_good = {
+        pair: _made_good_up_to(db, *pair) for pair in {(row.task, row.channel_digest) for row in lost}
+    }
+    return [Delivery.of(row) for row in lost if row.id > made_good[row.task, row.channel_digest]]
 
 
 def _made_good_up_to(db: Database, task_name: str, channel_digest: str) -> int:
     """The id of the task's last report that arrived on this channel, or elsewhere once it was dropped."""
     of_task = (outbox.c.task == task_name, outbox.c.kind == Purpose.REPORT)
-    here = outbox.c.digest == channel_digest
+    here = outbox.c.channel_digest == channel_digest
     last_used = db.value(select(func.max(outbox.c.created_at)).where(*of_task, here))
     arrived = select(func.max(outbox.c.id)).where(*of_task, outbox.c.status == DeliveryStatus.SENT)
     return int(db.value(arrived.where(here | (outbox.c.created_at > last_used))) or 0)

@@ -56,14 +56,18 @@ def _postpone(db: Database, row: Row[Any]) -> None:
     which = outbox.c.id == row.id
     if row.kind == Purpose.ALERT:
         # A task's later alerts wait with this one, so that they arrive in order.
-        behind = (outbox.c.task == row.task) & (outbox.c.digest == row.digest) & (outbox.c.id > row.id)
+        behind = (
+            (outbox.c.task == row.task)
+            & (outbox.c.channel_digest == row.channel_digest)
+            & (outbox.c.id > row.id)
+        )
         which |= behind & (outbox.c.kind == Purpose.ALERT) & (outbox.c.status == DeliveryStatus.PENDING)
     pause = timedelta(seconds=min(2 ** (row.attempts - 1), _LONGEST_PAUSE))
     db.execute(outbox.update().where(which).values(not_before=now() + pause))
 
 
 def _repeat(db: Database, row: Row[Any]) -> None:
-    kept = ("run", "task", "kind", "channel", "digest", "title", "body", "created_at")
+    kept = ("run", "task", "kind", "channel", "channel_digest", "title", "body", "created_at")
     fresh = {"status": DeliveryStatus.PENDING, "attempts": 0, "repeats": row.repeats + 1, "not_before": now()}
     db.execute(outbox.insert(), {column: getattr(row, column) for column in kept} | fresh)
 

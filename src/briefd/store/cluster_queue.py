@@ -4,14 +4,21 @@ from sqlalchemy import column, func, inspect, literal_column, select, table
 
 from briefd.store.database import Database
 from briefd.store.lease import SILENCE
-from briefd.store.tables import runs
+from briefd.store.tables import REVISION, runs
 
 _JOBS = table("procrastinate_jobs", column("queueing_lock"), column("status"))
 _WORKERS = table("procrastinate_workers", column("last_heartbeat"))
 
-HAS_A_JOB = (
-    select(1).where(_JOBS.c.queueing_lock == runs.c.id, _JOBS.c.status == literal_column("'todo'")).exists()
-)
+# A queue for each format, so that a node which missed an upgrade cannot use up the others' jobs.
+QUEUE = f"briefd-{REVISION}"
+_LOCK_PREFIX = f"{QUEUE} "
+
+_IS_WAITING = _JOBS.c.status == literal_column("'todo'")
+HAS_A_JOB = select(1).where(_JOBS.c.queueing_lock == _LOCK_PREFIX + runs.c.id, _IS_WAITING).exists()
+
+
+def queueing_lock(run_id: str) -> str:
+    return _LOCK_PREFIX + run_id
 
 
 def create_queue(db: Database, schema: str) -> None:

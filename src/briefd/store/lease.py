@@ -41,6 +41,11 @@ def is_alive(db: Database, owner: str | None, heartbeat: datetime | None) -> boo
     return is_locked(_folder(db) / owner)
 
 
+def has_living_owner(db: Database) -> bool:
+    """Whether any process of this machine that has taken a run or a send is still there."""
+    return any(map(is_locked, _folder(db).glob("*")))
+
+
 def is_locked(file: Path) -> bool:
     if not file.exists():
         return False

@@ -118,9 +118,9 @@ outbox = Table(
     Column("run", Text),
     Column("task", Text),
     Column("kind", Text, nullable=False),
-    # A channel's address is a secret: `channel` is a label for people, `digest` finds it in the files.
+    # A channel's address is a secret: `channel` is a label for people, and the digest finds it in the files.
     Column("channel", Text, nullable=False),
-    Column("digest", Text, nullable=False),
+    Column("channel_digest", Text, nullable=False),
     Column("title", Prose, nullable=False),
     Column("body", Prose, nullable=False),
     Column("status", Text, nullable=False),

@@ -15,13 +15,14 @@ from briefd.core.text import counted, one_line
 from briefd.store.backup import write_copy
 from briefd.store.cluster_queue import living_nodes
 from briefd.store.database import Database
-from briefd.store.lease import SILENCE, is_alive
+from briefd.store.lease import SILENCE, has_living_owner, is_alive
 from briefd.store.presence import Presence
 from briefd.store.schema import migrate, refuse_newer, stored_format
-from briefd.store.tables import REVISION, runs, version
+from briefd.store.tables import REVISION, outbox, runs, version
 
 # Every format has these columns.
-_LEASES = select(runs.c.task, runs.c.owner, runs.c.heartbeat).where(runs.c.status == Status.RUNNING)
+_RUNS = select(runs.c.task, runs.c.owner, runs.c.heartbeat).where(runs.c.status == Status.RUNNING)
+_SENDS = select(outbox.c.owner, outbox.c.heartbeat).where(outbox.c.owner.is_not(None))
 
 
 class StillInUse(ConfigError):
@@ -45,7 +46,7 @@ def _upgrade_sqlite(db: Database) -> None:
         if not (old := _format_behind(db)):
             return
         with _daemon_kept_out(db):
-            _refuse_runs_under_way(db)
+            _refuse_commands(db)
             # One name a format, or a service that keeps failing to start would fill the disk.
             copy = db.home.backups / f"before-upgrade-from-{old}.db"
             write_copy(db, copy)
@@ -100,15 +101,21 @@ def _refuse_nodes(db: Database) -> None:
             "Stop every node, then restart them on this release. "
             f"A node that was killed counts for {SILENCE.seconds} s more.",
         )
-    _refuse_runs_under_way(db)
+    _refuse_commands(db)
 
 
-def _refuse_runs_under_way(db: Database) -> None:
-    for run in db.rows(_LEASES):
+def _refuse_commands(db: Database) -> None:
+    for run in db.rows(_RUNS):
         if is_alive(db, run.owner, run.heartbeat):
             raise StillInUse(
                 db, f"an older briefd is running {run.task}", "Try again when that run has ended."
             )
+    if db.shared:
+        is_sending = any(is_alive(db, send.owner, send.heartbeat) for send in db.rows(_SENDS))
+    else:
+        is_sending = has_living_owner(db)  # which also holds between one try and the next
+    if is_sending:
+        raise StillInUse(db, "an older briefd is sending messages", "Try again when that command has ended.")
 
 
 @contextmanager

@@ -9,8 +9,6 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
-# A release that reads format 0001 checks it only as it starts. Without this column it can take no run.
-_RENAME_HOLDS = "ALTER TABLE runs RENAME COLUMN holds TO held_task"
 _TROUBLED_RUN = sa.text(
     "SELECT id FROM runs WHERE task = :task AND \"trigger\" IN ('schedule', 'manual') "
     "AND status IN ('failed', 'missed', 'degraded') AND NOT (\"trigger\" = 'manual' AND cause = 'overlap') "
@@ -19,8 +17,10 @@ _TROUBLED_RUN = sa.text(
 
 
 def upgrade() -> None:
+    # The release of format 0001 checks it only as it starts. Without these it takes no run and no message.
+    op.execute("ALTER TABLE runs RENAME COLUMN holds TO held_task")
+    op.execute("ALTER TABLE outbox RENAME COLUMN digest TO channel_digest")
     op.drop_index("runs_holds", "runs")
-    op.execute(_RENAME_HOLDS)
     op.create_index("runs_held_task", "runs", ["held_task"], unique=True)
     _split_schedules()
     _split_alert_subjects()
