@@ -87,3 +87,12 @@ def test_a_broken_file_is_named_with_no_daemon_running(home, file, task):
     assert (trouble["task"], file in trouble["message"]) == (task, True)
     assert f"Needs attention: {trouble['message']}" in home.cli("why").err
     assert not (home.root / "state/good").exists()
+
+
+def test_a_broken_file_comes_before_the_troubles_of_runs(home, provider):
+    home.task()
+    provider.script(BAD_KEY)
+    home.run()
+    home.write("tasks/typo.toml", "instructon = 'Write.'")
+
+    assert [each["task"] for each in home.json("status")["attention"]] == ["typo", "brief"]

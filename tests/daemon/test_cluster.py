@@ -131,3 +131,17 @@ def test_a_sqlite_home_is_copied_whole(home, provider):
     assert everything() == before
     assert home.run()["status"] == "succeeded"
     assert "has runs already" in home.cli("copy-database").err
+
+
+def test_a_home_without_the_files_sees_what_needs_attention_on_a_node(nodes, provider):
+    node, observer = nodes
+    node.task()
+    node.write(".env", "not = 'closed\n")
+    serve(node)
+    schedule_soon(node, retries=0, sources=[{"path": "gone.txt"}])
+    wait_for(lambda: ended(observer))
+
+    assert [each["message"] for each in observer.json("status")["attention"]] == [
+        ".env does not load on another node. `briefd check` there says why.",
+        "brief failed: sources_failed",
+    ]

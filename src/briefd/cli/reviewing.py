@@ -15,7 +15,7 @@ from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
     from briefd.control.history import CostRow, Run
-    from briefd.control.reviewing import Explanation, Suspect
+    from briefd.control.reviewing import Explanation, RunToExplain
     from briefd.control.running import Replayed
 
 
@@ -32,10 +32,10 @@ def why(run: OptionalRun = None, home: HomeOption = None, as_json: JsonOption = 
     """
     from briefd.control.history import find_run
     from briefd.control.opening import open_to_review
-    from briefd.control.reviewing import explain_run, find_suspect
+    from briefd.control.reviewing import explain_run, find_run_to_explain
 
     opened = open_to_review(home)
-    found = find_run(opened, run) if run else _introduced(find_suspect(opened))
+    found = find_run(opened, run) if run else _tell_of_the_choice(find_run_to_explain(opened))
     if found and as_json:
         print_json(explain_run(opened, found).to_json())
     elif found:
@@ -135,14 +135,14 @@ def replay(
     raise typer.Exit(exit_code(replayed.replay.run))
 
 
-def _introduced(suspect: "Suspect") -> "Run | None":
-    for trouble in suspect.other_troubles:
+def _tell_of_the_choice(choice: "RunToExplain") -> "Run | None":
+    for trouble in choice.other_troubles:
         remark(trouble_line(trouble))
-    if not suspect.needs_attention:
+    if not choice.needs_attention:
         remark(
-            "No run needs attention." + (" This is the latest that had any trouble." if suspect.run else "")
+            "No run needs attention." + (" This is the latest that had any trouble." if choice.run else "")
         )
-    return suspect.run
+    return choice.run
 
 
 def _cost_row(row: "CostRow") -> tuple[object, ...]:

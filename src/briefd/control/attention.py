@@ -6,37 +6,55 @@ from briefd.audit.runs import open_runs, runs_by_id, still_degraded
 from briefd.control.homes import OpenHome
 from briefd.control.troubles import (
     AwaitingRetry,
+    BrokenElsewhere,
     BrokenFile,
     IncompleteReport,
     NoReport,
     NotDelivered,
     Trouble,
 )
+from briefd.core.text import printable
 from briefd.delivery.alerts import AlertKind, standing_alerts
 from briefd.delivery.outbox import given_up, still_failing
 from briefd.store.database import Database
+from briefd.store.task_state import slot_accounts
 
 
-def needs_attention(opened: OpenHome) -> Iterator[Trouble]:
-    """The troubles of runs, newest first, and then the broken files, which a command reads only if asked."""
+def needs_attention(opened: OpenHome) -> list[Trouble]:
+    return [*_broken_files(opened), *troubles_of_runs(opened)]
+
+
+def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
+    """The part of it that is known without reading every file. Newest first."""
     # A task that is gone has no run to come that could end its trouble.
-    tasks = set(opened.home.task_names())
-    of_runs = [*_without_a_whole_report(opened.db), *_not_delivered(opened.db)]
-    of_runs.sort(key=lambda trouble: trouble.run.number if trouble.run else 0, reverse=True)
-    yield from (trouble for trouble in of_runs if trouble.task in tasks)
-    for _, problem in sorted(opened.problems.items()):
-        yield BrokenFile(problem.task, None, problem)
+    tasks = _present_tasks(opened)
+    found = [*_without_a_whole_report(opened.db), *_not_delivered(opened.db)]
+    found.sort(key=lambda trouble: trouble.run.number if trouble.run else 0, reverse=True)
+    return [trouble for trouble in found if trouble.task in tasks]
+
+
+def _broken_files(opened: OpenHome) -> Iterator[Trouble]:
+    problems = opened.problems
+    yield from (BrokenFile(problem.task, None, problem) for _, problem in sorted(problems.items()))
+    if opened.db.shared and opened.is_served:
+        elsewhere = _alerted(opened.db, AlertKind.FILE).keys() - map(printable, problems)
+        yield from (BrokenElsewhere(None, None, file) for file in sorted(elsewhere))
+
+
+def _present_tasks(opened: OpenHome) -> set[str]:
+    """In a cluster, also those that only other machines have."""
+    db, tasks = opened.db, set(opened.home.task_names())
+    if db.shared:
+        tasks.update(account.task for account in slot_accounts(db) if account.schedule)
+        tasks.update(_alerted(db, AlertKind.TASK), _alerted(db, AlertKind.DELIVERY))
+    return tasks
 
 
 def _without_a_whole_report(db: Database) -> Iterator[Trouble]:
     # Going by the alerts, this ends just when the user is told that the task has recovered.
-    alerted = {
-        alert.subject.name: alert.run or ""
-        for alert in standing_alerts(db)
-        if alert.subject.kind is AlertKind.TASK
-    }
-    runs = runs_by_id(db, list(alerted.values()))
-    yield from (NoReport(task, runs.get(run_id)) for task, run_id in alerted.items())
+    alerted = _alerted(db, AlertKind.TASK)
+    runs = runs_by_id(db, [run_id for run_id in alerted.values() if run_id])
+    yield from (NoReport(task, runs.get(run_id or "")) for task, run_id in alerted.items())
     yield from (IncompleteReport(run.task, run) for run in still_degraded(db) if run.task not in alerted)
     yield from (AwaitingRetry(run.task, run) for run in open_runs(db) if run.waits_for_retry)
 
@@ -47,3 +65,8 @@ def _not_delivered(db: Database) -> Iterator[Trouble]:
         runs = runs_by_id(db, [delivery.run for delivery in latest if delivery.run])
         for delivery in latest:
             yield NotDelivered(delivery.task, runs.get(delivery.run or ""), delivery, has_given_up)
+
+
+def _alerted(db: Database, kind: AlertKind) -> dict[str, str | None]:
+    """The tasks or files on which an alert stands, each with its run's id."""
+    return {alert.subject.name: alert.run for alert in standing_alerts(db) if alert.subject.kind is kind}

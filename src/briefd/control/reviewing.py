@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from briefd.audit.runs import Run, last_troubled_run
-from briefd.control.attention import needs_attention
+from briefd.control.attention import needs_attention, troubles_of_runs
 from briefd.control.homes import OpenHome
 from briefd.control.troubles import Trouble
 from briefd.models.budget import DANGER_ZONE as DANGER_ZONE
@@ -14,7 +14,7 @@ from briefd.review.why.explain import explain
 
 
 @dataclass(frozen=True)
-class Suspect:
+class RunToExplain:
     """The run that `why` explains when it is given none."""
 
     run: Run | None
@@ -24,13 +24,11 @@ class Suspect:
     other_troubles: list[Trouble]
 
 
-def find_suspect(opened: OpenHome) -> Suspect:
-    others = []
-    for trouble in needs_attention(opened):
+def find_run_to_explain(opened: OpenHome) -> RunToExplain:
+    for trouble in troubles_of_runs(opened):
         if trouble.run:
-            return Suspect(trouble.run, True, [])
-        others.append(trouble)
-    return Suspect(last_troubled_run(opened.db), False, others)
+            return RunToExplain(trouble.run, True, [])
+    return RunToExplain(last_troubled_run(opened.db), False, needs_attention(opened))
 
 
 def explain_run(opened: OpenHome, run: Run) -> Explanation:

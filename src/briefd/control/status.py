@@ -46,5 +46,5 @@ def status_of(opened: OpenHome) -> HomeStatus:
         Presence(opened.home).read(),
         running=[run for run in under_way if run.status is Status.RUNNING],
         queued=[run for run in under_way if run.status is Status.QUEUED],
-        troubles=list(needs_attention(opened)),
+        troubles=needs_attention(opened),
     )

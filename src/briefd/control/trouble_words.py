@@ -2,6 +2,7 @@
 
 from briefd.control.troubles import (
     AwaitingRetry,
+    BrokenElsewhere,
     BrokenFile,
     IncompleteReport,
     NoReport,
@@ -16,6 +17,8 @@ def describe_trouble(trouble: Trouble) -> str:
     match trouble:
         case BrokenFile(problem=problem):
             return describe_problem(problem)
+        case BrokenElsewhere(file=file):
+            return f"{file} does not load on another node. `briefd check` there says why."
         case NoReport(run=run):
             return trouble_title(run) if run else f"{trouble.task} has had no good run since it last failed"
         case IncompleteReport(run=run):

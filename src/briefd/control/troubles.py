@@ -19,6 +19,13 @@ class BrokenFile(_About):
 
 
 @dataclass(frozen=True)
+class BrokenElsewhere(_About):
+    """Another node of the cluster cannot load its copy."""
+
+    file: str
+
+
+@dataclass(frozen=True)
 class NoReport(_About):
     """The run failed, was missed or has headlines only. It is None once it has been pruned."""
 
@@ -39,4 +46,4 @@ class NotDelivered(_About):
     has_given_up: bool
 
 
-Trouble = BrokenFile | NoReport | IncompleteReport | AwaitingRetry | NotDelivered
+Trouble = BrokenFile | BrokenElsewhere | NoReport | IncompleteReport | AwaitingRetry | NotDelivered

@@ -44,7 +44,7 @@ class _Figures:
         totals, today, troubles = (
             totals_on_record(served),
             todays_costs(served),
-            list(needs_attention(served)),
+            needs_attention(served),
         )
         yield _gauge("healthy", "1 while the daemon is healthy.", [], [[served.is_healthy]])
         yield _gauge("tasks", "Tasks that are loaded.", [], [[len(served.tasks)]])

@@ -24,7 +24,7 @@ _UNHEALTHY = "The daemon cannot start runs. See `state/logs/briefd.log`."
 
 async def page(request: Request) -> Response:
     served, search = home_of(request), request.query_params.get("q", "").strip()
-    troubles = list(needs_attention(served))
+    troubles = needs_attention(served)
     worded = [(describe_trouble(trouble), trouble.run) for trouble in troubles]
     found = _matching(served.tasks, search, first={trouble.task for trouble in troubles})
     pages = max(1, ceil(len(found) / PAGE_SIZE))
