@@ -21,6 +21,20 @@ def test_a_secret_that_spells_one_of_our_own_words_spoils_no_event(home, provide
     assert "gone.txt could not be read" in home.json("why", "brief")["chain"][0]["message"]
 
 
+def test_codes_that_format_0001_sealed_or_that_are_unknown_are_read(home, provider, monkeypatch):
+    monkeypatch.setenv("SEALED_WORD", "succeeded")
+    home.card(cost_input=None)
+    home.task()
+    provider.script(say("News."))
+    home.run()
+    with closing(sqlite3.connect(home.root / "state/briefd.db")) as db, db:
+        db.execute("UPDATE events SET data = replace(data, 'succeeded', '[secret:SEALED_WORD]')")
+        db.execute("UPDATE events SET data = replace(data, 'unpriced_model', 'from_a_later_release')")
+
+    assert home.json("transcript", "brief")[-1]["title"] == "Report ready: succeeded"
+    assert home.runs()[0]["warnings"][0]["code"] == "from_a_later_release"
+
+
 def test_a_damaged_event_is_named_and_costs_no_other_run(home, provider):
     home.task()
     provider.respond = lambda seen: say("News.")

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeVar
 
 from briefd.core.gaps import Gap
 from briefd.core.items import Gathered
-from briefd.core.outcomes import CallStatus, Cause, CostLimit, Status, WarningCode
+from briefd.core.outcomes import CallStatus, Cause, CostLimit, Status
 from briefd.core.usage import Usage
 
 
@@ -149,7 +149,8 @@ class AttemptFailed:
 @dataclass(frozen=True)
 class Warned:
     kind: ClassVar = EventKind.WARNING
-    code: WarningCode | Cause
+    # A `WarningCode` or a `Cause`, read as text so that a new code needs no new format.
+    code: str
     message: str
 
 

@@ -6,14 +6,18 @@ from briefd.audit.events import EventKind
 from briefd.core.gaps import GapCode
 from briefd.core.items import Item
 from briefd.core.outcomes import Cause, CostLimit, Status
+from briefd.core.secrets import is_sealed, unseal
 
 _ITEMS_AT_ONCE = 4
+# A secret that spelled a part of one of these was sealed there too.
+_CODES = ("code", "cause", "status", "lowered_by")
 
 
 def brought_up_to_date(
     kind: EventKind, data: dict[str, Any], session: str | None, items: list[Item]
 ) -> dict[str, Any]:
     """`items` are those that the run had gathered by then. A later format's payload comes back as it is."""
+    data = data | {name: unseal(data[name]) for name in _CODES if is_sealed(data.get(name) or "")}
     match kind:
         case EventKind.GATHERED:
             coverage = [source | {"gaps": _typed(source["gaps"])} for source in data["coverage"]]

@@ -115,4 +115,4 @@ def _damaged(db: Database, row: AnyRow, error: Exception) -> StorageError:
         first = error.errors()[0]
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
     reason = f"the {row.kind} event {row.id} of run {row.run} cannot be read ({detail})"
-    return StorageError(db.place, reason, "Other runs are not affected. A backup may have this one whole.")
+    return StorageError(db.place, reason, "A backup may have it whole.")

@@ -13,7 +13,6 @@ from briefd.audit.events import AttemptBegan, Event, P, Payload, Warned, latest,
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run
 from briefd.core.clock import now
-from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.secrets import mask
 from briefd.store.database import Database
 from briefd.store.lease import this_process
@@ -87,7 +86,7 @@ class Ledger:
         with self.write():
             append_event(self.db, self.run.id, payload, session)
 
-    def warn(self, code: WarningCode | Cause, message: str, session: str | None = None) -> None:
+    def warn(self, code: str, message: str, session: str | None = None) -> None:
         with self.write():
             append_warning(self.db, self.run.id, code, message, session)
 
@@ -112,8 +111,6 @@ def append_event(db: Database, run_id: str, payload: Payload, session: str | Non
     db.execute(_APPEND, row)
 
 
-def append_warning(
-    db: Database, run_id: str, code: WarningCode | Cause, message: str, session: str | None = None
-) -> None:
+def append_warning(db: Database, run_id: str, code: str, message: str, session: str | None = None) -> None:
     logger.warning("{}: {}", code, message)
     append_event(db, run_id, Warned(code, mask(message)), session)
