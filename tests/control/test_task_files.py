@@ -20,3 +20,8 @@ def test_a_task_that_exists_is_left_as_it_is_even_if_it_is_broken(home):
     outcome = home.cli("tasks", "new", "blog", "--instruction", "Write.")
 
     assert (outcome.code, "exists already" in outcome.err, file.read_text()) == (2, True, "instruction = ")
+
+
+def test_an_instruction_from_a_windows_file_is_kept(home):
+    assert home.cli("tasks", "new", "blog", "--instruction", "One.\r\nTwo.").code == 0
+    assert tomllib.loads((home.root / "tasks/blog.toml").read_text()) == {"instruction": "One.\r\nTwo."}

@@ -86,6 +86,8 @@ def _with_table(text: str, table: Dotted, values: Mapping[str, Any]) -> str:
     for name in reversed(table):
         values = {name: values}
     added = tomli_w.dumps(values, multiline_strings=True)
+    if tomllib.loads(added) != values:  # a string of several lines loses its carriage returns
+        added = tomli_w.dumps(values)
     return f"{text.rstrip()}\n\n{added}" if text.strip() else added
 
 
