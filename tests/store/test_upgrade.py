@@ -192,7 +192,15 @@ def test_a_backup_overwrites_nothing(home, before, tmp_path):
     assert [home.cli("backup", folder).code for _ in range(2)] == [0, 0]
     assert len(list(folder.iterdir())) == 2
 
-    for file, words in ((home.root / "state/briefd.db", "exists already"), (folder / "no/x.db", "no folder")):
+    (tmp_path / "loop").symlink_to("loop")
+    for file, words in {
+        home.root / "state/briefd.db": "exists already",
+        tmp_path / "loop": "exists already",
+        folder / "no/x.db": "no folder",
+        f"{folder}/unmounted/": "no folder",
+        "~no-such-user/x.db": "no folder",
+        folder / "caf\udce9.db": "not UTF-8",
+    }.items():
         outcome = home.cli("backup", file)
         assert (outcome.code, words in outcome.err) == (2, True)
     assert home.runs() == before

@@ -1,6 +1,5 @@
 """`backup` and `copy-database`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from briefd.cli.output import print_json, say
 
 def backup(
     file: Annotated[
-        Path | None,
+        str | None,
         typer.Argument(
             metavar="[FILE]", help="A new file, or a folder. Default: a dated file in state/backups/."
         ),

@@ -1,5 +1,6 @@
 """Backing up the database, and moving it to PostgreSQL."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from briefd.control.opening import settings_despite_broken_edits
 from briefd.core.clock import now
 from briefd.core.disk import using_disk
 from briefd.core.errors import ConfigError
+from briefd.core.text import printable
 from briefd.store.backup import write_copy
 from briefd.store.copying import copy_to_postgresql
 from briefd.store.database import Database
@@ -32,7 +34,7 @@ class Copied:
     rows: dict[str, int]
 
 
-def back_up(home: Home, wanted: Path | None) -> Backup:
+def back_up(home: Home, wanted: str | None) -> Backup:
     """Never upgrades the database, so it works beside a daemon of any release. `wanted` may be a folder."""
     with closing(Database(home, settings_despite_broken_edits(home).database_url)) as db:
         found = stored_format(db)
@@ -44,21 +46,27 @@ def back_up(home: Home, wanted: Path | None) -> Backup:
 
 
 def copy_database(home: Home, url: str | None) -> Copied:
-    target = open_database(home, url or load_settings(home).database_url)
-    if not target.shared:
+    address = url or load_settings(home).database_url
+    if not Database(home, address).shared:
         raise ConfigError(f"Give a postgresql:// address, or set database_url in {home.settings_file}.")
     source = open_database(home)
     with Presence(home).held(shared=False):
+        target = open_database(home, address)
         return Copied(target.place, copy_to_postgresql(source, target))
 
 
-def _free_file(home: Home, wanted: Path | None) -> Path:
-    file = (wanted or home.backups).expanduser().absolute()
+def _free_file(home: Home, wanted: str | None) -> Path:
+    dated_name = f"briefd-{now():%Y%m%d-%H%M%S-%f}.db"
+    if not wanted:
+        return home.backups / dated_name
+    if printable(wanted) != wanted:
+        raise ConfigError(f"{wanted} is not UTF-8 text, or holds a control character. Name another file.")
+    file = Path(os.path.expanduser(wanted)).absolute()  # noqa: PTH111 (Path's raises on an unknown user)
     with using_disk(file):
-        if wanted is None or file.is_dir():
-            file /= f"briefd-{now():%Y%m%d-%H%M%S-%f}.db"
-        elif not file.parent.is_dir():
-            raise ConfigError(f"There is no folder {file.parent}. Make it, or name another file.")
-        if file.exists():
-            raise ConfigError(f"{file} exists already. Name another file, or a folder for a dated name.")
+        if wanted.endswith(("/", os.sep)) or file.is_dir():
+            file /= dated_name
+        if not file.parent.is_dir():
+            raise ConfigError(f"There is no folder {file.parent}. Make it, or name another place.")
+    if os.path.lexists(file):
+        raise ConfigError(f"{file} exists already. Name another file, or a folder for a dated name.")
     return file

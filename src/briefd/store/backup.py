@@ -14,7 +14,8 @@ from briefd.store.schema import migrate, refuse_newer, stored_format
 
 def write_copy(db: Database, file: Path) -> None:
     """Others may write meanwhile. The copy holds every report and prompt, so it is owner-only."""
-    with replacing(file) as staged:
+    # A fixed name, so that the next try clears what a killed one left.
+    with replacing(file, file.with_name(f".{file.name}.part")) as staged:
         staged.unlink(missing_ok=True)
         staged.touch(mode=0o600)
         try:
