@@ -16,6 +16,7 @@ def test_lists_and_tables_read_as_text():
         ('<a href="javascript:x()">Go</a><img src="https://e.org/i.png" alt="i">', "Go"),
         ("<div><div>Title</div> <div>Outlet</div></div>", "Title\nOutlet"),
         ("<nav>Contents</nav><ul><li></li><li>a</li>after</ul>", "Contents\n\n• a\nafter"),
+        ("<table><tr><th><th>Q1<th>Q2<tr><td>North<td><td>7</table>", "| Q1 | Q2\nNorth | | 7"),
         ("<p>Code:</p><pre>if a:\n  | b</pre>", "Code:\n\nif a:\n  | b"),
     ],
 )

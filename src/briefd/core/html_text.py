@@ -69,6 +69,7 @@ class _Writer:
         self._hidden = 0
         self._preformatted = 0
         self._waiting_marker = ""
+        self._row_has_cells = False
 
     def read(self, html: str) -> str:
         if "<" not in html and "&" not in html:
@@ -95,10 +96,14 @@ class _Writer:
         elif tag == "img":
             self._image(attributes.get("src"), attributes.get("alt", ""))
         elif tag in _CELLS:
-            self._mark(_DIVIDER)
+            if self._row_has_cells or not self._style.compact:
+                self._mark(_DIVIDER)
+            self._row_has_cells = True
         elif tag in _LINES:
             self._end_line()
-            if tag == "li":
+            if tag == "tr":
+                self._row_has_cells = False
+            elif tag == "li":
                 self._mark(self._style.bullet)
         else:
             self._end_block(tag)
@@ -126,7 +131,7 @@ class _Writer:
 
     def _mark(self, marker: str) -> None:
         if self._style.compact:
-            self._waiting_marker = marker
+            self._waiting_marker += marker
         else:
             self._parts.append(marker)
 
@@ -140,8 +145,8 @@ class _Writer:
         if not text:
             return
         if self._waiting_marker:
-            divides_nothing = self._waiting_marker == _DIVIDER and self._follows("\n")
-            text = text if divides_nothing else self._waiting_marker + text
+            marker = _SPACES.sub(" ", self._waiting_marker)
+            text = (marker.lstrip() if self._follows("\n") else marker) + text
             self._waiting_marker = ""
         self._parts.append(text)
 
