@@ -7,7 +7,7 @@ from loguru import logger
 
 from briefd.agent import prompts
 from briefd.agent.judging import judge_calls, judge_text
-from briefd.agent.model_client import Exchange, ModelClient, Outline
+from briefd.agent.model_client import Exchange, ModelClient, PendingRequest
 from briefd.agent.tool_calls import ToolCalls, call_name, call_warning
 from briefd.agent.transcript import Setback, Transcript
 from briefd.audit.calls import CallKey, close_call, open_call
@@ -116,7 +116,7 @@ class Conversation:
     def _size(self) -> int:
         return self._fixed_size + size_of_messages(self.transcript.messages)
 
-    def _prepare(self, overflowed: bool) -> Outline:
+    def _prepare(self, overflowed: bool) -> PendingRequest:
         state = self.transcript
         if overflowed or self.model.budget(self._size).squeezed:
             self._compact(last_turn(state.messages), KEPT_CHARACTERS)
@@ -129,7 +129,7 @@ class Conversation:
             self._fit_prompt()
         tools = self.tools.toolbox.schemas
         request = Request(state.system, state.messages, tools, max_tokens=0, cache=bool(tools))
-        return Outline(self.session, state.step + 1, request, self._size, self.assignment.sharers)
+        return PendingRequest(self.session, state.step + 1, request, self._size, self.assignment.sharers)
 
     @property
     def _excess(self) -> int:

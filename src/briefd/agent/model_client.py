@@ -33,7 +33,7 @@ _SHORT_PROMPT = 4000
 
 
 @dataclass(frozen=True)
-class Outline:
+class PendingRequest:
     """A request before its budget is known."""
 
     session: str
@@ -76,22 +76,22 @@ class ModelClient:
     def budget(self, characters: int = 0) -> Budget:
         return Budget.of(self.card, self.estimate.tokens(characters))
 
-    async def ask(self, prepare: Callable[[bool], Outline]) -> Exchange:
+    async def ask(self, prepare: Callable[[bool], PendingRequest]) -> Exchange:
         """`prepare` builds each try afresh. It is told whether the last one overflowed the window."""
-        outline, failures, corrections = prepare(False), 0, count(1)
+        pending, failures, corrections = prepare(False), 0, count(1)
         while True:
-            allowance = await self._allow(outline)
+            allowance = await self._allow(pending)
             try:
-                return await self._send(outline, allowance)
+                return await self._send(pending, allowance)
             except ProviderError as error:
                 if (
-                    self._learn(error, outline, allowance.max_tokens)
+                    self._learn(error, pending, allowance.max_tokens)
                     and next(corrections) <= _MOST_CORRECTIONS
                 ):
-                    refused, outline = outline, prepare(error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW)
+                    refused, pending = pending, prepare(error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW)
                     is_same = (
-                        outline.characters == refused.characters
-                        and self._wanted(outline) >= allowance.max_tokens
+                        pending.characters == refused.characters
+                        and self._wanted(pending) >= allowance.max_tokens
                     )
                     if is_same and error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW:
                         raise
@@ -111,8 +111,8 @@ class ModelClient:
             self._warned.add(code)
             self.ledger.warn(code, message, self.session)
 
-    def _wanted(self, outline: Outline) -> int:
-        budget = self.budget(outline.characters)
+    def _wanted(self, pending: PendingRequest) -> int:
+        budget = self.budget(pending.characters)
         # The budget has a floor, which a server that counts it against the window will not grant.
         left = (budget.context_window - budget.input_estimate) * 95 // 100
         return (
@@ -121,30 +121,30 @@ class ModelClient:
             else budget.effective
         )
 
-    async def _allow(self, outline: Outline) -> Allowance:
-        budget = self.budget(outline.characters)
+    async def _allow(self, pending: PendingRequest) -> Allowance:
+        budget = self.budget(pending.characters)
         if budget.effective < budget.max_tokens:
             logger.info(
                 "max_tokens compressed from {} to {}: about {} tokens of input in a window of {}",
                 *(budget.max_tokens, budget.effective, budget.input_estimate, budget.context_window),
             )
-        if budget.squeezed or (budget.in_danger and outline.sharers == 1):
+        if budget.squeezed or (budget.in_danger and pending.sharers == 1):
             self._warn_once(WarningCode.DANGER_ZONE, self._danger(budget))
-        most_input = self.estimate.most_tokens(outline.characters, outline.request)
-        return await self._spending.allow(self.card, most_input, self._wanted(outline), outline.sharers)
+        most_input = self.estimate.most_tokens(pending.characters, pending.request)
+        return await self._spending.allow(self.card, most_input, self._wanted(pending), pending.sharers)
 
-    async def _send(self, outline: Outline, allowance: Allowance) -> Exchange:
+    async def _send(self, pending: PendingRequest, allowance: Allowance) -> Exchange:
         ledger, sent = self.ledger, allowance.max_tokens
-        figures = vars(self.budget(outline.characters))
-        request = RequestSent(outline.step, sent, allowance.lowered_by, **figures, sharers=outline.sharers)
-        ledger.append(request, outline.session)
+        figures = vars(self.budget(pending.characters))
+        request = RequestSent(pending.step, sent, allowance.lowered_by, **figures, sharers=pending.sharers)
+        ledger.append(request, pending.session)
         try:
-            reply = await self._provider.send(self.card, replace(outline.request, max_tokens=sent))
+            reply = await self._provider.send(self.card, replace(pending.request, max_tokens=sent))
         except Failure as failure:
             with ledger.write():
                 if allowance.reservation:
                     self._spending.settle(self.card, allowance, Usage(0, 0))
-                ledger.append(_described(failure, outline.step), outline.session)
+                ledger.append(_described(failure, pending.step), pending.session)
             raise
         except asyncio.CancelledError:
             if allowance.reservation:
@@ -154,37 +154,37 @@ class ModelClient:
         if ending.cause is Cause.OUTPUT_TRUNCATED and allowance.lowered_by:
             ending = replace(ending, cause=Cause.COST_LIMIT)
         return Exchange(
-            reply, ending, sent, allowance, self._usage(outline, reply, sent), self._dropped(outline, reply)
+            reply, ending, sent, allowance, self._usage(pending, reply, sent), self._dropped(pending, reply)
         )
 
-    def _usage(self, outline: Outline, reply: Reply, sent: int) -> Usage:
+    def _usage(self, pending: PendingRequest, reply: Reply, sent: int) -> Usage:
         """The provider's figures, or an estimate where it gave none."""
         if reply.usage:
-            self.estimate.measure(outline.characters, reply.usage.input_tokens)
+            self.estimate.measure(pending.characters, reply.usage.input_tokens)
             return reply.usage
         written = len(reply.text) + sum(len(as_text(call.arguments)) for call in reply.calls)
-        return Usage(self.estimate.tokens(outline.characters), min(sent, self.estimate.tokens(written)))
+        return Usage(self.estimate.tokens(pending.characters), min(sent, self.estimate.tokens(written)))
 
-    def _dropped(self, outline: Outline, reply: Reply) -> bool:
+    def _dropped(self, pending: PendingRequest, reply: Reply) -> bool:
         counted = reply.usage.input_tokens if reply.usage else 0
-        if not counted or outline.characters <= _SHORT_PROMPT or is_plausible(outline.characters, counted):
+        if not counted or pending.characters <= _SHORT_PROMPT or is_plausible(pending.characters, counted):
             return False
         self._warn_once(
             WarningCode.PROMPT_DROPPED,
-            f"The server counted {counted} tokens in a prompt of about {self.estimate.tokens(outline.characters)}, "
+            f"The server counted {counted} tokens in a prompt of about {self.estimate.tokens(pending.characters)}, "
             "so it dropped a part. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), "
             f'or lower context_window on the card "{self.card.key}".',
         )
         return True
 
-    def _learn(self, error: ProviderError, outline: Outline, sent: int) -> bool:
+    def _learn(self, error: ProviderError, pending: PendingRequest, sent: int) -> bool:
         """Take what a refusal says about the model's limits. False if it says nothing."""
         if correction := correction_for(error.refusal, self.card, sent):
             self._correct(correction)
         if error.refusal.kind is not RefusalKind.CONTEXT_OVERFLOW:
             return correction is not None
         self._has_overflowed = True
-        self.estimate.learn_from_overflow(outline.characters, error.refusal, self.budget(), sent)
+        self.estimate.learn_from_overflow(pending.characters, error.refusal, self.budget(), sent)
         return True
 
     def _correct(self, correction: Correction) -> None:

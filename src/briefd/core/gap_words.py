@@ -12,7 +12,14 @@ from briefd.core.gaps import (
     ItemsUnanswered,
     SourceDown,
 )
+from briefd.core.outcomes import Cause
 from briefd.core.text import counted, one_line
+
+HEADLINES_LABEL = "Headlines only"
+
+
+def describe_missing_summary(cause: Cause) -> str:
+    return f"No summary: {cause}"
 
 
 def describe_gaps(gaps: Iterable[Gap]) -> list[str]:

@@ -31,7 +31,7 @@ async def try_services(db: Database, tasks: list[Task], settings: Settings, card
     """A model, or a set of MCP tools, is tried once however many tasks use it."""
     turns = asyncio.Semaphore(_AT_ONCE)
     usable = {card.key: card for task in tasks for card in _usable_cards(db.home, task, settings, cards)}
-    toolsets = {tuple(name for name in task.tools if _is_served(settings, name)) for task in tasks} - {()}
+    toolsets = {tuple(name for name in task.tools if _has_a_server(settings, name)) for task in tasks} - {()}
     checks = [
         *((None, f'The model "{key}"', _greet(card)) for key, card in usable.items()),
         *(
@@ -74,7 +74,7 @@ def _usable_cards(home: Home, task: Task, settings: Settings, cards: Registry) -
     return usable
 
 
-def _is_served(settings: Settings, tool: str) -> bool:
+def _has_a_server(settings: Settings, tool: str) -> bool:
     return "." in tool and tool.partition(".")[0] in settings.mcp
 
 

@@ -1,6 +1,7 @@
 """Reports that briefd lays out item by item: the answers to `each`, or only the headlines."""
 
 from briefd.core.errors import Failure
+from briefd.core.gap_words import HEADLINES_LABEL, describe_missing_summary
 from briefd.core.gaps import Gap, HeadlinesOnly
 from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import Cause
@@ -23,11 +24,11 @@ def write_digest(session: Session, items: list[Item], answers: list[Answer], gap
 
 def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:
     gaps = [HeadlinesOnly(cause), *gathered.gaps]
-    heading = Heading(job.task.title, job.slot, None, gaps, label="Headlines only")
+    heading = Heading(job.task.title, job.slot, None, gaps, label=HEADLINES_LABEL)
     shown = [_shown(item, Answer(None)) for item in gathered.items]
     return Draft(render_digest(shown, job.output, heading), gaps, cause=cause)
 
 
 def _shown(item: Item, answer: Answer) -> DigestItem:
-    missing = f"No summary: {answer.cause}" if answer.cause else None
+    missing = describe_missing_summary(answer.cause) if answer.cause else None
     return DigestItem(item.title, item.url, item.source, item.published, answer.text, missing)

@@ -55,7 +55,7 @@ class EachItem:
 
         async def work() -> None:
             for number, item in waiting:
-                answers[number] = await self._answer_or_excuse(item, number)
+                answers[number] = await self._answer_once(item, number)
                 if not answers[number].cause:
                     logger.info("[{}/{}] {}", len(answers), len(items), one_line(item.title, 70))
 
@@ -70,14 +70,14 @@ class EachItem:
             raise self._failures[0]
         return [answers[number] for number in sorted(answers)]
 
-    async def _answer_or_excuse(self, item: Item, number: int) -> Answer:
-        session, key = self._model.session, item.identity
+    async def _answer_once(self, item: Item, number: int) -> Answer:
+        name, key = self._model.session, item.identity
         try:
             answered = await self._ledger.once(
                 ItemAnswered,
-                lambda: self._answer(item, f"{session}.{number}"),
+                lambda: self._answer(item, f"{name}.{number}"),
                 lambda text: ItemAnswered(key, number, text),
-                session=session,
+                session=name,
                 key=key,
             )
         except Failure as failure:
@@ -85,43 +85,43 @@ class EachItem:
             is_hopeless = not self._has_an_answer and len(self._failures) > _FAILURES_BEFORE_DOUBT
             if failure.cause in _NOT_THE_ITEM or is_hopeless:
                 raise
-            self._ledger.warn(WarningCode.ITEM_FAILED, f"Item {number}: {failure.message}", session)
+            self._ledger.warn(WarningCode.ITEM_FAILED, f"Item {number}: {failure.message}", name)
             return Answer(None, failure.cause)
         self._has_an_answer = True
         return Answer(answered.text)
 
-    async def _answer(self, item: Item, session: str, rounds: int = _MOST_ROUNDS) -> str:
+    async def _answer(self, item: Item, name: str, rounds: int = _MOST_ROUNDS) -> str:
         """A long item is asked about in parts, and then the parts' answers are asked about together."""
         parts = self._parts(item, rounds)
         if len(parts) == 1:
             try:
-                return await self._ask(item, session)
+                return await self._ask(item, name)
             except Failure as failure:
                 # The refusal may have corrected the window, so that the item now has parts.
                 parts = self._parts(item, rounds)
                 if failure.cause is not Cause.CONTEXT_OVERFLOW or len(parts) == 1:
                     raise
         answers = [
-            await self._answer(replace(item, text=part), f"{session}.{number}of{len(parts)}", rounds - 1)
+            await self._answer(replace(item, text=part), f"{name}.{number}of{len(parts)}", rounds - 1)
             for number, part in enumerate(parts, 1)
         ]
-        return await self._answer(replace(item, text="\n\n".join(answers)), f"{session}.all", rounds - 1)
+        return await self._answer(replace(item, text="\n\n".join(answers)), f"{name}.all", rounds - 1)
 
     def _parts(self, item: Item, rounds: int) -> list[str]:
         around = len(prompts.ITEM_SYSTEM) + len(prompts.item_prompt(self._question, replace(item, text=" ")))
         most = self._model.estimate.characters(self._model.budget().most_input) - around
         return split(item.text, most) if rounds and not item.exact and most >= 200 else [item.text]
 
-    async def _ask(self, item: Item, session: str) -> str:
+    async def _ask(self, item: Item, name: str) -> str:
         prompt = prompts.item_prompt(self._question, item)
-        earlier = self._ledger.recorded(Prompted, session)
+        earlier = self._ledger.recorded(Prompted, name)
         if earlier and earlier.prompt != prompt:
             # The name comes from a position, where a resumed run has another item or another part.
-            session = f"{session}-{item.identity[:8]}"
+            name = f"{name}-{item.identity[:8]}"
         assignment = Assignment(
             prompts.ITEM_SYSTEM, lambda _: (prompt, []), self._check, sharers=AT_ONCE, exact=item.exact
         )
-        answer = await Conversation(self._model, assignment, session=session).hold()
+        answer = await Conversation(self._model, assignment, session=name).hold()
         return (answer or "").strip()
 
     def _check(self, answer: str) -> list[str]:

@@ -74,6 +74,5 @@ def _fitted_prompt(instruction: str, items: list[Item], gaps: list[Gap], most: i
     fitted = shortened(items, excess)
     pairs = zip(items, fitted, strict=True)
     lost = [len(whole.text) - len(part.text) for whole, part in pairs if part is not whole]
-    return prompts.user_prompt(instruction, fitted, gaps), [
-        ItemsShortened(len(lost), sum(lost))
-    ] if lost else []
+    lacking: list[Gap] = [ItemsShortened(len(lost), sum(lost))] if lost else []
+    return prompts.user_prompt(instruction, fitted, gaps), lacking
