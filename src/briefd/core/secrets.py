@@ -20,6 +20,7 @@ _SHORTEST = 6
 _OPENER = "[secret:"
 _SEALED = re.compile(r"\[secret:([#\w]*)\]")
 _URL_PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):[^\s/@]+@")
+_NO_TEXT = (int, float, Enum)
 
 _names: dict[str, str] = {}
 
@@ -70,8 +71,10 @@ def _pattern() -> re.Pattern[str]:
 
 def _map_text(data: Any, change: Callable[[str], str]) -> Any:
     """A dataclass becomes a dict. The names of its fields, and enums, are our own words and hold no secret."""
+    if data is None or isinstance(data, _NO_TEXT):
+        return data
     if isinstance(data, str):
-        return data if isinstance(data, Enum) else change(data)
+        return change(data)
     if isinstance(data, dict):
         return {_map_text(key, change): _map_text(value, change) for key, value in data.items()}
     if isinstance(data, (list, tuple)):
