@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 
 from briefd.core.usage import Usage
 from briefd.store.database import Database
@@ -39,6 +40,26 @@ def costs(
     runs_since: datetime | None = None,
 ) -> dict[str, Cost]:
     """Settled charges by run id, task, model key or date in the settings' zone, or by `only` those."""
+    query = _settled(by)
+    if only is not None:
+        query = query.where(charges.c[by].in_(only))
+    if days:
+        query = query.where(charges.c.day.between(days[0].isoformat(), days[1].isoformat()))
+    if runs_since:
+        query = query.where(charges.c.run.in_(select(runs.c.id).where(runs.c.created_at >= runs_since)))
+    return {name: Cost(*figures) for name, *figures in db.rows(query)}
+
+
+def longest_replies(db: Database, run_ids: list[str]) -> list[tuple[str, Usage]]:
+    """Each request of these runs with its run's id, the most output first."""
+    query = select(charges.c.run, charges.c.input_tokens, charges.c.output_tokens)
+    found = db.rows(query.where(charges.c.run.in_(run_ids)).order_by(charges.c.output_tokens.desc()))
+    return [(row.run, Usage(row.input_tokens, row.output_tokens)) for row in found]
+
+
+@cache
+def _settled(by: Grouping) -> Select[*tuple[Any, ...]]:
+    """Built once, since `check` asks about every task."""
     query = select(
         charges.c[by],
         func.count(charges.c.run.distinct()),
@@ -48,17 +69,4 @@ def costs(
         func.count() - func.count(charges.c.cost),
         func.coalesce(func.sum(charges.c.cost), 0.0),
     ).where(charges.c.cost_if_lost.is_(None))
-    if only is not None:
-        query = query.where(charges.c[by].in_(only))
-    if days:
-        query = query.where(charges.c.day.between(days[0].isoformat(), days[1].isoformat()))
-    if runs_since:
-        query = query.where(charges.c.run.in_(select(runs.c.id).where(runs.c.created_at >= runs_since)))
-    return {name: Cost(*figures) for name, *figures in db.rows(query.group_by(charges.c[by]))}
-
-
-def longest_replies(db: Database, run_ids: list[str]) -> list[tuple[str, Usage]]:
-    """Each request of these runs with its run's id, the most output first."""
-    query = select(charges.c.run, charges.c.input_tokens, charges.c.output_tokens)
-    found = db.rows(query.where(charges.c.run.in_(run_ids)).order_by(charges.c.output_tokens.desc()))
-    return [(row.run, Usage(row.input_tokens, row.output_tokens)) for row in found]
+    return query.group_by(charges.c[by])

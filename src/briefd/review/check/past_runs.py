@@ -37,12 +37,18 @@ def compare_with_past(db: Database, task: Task, settings: Settings, cards: Regis
             message = f"Its last run ran out of budget ({last.cause}), and nothing has changed since."
             yield Finding("error", task.name, f"{message} See `briefd why {last.id}`.")
     if written := written_runs(db, task.name, _RECENT_RUNS):
-        problems = [*_too_few_tokens(db, written, today), *_too_little_money(db, task, written[0], today)]
+        written_with = then if written[0] == last else read_latest(db, written[0].id, AttemptBegan)
+        problems = [
+            *_too_few_tokens(db, written, written_with, today),
+            *_too_little_money(db, task, written[0], today),
+        ]
         yield from (Finding("error", task.name, problem) for problem in problems)
 
 
-def _too_few_tokens(db: Database, written: list[Run], today: Fingerprint) -> Iterator[str]:
-    key, then = today.models[0], read_latest(db, written[0].id, AttemptBegan)
+def _too_few_tokens(
+    db: Database, written: list[Run], then: Fingerprint | None, today: Fingerprint
+) -> Iterator[str]:
+    key = today.models[0]
     now, before = _budget(today, key), _budget(then, written[0].model) if then else None
     # A report that was written within today's limits shows that they are enough.
     if not before or (now.max_tokens >= before.max_tokens and now.context_window >= before.context_window):
