@@ -14,10 +14,10 @@ import pytest
 from briefd.audit.events import EventKind
 from briefd.audit.history import read_events
 from briefd.config.home import Home
-from briefd.store.copying import copy_rows
+from briefd.store.copying import copy_tables
 from briefd.store.database import Database, DatabaseError
 from briefd.store.opening import open_database
-from briefd.store.schema import migrate
+from briefd.store.schema import migrate, table_names
 from tests.support.home import wait_for
 from tests.support.postgres import new_database
 from tests.support.provider import call, calls, say
@@ -53,7 +53,7 @@ def url(request, home):
     made = new_database()
     with closing(Database(opened)) as source, closing(Database(opened, made)) as target, target.write():
         migrate(target.connection, "0001")
-        copy_rows(source, target)
+        copy_tables(source, target, table_names(source))
     home.settings(keep_runs_for="36000d", database_url=made)
     return made
 

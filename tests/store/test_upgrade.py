@@ -206,6 +206,34 @@ def test_a_backup_overwrites_nothing(home, before, tmp_path):
     assert home.runs() == before
 
 
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_missing_table_is_not_backed_up_as_an_empty_one(home, db, before, tmp_path):
+    db.execute("ALTER TABLE reports RENAME TO mislaid")
+
+    outcome = home.cli("backup", tmp_path / "copy.db")
+
+    assert (outcome.code, "the table reports is missing" in outcome.err) == (1, True)
+    assert list(tmp_path.glob("*copy.db*")) == []
+
+
+@sqlite_only
+def test_a_move_to_postgresql_takes_all_of_briefds_tables_and_no_other(home, db, before):
+    address = new_database()
+    with closing(Database(Home(home.root), address)) as target:
+        for database, owner in ((db, "source"), (target, "target")):
+            database.execute(f"CREATE TABLE notes AS SELECT '{owner}' AS whose")
+        db.execute("ALTER TABLE reports RENAME TO mislaid")
+
+        outcome = home.cli("copy-database", address)
+
+        assert (outcome.code, "briefd.db: the table reports is missing" in outcome.err) == (1, True)
+        assert target.execute("SELECT count(*) FROM events").scalar() == 0
+
+        db.execute("ALTER TABLE mislaid RENAME TO reports")
+        assert home.json("copy-database", address)["reports"] == 1
+        assert target.execute("SELECT whose FROM notes").all() == [("target",)]
+
+
 def test_a_home_that_has_run_nothing_has_nothing_to_back_up(home):
     outcome = home.cli("backup")
     assert (outcome.code, "nothing to back up" in outcome.err) == (2, True)

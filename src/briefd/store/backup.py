@@ -7,9 +7,9 @@ from sqlalchemy import text
 
 from briefd.core.disk import replacing
 from briefd.core.errors import StorageError
-from briefd.store.copying import copy_rows
+from briefd.store.copying import copy_tables
 from briefd.store.database import Database, DatabaseError
-from briefd.store.schema import migrate, refuse_newer, stored_format
+from briefd.store.schema import migrate, refuse_newer, stored_format, table_names
 
 
 def write_copy(db: Database, file: Path) -> None:
@@ -35,4 +35,5 @@ def _copy_postgresql(db: Database, file: Path) -> None:
         refuse_newer(db, found)
         with copy.explained():
             migrate(copy.connection, found)
-        copy_rows(db, copy)
+        # The copy has just that format's tables. PostgreSQL has the queue's too, and perhaps its owner's.
+        copy_tables(db, copy, table_names(copy))

@@ -1,10 +1,13 @@
 """Copying rows between SQLite and PostgreSQL, whole or not at all."""
 
-from sqlalchemy import MetaData, Table, func, inspect, select
+from collections.abc import Iterable
+
+from sqlalchemy import MetaData, Table, func, select
+from sqlalchemy.exc import NoSuchTableError
 
 from briefd.core.errors import ConfigError
-from briefd.store.database import Database
-from briefd.store.tables import runs, version
+from briefd.store.database import Database, DatabaseError
+from briefd.store.tables import metadata, runs
 
 _BATCH = 2000
 
@@ -14,28 +17,25 @@ def copy_to_postgresql(source: Database, target: Database) -> dict[str, int]:
     with source.write(), target.write():
         if target.row(select(runs.c.id).limit(1)):
             raise ConfigError(f"Nothing was copied: {target.place} has runs already. Give an empty one.")
-        return copy_rows(source, target)
+        return copy_tables(source, target, metadata.tables)
 
 
-def copy_rows(source: Database, target: Database) -> dict[str, int]:
+def copy_tables(source: Database, target: Database, names: Iterable[str]) -> dict[str, int]:
     """Both have one format, which may be an earlier one, and an open transaction."""
-    sqlite, postgresql = (target, source) if source.shared else (source, target)
-    copied = {}
-    with postgresql.explained():
-        # A PostgreSQL database has the queue's tables too, and perhaps its owner's.
-        shared_names = set(inspect(sqlite.connection).get_table_names())
-        shared_names &= set(inspect(postgresql.connection).get_table_names())
-        for name in sorted(shared_names - {version.name}):
-            into = _as_stored(target, name)
-            target.execute(into.delete())
-            copied[name] = 0
-            rows = source.execute(select(_as_stored(source, name)).execution_options(yield_per=_BATCH))
-            for batch in rows.mappings().partitions(_BATCH):
-                target.execute(into.insert(), [dict(row) for row in batch])
-                copied[name] += len(batch)
-            if target.shared:
-                _continue_numbering(target, into)
-    return copied
+    return {name: _copy_table(source, target, name) for name in sorted(names)}
+
+
+def _copy_table(source: Database, target: Database, name: str) -> int:
+    into, count = _as_stored(target, name), 0
+    target.execute(into.delete())
+    with source.explained():
+        rows = source.execute(select(_as_stored(source, name)).execution_options(yield_per=_BATCH))
+        for batch in rows.mappings().partitions(_BATCH):
+            target.execute(into.insert(), [dict(row) for row in batch])
+            count += len(batch)
+    if target.shared:
+        _continue_numbering(target, into)
+    return count
 
 
 def _continue_numbering(db: Database, table: Table) -> None:
@@ -46,4 +46,8 @@ def _continue_numbering(db: Database, table: Table) -> None:
 
 def _as_stored(db: Database, name: str) -> Table:
     """The table without briefd's column types, which would seal its text a second time."""
-    return Table(name, MetaData(), autoload_with=db.connection)
+    try:
+        with db.explained():
+            return Table(name, MetaData(), autoload_with=db.connection)
+    except NoSuchTableError:
+        raise DatabaseError(db.place, f"the table {name} is missing") from None

@@ -18,6 +18,12 @@ def stored_format(db: Database) -> str | None:
     return found
 
 
+def table_names(db: Database) -> set[str]:
+    """All but the one that holds the format."""
+    with db.explained():
+        return set(inspect(db.connection).get_table_names()) - {version.name}
+
+
 def refuse_newer(db: Database, found: str) -> None:
     if found > REVISION:
         raise ConfigError(f"A newer briefd wrote {db.place} (format {found}). Upgrade this one.")
