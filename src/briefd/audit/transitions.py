@@ -55,9 +55,9 @@ def miss_more_slots(db: Database, missed: Run, count: int) -> Run:
     return get_run(db, missed.id)
 
 
-def refuse_overlap(db: Database, run: Run, message: str) -> Run:
-    _change_unheld(db, run, **_ending(Status.FAILED, Cause.OVERLAP, message))
-    return get_run(db, run.id)
+def refuse_overlap(db: Database, task: str, model: str | None, message: str) -> Run:
+    """The record of a start by hand that was refused."""
+    return create_run(db, task, Trigger.MANUAL, model=model, **_ending(Status.FAILED, Cause.OVERLAP, message))
 
 
 def take_run(db: Database, run: Run) -> Run | None:

@@ -51,8 +51,8 @@ def queue_run(served: "ServedHome", name: str) -> Run:
     """Have the daemon run the task, and return at once."""
     task = served.task(name)
     with served.db.write():
-        if overlap := _overlap(served, task):
-            raise ConfigError(overlap)
+        if _would_overlap(served, task):
+            raise ConfigError(_busy(task))
         run = create_run(served.db, task.name, Trigger.MANUAL)
     served.wake()
     return run
@@ -120,22 +120,20 @@ def _take_a_run(
     db, is_real = opened.db, trigger is Trigger.MANUAL
     with db.write():
         cut_off = _cut_off_run(opened, task, model) if is_real else None
-        overlap = _overlap(opened, task, apart_from=cut_off) if is_real else None
-        run = cut_off if cut_off and not overlap else create_run(db, task.name, trigger, model=model)
-        if overlap:
-            return refuse_overlap(db, run, overlap)
+        if is_real and _would_overlap(opened, task, apart_from=cut_off):
+            return refuse_overlap(db, task.name, model, _busy(task))
+        run = cut_off or create_run(db, task.name, trigger, model=model)
         if inputs:
             append_event(db, run.id, inputs)
         # On PostgreSQL, a node may have just taken the run that was cut off.
-        return take_run(db, run) or refuse_overlap(db, create_run(db, task.name, trigger), _busy(task))
+        return take_run(db, run) or refuse_overlap(db, task.name, model, _busy(task))
 
 
-def _overlap(opened: OpenHome, task: Task, apart_from: Run | None = None) -> str | None:
-    """Why the task cannot have another run now. The answer holds until the open transaction ends."""
+def _would_overlap(opened: OpenHome, task: Task, apart_from: Run | None = None) -> bool:
+    """The answer holds until the open transaction ends."""
     opened.db.take_turns("slots")
     others = [run for run in open_runs(opened.db) if run.task == task.name and run != apart_from]
-    is_busy = others and busy_tasks(others, is_served=opened.is_served)
-    return _busy(task) if is_busy else None
+    return bool(others and busy_tasks(others, is_served=opened.is_served))
 
 
 def _busy(task: Task) -> str:
