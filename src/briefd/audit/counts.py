@@ -1,11 +1,11 @@
-"""How many runs and calls are on record, for the metrics. Trials are not counted as runs."""
+"""How many runs and calls are on record, for the dashboard and the metrics."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import func, select
 
-from briefd.core.outcomes import BAD, REAL, CallStatus, Cause, Status
+from briefd.core.outcomes import BAD, OPEN, REAL, CallStatus, Cause, Status
 from briefd.store.database import Database
 from briefd.store.tables import calls, runs
 
@@ -18,6 +18,11 @@ class RunCount:
     status: Status
     count: int
     last_end: datetime | None
+
+
+def count_open(db: Database) -> int:
+    """Trials included, unlike in the other counts of runs."""
+    return int(db.value(select(func.count()).where(runs.c.status.in_(OPEN))))
 
 
 def count_runs(db: Database) -> list[RunCount]:

@@ -14,45 +14,46 @@ from briefd.control.troubles import (
     Trouble,
 )
 from briefd.core.text import printable
-from briefd.delivery.alerts import AlertKind, standing_alerts
+from briefd.delivery.alerts import Alert, AlertKind, standing_alerts
 from briefd.delivery.outbox import given_up, still_failing
 from briefd.store.database import Database
 from briefd.store.task_state import slot_accounts
 
 
 def needs_attention(opened: OpenHome) -> list[Trouble]:
-    return [*_broken_files(opened), *troubles_of_runs(opened)]
+    return [*broken_files(opened), *troubles_of_runs(opened)]
 
 
 def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
     """The part of it that is known without reading every file. Newest first."""
-    # A task that is gone has no run to come that could end its trouble.
-    tasks = _present_tasks(opened)
-    found = [*_without_a_whole_report(opened.db), *_not_delivered(opened.db)]
+    alerts = standing_alerts(opened.db)
+    found = [*_without_a_whole_report(opened.db, alerts), *_not_delivered(opened.db)]
     found.sort(key=lambda trouble: trouble.run.number if trouble.run else 0, reverse=True)
+    # A task that is gone has no run to come that could end its trouble.
+    tasks = _present_tasks(opened, alerts)
     return [trouble for trouble in found if trouble.task in tasks]
 
 
-def _broken_files(opened: OpenHome) -> Iterator[Trouble]:
+def broken_files(opened: OpenHome) -> Iterator[Trouble]:
     problems = opened.problems
     yield from (BrokenFile(problem.task, None, problem) for _, problem in sorted(problems.items()))
     if opened.db.shared and opened.is_served:
-        elsewhere = _alerted(opened.db, AlertKind.FILE).keys() - map(printable, problems)
+        elsewhere = _alerted(standing_alerts(opened.db), AlertKind.FILE).keys() - map(printable, problems)
         yield from (BrokenElsewhere(None, None, file) for file in sorted(elsewhere))
 
 
-def _present_tasks(opened: OpenHome) -> set[str]:
+def _present_tasks(opened: OpenHome, alerts: list[Alert]) -> set[str]:
     """In a cluster, also those that only other machines have."""
     db, tasks = opened.db, set(opened.home.task_names())
     if db.shared:
         tasks.update(account.task for account in slot_accounts(db) if account.schedule)
-        tasks.update(_alerted(db, AlertKind.TASK), _alerted(db, AlertKind.DELIVERY))
+        tasks.update(_alerted(alerts, AlertKind.TASK), _alerted(alerts, AlertKind.DELIVERY))
     return tasks
 
 
-def _without_a_whole_report(db: Database) -> Iterator[Trouble]:
+def _without_a_whole_report(db: Database, alerts: list[Alert]) -> Iterator[Trouble]:
     # Going by the alerts, this ends just when the user is told that the task has recovered.
-    alerted = _alerted(db, AlertKind.TASK)
+    alerted = _alerted(alerts, AlertKind.TASK)
     runs = runs_by_id(db, [run_id for run_id in alerted.values() if run_id])
     yield from (NoReport(task, runs.get(run_id or "")) for task, run_id in alerted.items())
     yield from (IncompleteReport(run.task, run) for run in still_degraded(db) if run.task not in alerted)
@@ -67,6 +68,6 @@ def _not_delivered(db: Database) -> Iterator[Trouble]:
             yield NotDelivered(delivery.task, runs.get(delivery.run or ""), delivery, has_given_up)
 
 
-def _alerted(db: Database, kind: AlertKind) -> dict[str, str | None]:
+def _alerted(alerts: list[Alert], kind: AlertKind) -> dict[str, str | None]:
     """The tasks or files on which an alert stands, each with its run's id."""
-    return {alert.subject.name: alert.run for alert in standing_alerts(db) if alert.subject.kind is kind}
+    return {alert.subject.name: alert.run for alert in alerts if alert.subject.kind is kind}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from briefd.audit.costs import Cost, costs
-from briefd.audit.counts import RunCount, count_calls, count_failures, count_runs
-from briefd.audit.runs import Run, find_runs, open_runs
+from briefd.audit.counts import RunCount, count_calls, count_failures, count_open, count_runs
+from briefd.audit.runs import Run, find_runs
 from briefd.control.homes import OpenHome
 from briefd.core.clock import now
 from briefd.core.outcomes import CallStatus, Cause
@@ -26,7 +26,7 @@ def totals_on_record(opened: OpenHome) -> Totals:
 
 
 def count_open_runs(opened: OpenHome) -> int:
-    return len(open_runs(opened.db))
+    return count_open(opened.db)
 
 
 def recent_runs(opened: OpenHome, task: str, limit: int) -> list[Run]:

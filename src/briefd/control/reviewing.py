@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from briefd.audit.runs import Run, last_troubled_run
-from briefd.control.attention import needs_attention, troubles_of_runs
+from briefd.control.attention import broken_files, troubles_of_runs
 from briefd.control.homes import OpenHome
 from briefd.control.troubles import Trouble
 from briefd.models.budget import DANGER_ZONE as DANGER_ZONE
@@ -25,10 +25,11 @@ class RunToExplain:
 
 
 def find_run_to_explain(opened: OpenHome) -> RunToExplain:
-    for trouble in troubles_of_runs(opened):
+    troubles = troubles_of_runs(opened)
+    for trouble in troubles:
         if trouble.run:
             return RunToExplain(trouble.run, True, [])
-    return RunToExplain(last_troubled_run(opened.db), False, needs_attention(opened))
+    return RunToExplain(last_troubled_run(opened.db), False, [*broken_files(opened), *troubles])
 
 
 def explain_run(opened: OpenHome, run: Run) -> Explanation:
