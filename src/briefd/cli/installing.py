@@ -25,14 +25,15 @@ def init(home: HomeOption = None, as_json: JsonOption = False) -> None:
     Example:
       briefd init --home ~/briefs
     """
-    from briefd.control.installing import init_home, is_default_home
+    from briefd.config.home import Home
+    from briefd.control.installing import init_home
 
     started = init_home(home)
     if as_json:
         print_json(started)
         return
     _tell(started)
-    flag = "" if is_default_home(started.home) else f" --home {shlex.quote(str(started.home))}"
+    flag = "" if Home(started.home).is_default else f" --home {shlex.quote(str(started.home))}"
     say("\nNext:")
     for command, purpose in _NEXT_STEPS.items():
         say(f"  briefd {command + flag:{len(flag) + 18}} # {purpose}")

@@ -21,6 +21,11 @@ class Home:
         return cls(Path(chosen).expanduser().resolve())
 
     @property
+    def is_default(self) -> bool:
+        """Whether commands find it without --home."""
+        return self == self.find(None)
+
+    @property
     def settings_file(self) -> Path:
         return self.root / "config" / "briefd.toml"
 

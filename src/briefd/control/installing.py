@@ -12,11 +12,6 @@ def init_home(given: Path | None) -> Started:
     return start_home(Home.find(given))
 
 
-def is_default_home(root: Path) -> bool:
-    """Whether commands find it without --home."""
-    return Home.find(None).root == root
-
-
 def set_up_service(given: Path | None, manager: str | None, web: int | None, *, install: bool) -> Service:
     service = plan_service(Home.find(given), manager, web)
     if install:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from briefd.audit.runs import Run
-from briefd.config.home import Home
 from briefd.core.outcomes import Cause, Status
 from briefd.review.changes import Change, changes_between
 from briefd.review.why.case import Case, open_case
@@ -34,7 +33,7 @@ class Explanation:
 
 
 def explain(db: Database, run: Run) -> Explanation:
-    return diagnose(open_case(db, run), None if db.home == Home.find(None) else db.home.root)
+    return diagnose(open_case(db, run), None if db.home.is_default else db.home.root)
 
 
 def diagnose(case: Case, home: Path | None) -> Explanation:
