@@ -81,9 +81,8 @@ class Presence:
     def _take(self, timeout: float) -> bool:
         with using_disk(self.lock_file), suppress(Timeout):
             self._lock.acquire(timeout=timeout)
-            self._facts_file.unlink(
-                missing_ok=True
-            )  # at once, or an earlier daemon's would pass for this one's
+            # At once, or an earlier daemon's would pass for this one's.
+            self._facts_file.unlink(missing_ok=True)
         if self._lock.is_locked:
             write_whole(self._facts_file, json.dumps(self._facts).encode())
         return self._lock.is_locked

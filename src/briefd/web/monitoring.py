@@ -41,14 +41,10 @@ class _Figures:
 
     def collect(self) -> Iterator[Metric]:
         served = self.served
-        totals, today, troubles = (
-            totals_on_record(served),
-            todays_costs(served),
-            needs_attention(served),
-        )
+        totals, today = totals_on_record(served), todays_costs(served)
         yield _gauge("healthy", "1 while the daemon is healthy.", [], [[served.is_healthy]])
         yield _gauge("tasks", "Tasks that are loaded.", [], [[len(served.tasks)]])
-        yield _gauge("attention", "Things that need attention.", [], [[len(troubles)]])
+        yield _gauge("attention", "Things that need attention.", [], [[len(needs_attention(served))]])
         yield from _of_runs(totals)
         for name, field in _TODAY.items():
             by_model = [(model, getattr(cost, field)) for model, cost in today.items()]
