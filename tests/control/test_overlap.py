@@ -1,10 +1,16 @@
 """The command line and the dashboard go by one rule for overlap."""
 
 import re
+from contextlib import closing
 
 import pytest
 
+from briefd.audit.transitions import create_run, take_run
+from briefd.config.home import Home
+from briefd.core.outcomes import Trigger
+from briefd.store.opening import open_database
 from tests.support.home import wait_for
+from tests.support.postgres import new_database
 from tests.support.provider import say, stall
 from tests.web.served import Served
 
@@ -37,3 +43,25 @@ def test_a_queued_run_holds_nothing_up_once_its_daemon_is_gone(home, queued):
     queued.process.wait()
 
     assert home.run()["status"] == "succeeded"
+
+
+@pytest.mark.xdist_group("postgres")
+def test_a_run_that_a_node_takes_at_the_same_moment_is_an_overlap(home):
+    url = new_database()
+    home.settings(database_url=url)
+    home.task()
+    home.runs()
+    with closing(open_database(Home(home.root), url)) as node:
+        node.execute("SET idle_in_transaction_session_timeout = 0")
+        theirs = create_run(node, "brief", Trigger.SCHEDULE)
+        with node.write():
+            take_run(node, theirs)
+            command = home.start("run", "brief")
+            waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            wait_for(lambda: node.execute(waiting).first())
+
+        assert command.wait(30) == 1
+        assert [(run["status"], run["cause"]) for run in home.runs()] == [
+            ("failed", "overlap"),
+            ("running", None),
+        ]

@@ -125,8 +125,9 @@ def _take_a_run(
         run = cut_off or create_run(db, task.name, trigger, model=model)
         if inputs:
             append_event(db, run.id, inputs)
-        # On PostgreSQL, a node may have just taken the run that was cut off.
-        return take_run(db, run) or refuse_overlap(db, task.name, model, _busy(task))
+        taken = take_run(db, run)
+    # On PostgreSQL a node may have just taken a run of the task, which can abort the transaction above.
+    return taken or refuse_overlap(db, task.name, model, _busy(task))
 
 
 def _would_overlap(opened: OpenHome, task: Task, apart_from: Run | None = None) -> bool:
