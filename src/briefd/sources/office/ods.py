@@ -1,0 +1,91 @@
+"""Reading .ods. A cell carries the text that it shows, so no number format is applied."""
+
+import re
+from datetime import datetime
+
+from briefd.sources.office.archive import Archive, Element, local_name
+from briefd.sources.office.dates import iso_moment
+from briefd.sources.office.number_formats import show_number
+from briefd.sources.office.refusals import Locked
+from briefd.sources.office.workbook import Sheet, Workbook, uncalculated
+
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_MANIFEST = "META-INF/manifest.xml"
+_SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+_DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
+
+
+def read_sheets(body: bytes) -> Workbook:
+    archive, workbook = Archive(body), Workbook()
+    if _MANIFEST in archive and archive.tree(_MANIFEST).find(".//encryption-data") is not None:
+        raise Locked
+    hiding_styles, current, row = set(), None, 0
+    for element in archive.stream("content.xml", "table-properties", "table-row"):
+        if local_name(element.tag) == "table-properties":
+            if element.get(f"{_TABLE}display") == "false":
+                hiding_styles.add(element.getparent().get(f"{_STYLE}name"))
+            continue
+        table = next(element.iterancestors(f"{_TABLE}table"), None)
+        # A drawing or a link to another program may hold a table too.
+        if table is None or table.getparent().tag != f"{_OFFICE}spreadsheet":
+            continue
+        if table is not current:
+            current, row = table, 0
+            hidden = table.get(f"{_TABLE}style-name", "") in hiding_styles
+            sheet = workbook.add_sheet(table.get(f"{_TABLE}name", ""), hidden)
+        _read_row(element, row, sheet, workbook)
+        row += _count(element, "rows-repeated")
+    return workbook
+
+
+def _read_row(element: Element, row: int, sheet: Sheet, workbook: Workbook) -> None:
+    column, down = 0, _count(element, "rows-repeated")
+    for cell in element.iterchildren(f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"):
+        across = _count(cell, "columns-repeated")
+        workbook.put(row, column, _shown(cell), down, across)
+        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if height > 1 or width > 1:
+            sheet.merges.append((range(row, row + height), range(column, column + width)))
+        column += across
+
+
+def _count(element: Element, what: str) -> int:
+    return int(element.get(f"{_TABLE}number-{what}", 1))
+
+
+def _shown(cell: Element) -> str:
+    # The shown text of a date may be 01/02/26.
+    date = cell.get(f"{_OFFICE}date-value", "")
+    if date[4:5] == "-":
+        return iso_moment(datetime.fromisoformat(date))
+    paragraphs = [_text(paragraph) for paragraph in cell.iterchildren(f"{_TEXT}p", f"{_TEXT}h")]
+    text = "\n".join(paragraphs)
+    # A column that is too narrow shows ###.
+    if text.strip("#"):
+        return text
+    text = _value(cell) or text
+    formula = cell.get(f"{_TABLE}formula")
+    if formula and not (text or paragraphs) and cell.get(f"{_OFFICE}string-value") is None:
+        return uncalculated(formula.partition("=")[2])
+    return text
+
+
+def _text(element: Element) -> str:
+    inside = "".join(_text(child) + (child.tail or "") for child in element)
+    return _SPACING.get(element.tag) or (element.text or "") + inside
+
+
+def _value(cell: Element) -> str:
+    """For a cell that a library wrote without its shown text."""
+    kind = cell.get(f"{_OFFICE}value-type")
+    if number := cell.get(f"{_OFFICE}value"):
+        if kind == "percentage":
+            return show_number(float(number), "General%")
+        return f"{show_number(float(number), '')} {cell.get(f'{_OFFICE}currency', '')}".strip()
+    value: str = cell.get(f"{_OFFICE}{kind}-value", "") if kind in ("string", "boolean", "time") else ""
+    if kind == "time" and (duration := _DURATION.fullmatch(value)):
+        return ":".join(part.zfill(2) for part in duration.groups())
+    return value.upper() if kind == "boolean" else value
