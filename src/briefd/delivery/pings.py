@@ -8,18 +8,22 @@ import httpx2
 
 from briefd.delivery import faults
 from briefd.delivery.message import Signal, Undelivered
+from briefd.net import proxies
 
 _TIMEOUT = 10
 
 
 def ping(address: str, signal: Signal) -> Undelivered | None:
     try:
-        url = _url(address, signal)
-        with httpx2.stream("GET", url, timeout=_TIMEOUT, follow_redirects=True, verify=_trust()) as answer:
+        client = httpx2.Client(timeout=_TIMEOUT, follow_redirects=True, verify=_trust())
+    except proxies.UNUSABLE:
+        return Undelivered(f"A proxy's address cannot be used. {proxies.ADVICE}", permanent=True)
+    try:
+        with client, client.stream("GET", _url(address, signal)) as answer:
             return None if answer.is_success else faults.from_status(answer.status_code)
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
         return Undelivered("The ping is not a web address. Write it as https://HOST/PATH.", permanent=True)
-    except (httpx2.HTTPError, OSError) as error:
+    except (httpx2.HTTPError, OSError, proxies.NOT_SOCKS) as error:
         return faults.from_error(error, address)
 
 

@@ -19,6 +19,7 @@ from briefd.models.providers.advice import refused, unreachable
 from briefd.models.providers.events import EventParser, GarbledEvent
 from briefd.models.providers.loose_json import Json, decoded, table
 from briefd.models.providers.reply_builder import ReplyBuilder
+from briefd.net import proxies
 
 # In place of the OpenAI SDK's defaults, which take in organisations, tokens and headers from the environment.
 HEADERS = {
@@ -30,7 +31,7 @@ HEADERS = {
 TIMEOUT = httpx2.Timeout(900, connect=15)
 # How long a stream may stay open after its last event. Reading to the end keeps the connection for reuse.
 _LINGER = 1.0
-BROKEN = (httpx2.RequestError, ssl.SSLError, TimeoutError, GarbledEvent)
+BROKEN = (httpx2.RequestError, ssl.SSLError, TimeoutError, GarbledEvent, proxies.NOT_SOCKS)
 
 
 class Endpoint(ABC):
@@ -41,7 +42,12 @@ class Endpoint(ABC):
         self.base = _base_url(card)
         local = self.base.host in ("localhost", "127.0.0.1", "::1")
         # Redirects are not followed: they could carry the key to another host.
-        self.http = httpx2.AsyncClient(verify=_ssl_context(), trust_env=not local, timeout=TIMEOUT)
+        try:
+            self.http = httpx2.AsyncClient(verify=_ssl_context(), trust_env=not local, timeout=TIMEOUT)
+        except proxies.UNUSABLE as error:
+            raise ConfigError(
+                f'The model "{card.key}" is not asked, as a proxy\'s address cannot be used. {proxies.ADVICE}'
+            ) from error
 
     @abstractmethod
     async def open(self, card: Card, url: str, content: bytes | None) -> httpx2.Response:
