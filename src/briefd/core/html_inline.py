@@ -1,0 +1,71 @@
+"""What markup within a line means, spelled out: `10<sup>6</sup>` is not 106, and a struck-out price is not due."""
+
+import re
+from typing import TYPE_CHECKING
+
+from briefd.core import html_layout as layout
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+_STRUCK_TAGS = {"del", "s", "strike"}
+_STRUCK_LOOK = re.compile(r"line-through|strike-?through|(?:old|was)[-_]price|price[-_]+(?:old|was)", re.I)
+_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª®™©°*†‡$€£¥]+|\[.*")
+_FORMULAS = {"msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mfrac": "{}/{}", "mroot": "{}^(1/{})"}
+_ONE_TERM = re.compile(r"[-+−]?\w+")
+_YEAR = re.compile(r"\d{4}")
+
+
+def marked_up(node: "LexborNode", parts: list[str], before: str) -> str:
+    """The text of `node`, from that of its children. `before` is what precedes it."""
+    tag, attributes, text = node.tag or "", node.attributes, "".join(parts)
+    if tag in _FORMULAS:
+        terms = [_grouped(term) for term in map(layout.flattened, parts) if term]
+        return _FORMULAS[tag].format(*terms) if len(terms) == _FORMULAS[tag].count("{}") else text
+    if tag == "msqrt":
+        return "√" + _grouped(layout.flattened(text))
+    if tag in ("sup", "sub"):
+        return layout.replace_inside(text, _raised_or_lowered(tag, layout.flattened(text), before))
+    if tag in _STRUCK_TAGS or (attributes and _looks_struck(attributes)):
+        words = layout.trimmed(text)
+        return layout.replace_inside(text, f"~~{words}~~") if words and not words.startswith("~~") else text
+    if tag != "ins" and (moment := layout.running(attributes.get("datetime") or "")):
+        return _dated(text, moment)
+    return text
+
+
+def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
+    """Whether it would run into its neighbour, from which only a style sheet keeps it apart."""
+    touching = before[-1:] + text[0]
+    if len(touching) < 2 or not touching.isalnum() or (previous := node.prev) is None:
+        return False
+    if "time" in (node.tag, previous.tag):
+        return True
+    if not (touching.isascii() and previous.is_element_node):
+        return False
+    return node.attrs.get("class") != previous.attrs.get("class")
+
+
+def _raised_or_lowered(tag: str, words: str, before: str) -> str:
+    if not words or _NEEDS_NO_CARET.fullmatch(words):
+        return words if tag == "sup" or not words else f"_{words}"
+    if tag == "sup":
+        return f"^{_grouped(words)}"
+    is_chemistry = words.isdecimal() and before[-1:].isalpha()  # CO2 is found by that spelling.
+    return words if is_chemistry else f"_{_grouped(words)}"
+
+
+def _grouped(term: str) -> str:
+    return term if _ONE_TERM.fullmatch(term) else f"({term})"
+
+
+def _looks_struck(attributes: dict[str, str | None]) -> bool:
+    return bool(_STRUCK_LOOK.search(f"{attributes.get('class')} {attributes.get('style')}"))
+
+
+def _dated(text: str, moment: str) -> str:
+    """Words such as "Tuesday" or "3 hours ago" name no day by themselves."""
+    words = layout.flattened(text)
+    if _YEAR.search(words) or words == moment:
+        return text
+    return layout.replace_inside(text, f"{words} ({moment})" if words else moment)
