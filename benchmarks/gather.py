@@ -1,8 +1,8 @@
 """Time and memory for gathering many feeds on loopback. Run: python -m benchmarks.gather"""
 
 import asyncio
+import os
 import resource
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +12,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from briefd.config.home import Home
+from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.sources.gather import gather
@@ -45,10 +46,25 @@ def measure(urls: list[str]) -> str:
         home.state.mkdir()
         db = open_database(home)
         wall, cpu = time.perf_counter(), time.process_time()
-        gathered = asyncio.run(gather(task, db))
+        gathered = asyncio.run(gather(task, Settings(), db))
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return f"{len(gathered.items):6} items  {wall:5.1f} s  {cpu:5.1f} s of CPU  {peak:4.0f} MB"
+    parsers = [usage(pid) for pid in children()]
+    cpu += sum(seconds for seconds, _ in parsers)
+    peak, theirs = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, sum(size for _, size in parsers)
+    return (
+        f"{len(gathered.items):6} items  {wall:5.1f} s  {cpu:5.1f} s of CPU  {peak:4.0f} + {theirs:3.0f} MB"
+    )
+
+
+def children() -> list[str]:
+    return [pid for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text().split()]
+
+
+def usage(pid: str) -> tuple[float, float]:
+    """A parser process's seconds of CPU, and its peak in MB."""
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), int(peak) / 1e3
 
 
 def main() -> None:

@@ -1,11 +1,12 @@
 import pytest
 
-from briefd.core.html_text import absolute, html_text, html_words, plain_text
+from briefd.core.html_text import html_text, html_words, plain_text
+from briefd.core.links import absolute
 
 
 def test_lists_and_tables_read_as_text():
     page = "<style>p {}</style><ul><li>\n<p>a</p><li>b</ul><table><tr><td>1<td>2<tr><td>3</table>"
-    assert plain_text(page) == "• a\n\n• b\n\n1 | 2\n3"
+    assert plain_text(page) == "• a\n• b\n\n1 | 2\n3"
 
 
 @pytest.mark.parametrize(
@@ -24,15 +25,61 @@ def test_a_reader_gets_words_and_addresses_without_markup(page, text):
     assert plain_text(page) == text
 
 
-def test_a_model_gets_the_very_text_by_which_pages_are_remembered():
-    page = (
-        '<nav>Menu</nav><div>See <a href="/a">this</a>.</div><div><img src="i.png" alt="Map"></div>'
-        "<ul><li>one<li><p>two</p></ul><table><tr><td>1<td>2</table>a<br><br>b<script>x()</script>"
-    )
-    assert html_text(page, "https://e.org/news/") == (
-        "See [this](https://e.org/a).\n\n![Map](https://e.org/news/i.png)\n\n- one\n-\n\ntwo\n\n | 1 | 2\n\na\n\nb",
-        ["https://e.org/a", "https://e.org/news/i.png"],
-    )
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for $p<n$ it falls",
+        "a<b and c>d",
+        "0<p and q>1",
+        "if (i<len && j>0) {}",
+        "Vec<T> and Box<Object>",
+        "#include <stdio.h>",
+        "mail <me@example.org>",
+        "use the <script> tag",
+        "x <3 y",
+        "i<n and x=1 or y>2",
+        "<?php echo 1 ?>",
+        "</3",
+        "a <- b <= c",
+    ],
+)
+@pytest.mark.parametrize("around", ["{}", "<p><b>{}</b></p>", "<pre><code>{}</code></pre>"])
+def test_a_bracket_that_opens_no_tag_is_text(around, text):
+    assert html_text(around.format(text), "")[0] == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("10<sup>6</sup> l, 2<sup>n + 1</sup>, 10<sup>−3</sup>", "10^6 l, 2^(n + 1), 10^−3"),
+        ("1<sup>st</sup> Acme<sup>®</sup> in 2026<sup>[4]</sup>", "1st Acme® in 2026[4]"),
+        ("CO<sub>2</sub>, x<sub>i</sub>, 101<sub>2</sub>", "CO2, x_i, 101_2"),
+        ("<math><mfrac><mn>1</mn><msup><mn>10</mn> <mn>6</mn></msup></mfrac></math>", "1/(10^6)"),
+        ("<del>$39 </del><ins>$29</ins> <s></s>", "~~$39~~ $29"),
+        ('<span style="text-decoration: line-through">39</span>29', "~~39~~29"),
+        ('on <time datetime="2027-01-05">5 January 2027</time>', "on 5 January 2027"),
+        (
+            '<time datetime="2027-01-05">Tuesday</time>, <time datetime="09:00"></time>',
+            "Tuesday (2027-01-05), 09:00",
+        ),
+        ('<span class="plan">Pro</span><span class="price">29</span> <b>H</b><i>i</i>', "Pro 29 Hi"),
+        ("<tr><td>12</td><td>34</td></tr>", "12 | 34"),
+        ("<table><tr><td><p>1</p><td><div>2</div><div>3</div></table>", "1 | 2; 3"),
+        (
+            "<table><tr><td rowspan=2>N<td colspan=2>a<td>b<tr><td>1<td>2<td>3</table>",
+            "N | a | | b\nN | 1 | 2 | 3",
+        ),
+        ("<ol start=3><li>a<li><p>b</p></ol><ul><li>c</ul>", "3. a\n4. b\n\n- c"),
+        ('<a href="/a"><h2>Title</h2><p>Lead</p></a>on', "[Title Lead](https://e.org/a)\n\non"),
+        ('<img src="i.png" alt="Map"><script>if (a<b) x("<p>")</script>a', "![Map](https://e.org/i.png)a"),
+        ("<p hidden>a<o:p></o:p></p><video controls>b</video><my-card>c</my-card><br><br>d", "a\n\nbc\n\nd"),
+        ("<p>before</p></body></html><p>after</p>", "before\n\nafter"),
+        ("<div>" * 3000 + "deep", "deep"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_markup_keeps_its_meaning(html, text):
+    assert html_text(html, "https://e.org/")[0] == text
 
 
 def test_a_title_has_only_its_words():

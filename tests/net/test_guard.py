@@ -1,7 +1,7 @@
 import pytest
 from httpx2 import URL
 
-from briefd.net.guard import AddressGuard, PrivateAddress, is_allowed, is_public
+from briefd.net.guard import AddressGuard, PrivateAddress, Reach, is_allowed, is_public
 
 SITE = URL("https://example.org/")
 
@@ -43,7 +43,7 @@ def test_allow_hosts_entries(entry, url, allowed):
 
 
 def test_a_source_on_a_public_host_may_not_lead_to_a_private_one():
-    guard = AddressGuard(trusted=True)
+    guard = AddressGuard(Reach(), trusted=True)
     guard.admit(URL("http://intranet/"), ["10.0.0.1"])
     guard.admit(SITE, ["93.184.216.34"])
     with pytest.raises(PrivateAddress, match='add "intranet:80" to allow_hosts'):
@@ -52,4 +52,4 @@ def test_a_source_on_a_public_host_may_not_lead_to_a_private_one():
 
 def test_one_private_address_among_public_ones_is_enough_to_refuse():
     with pytest.raises(PrivateAddress):
-        AddressGuard().admit(SITE, ["93.184.216.34", "10.0.0.1"])
+        AddressGuard(Reach()).admit(SITE, ["93.184.216.34", "10.0.0.1"])

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from briefd.config.home import Home
+from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.items import Gathered
 from briefd.sources.gather import gather
@@ -33,9 +34,9 @@ def read(db):
     def read(*sources: dict | str, publish: bool = False, **keys) -> Gathered:
         tables = [{"url": source} if isinstance(source, str) else source for source in sources]
         task = Task.model_validate({"name": "news", "each": "Sum up.", "sources": tables, **keys})
-        gathered = asyncio.run(gather(task, db))
+        gathered = asyncio.run(gather(task, Settings(timezone="UTC"), db))
         if publish:
-            mark_seen(db, task.name, [key for item in gathered.items for key in item.keys])
+            mark_seen(db, task.name, gathered.keys)
         return gathered
 
     return read

@@ -1,7 +1,11 @@
 import json
+from datetime import timedelta
+from html import escape
 
 import pytest
 
+from briefd.core.clock import now
+from briefd.core.gap_words import describe_gap
 from tests.support.site import rss
 
 STORIES = [{"title": f"Story {n}", "link": f"https://example.org/{n}", "id": n} for n in (1, 2)]
@@ -25,20 +29,6 @@ def test_atom_is_read_whatever_its_label(read, site, content_type):
     )
     assert first.links == [f"{blog}/one", f"{blog}/two", f"{site.url}/c%20d.png", f"{blog}/one.mp3"]
     assert (second.title, second.url, second.published) == ("Vec<T> in Rust", None, None)
-
-
-@pytest.mark.parametrize(
-    ("encoding", "declared", "content_type"),
-    [
-        ("gb18030", "gb2312", "text/xml"),
-        ("gbk", "utf-8", "text/xml; charset=gbk"),
-        ("utf-16", "utf-16", None),
-        ("utf-8-sig", "utf-8", "text/plain"),
-    ],
-)
-def test_encodings(read, site, encoding, declared, content_type):
-    body = rss([{"title": "今日新闻"}]).replace("utf-8", declared).encode(encoding)
-    assert read(site.serve("/a", body, content_type=content_type)).items[0].title == "今日新闻"
 
 
 def test_json_feed(read, site):
@@ -81,7 +71,7 @@ def test_a_feed_without_entries_is_a_quiet_day(read, site):
     ("body", "message"),
     [
         (rss(STORIES)[:-60], "cut off"),
-        (rss(STORIES).replace("Story 1", "<![CDATA[Story 1"), "broken"),
+        (rss(STORIES[:1]).replace("Story 1", "<![CDATA[Story 1"), "broken"),
         ('{"version": "https://jsonfeed.org/version/1", "items": [{"id": ', "cut off"),
         ('{"version": "https://jsonfeed.org/version/1"}', "no list"),
         (" \n", "empty"),
@@ -102,3 +92,124 @@ def test_a_feed_cannot_pull_in_a_local_file(read, site, tmp_path):
     feed = f"{doctype}<rss><channel><item><title>A &x;</title></item></channel></rss>"
     (item,) = read(site.serve("/a", feed)).items
     assert "local words" not in item.title
+
+
+def one_entry(markup: str) -> str:
+    return f"<rss><channel><item><title>A</title>{markup}</item></channel></rss>"
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "for $p&lt;n$ it halves. Code is public.",
+        "for $p<n$ it halves. Code is public.",
+        "<![CDATA[<p>for $p<n$ it halves. Code is public.</p>]]>",
+    ],
+)
+def test_an_abstract_goes_on_after_a_less_than_sign(read, site, description):
+    (item,) = read(site.serve("/a", one_entry(f"<description>{description}</description>"))).items
+    assert item.text == "for $p<n$ it halves. Code is public."
+
+
+def test_an_entry_with_only_content_is_text_for_the_model_and_the_filters(read, site):
+    content = '<h2>Fixes</h2><p class="note">See <a rel="sponsored" href="/pull/7">the change</a>.</p>'
+    feed = (
+        f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><content type="html">{escape(content)}</content>'
+    )
+    (item,) = read({"url": site.serve("/a", f"{feed}</entry></feed>"), "exclude": "sponsor"}).items
+    assert item.text == f"Fixes\n\nSee [the change]({site.url}/pull/7)."
+
+
+def test_the_model_sees_no_tracking(read, site):
+    text = '<a href="/b?id=2&utm_source=x">b</a> and https://example.org/c?fbclid=1.'
+    feed = rss([{"title": "A", "link": "https://example.org/a?utm_medium=rss#ref=rss", "description": text}])
+    (item,) = read(site.serve("/a", feed)).items
+    assert item.text == f"[b]({site.url}/b?id=2) and https://example.org/c."
+    assert item.links == [item.url, f"{site.url}/b?id=2", "https://example.org/c"]
+    assert item.url == "https://example.org/a"
+
+
+def test_a_sloppy_feed_without_entries_is_a_quiet_day(read, site):
+    gathered = read(site.serve("/a", rss([]).replace("A feed", "Harbour&nbsp;News")))
+    assert (gathered.items, gathered.failed, gathered.gaps) == ([], False, [])
+
+
+@pytest.mark.parametrize(
+    ("written", "moment"),
+    [
+        ("Tue, 07 Jan 2020 09:00:00 GMT+7", "2020-01-07T02:00:00+00:00"),
+        ("2026-12-24 09:00:00", "2026-12-24T01:00:00+00:00"),
+        ("Thu, 24 Dec 2026 8:30 PM EST", "2026-12-25T01:30:00+00:00"),
+        ("2026/12/24 09:00:00 +0800", "2026-12-24T01:00:00+00:00"),
+        ("2026年12月24日 下午3:00", "2026-12-24T07:00:00+00:00"),
+        ("03/04/2026", None),
+    ],
+)
+def test_a_date_without_a_zone_is_in_the_tasks(read, site, written, moment):
+    url = site.serve("/a", rss([{"title": "A", "published": written}]))
+    assert read(url, timezone="Asia/Shanghai").items[0].published == moment
+
+
+@pytest.mark.parametrize(("days", "kept"), [(1, 1), (5, 0)])
+def test_max_age_reads_a_date_with_slashes(read, site, days, kept):
+    feed = rss([{"title": "A", "published": f"{now() - timedelta(days=days):%Y/%m/%d} 09:00:00"}])
+    assert len(read({"url": site.serve("/a", feed), "max_age": "3d"}).items) == kept
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        '<content a="1"/>',
+        "<links>x</links>",
+        '<comments a="1"/>',
+        '<summary_detail a="1"/>',
+        "<title_detail>x</title_detail>",
+        '<pubDate a="1">99999999999999999999</pubDate>',
+        "<link>http://[</link>",
+        '<media_content a="1"/>',
+    ],
+)
+def test_an_odd_element_costs_no_other_entry(read, site, odd):
+    gathered = read(site.serve("/a", rss(STORIES).replace("Story 1</title>", f"Story 1</title>{odd}")))
+    assert gathered.items[-1].title == "Story 2"
+    assert len(gathered.items) + len(gathered.gaps) == 2
+
+
+@pytest.mark.parametrize("odd", ["&#xD800;", "&#99999999999;", "<![CDATA["])
+def test_a_broken_entry_is_a_gap_until_a_report_has_named_it(read, site, odd):
+    whole = rss([*STORIES, {"title": "Story 3"}])
+    read(site.serve("/a", rss(STORIES[:1])), publish=True)
+    url = site.serve("/a", rss(STORIES).replace("Story 2", f"{odd}Story 2"))
+    assert read(url).failed  # since it may be the news
+
+    site.serve("/a", whole.replace("Story 2", f"{odd}Story 2"))
+    gathered = read(url, publish=True)
+    assert [item.title for item in gathered.items] == ["Story 3"]
+    assert describe_gap(gathered.gaps[0]).startswith("A feed lacks 1 item that could not be read (")
+    assert (read(url).failed, read(url).gaps) == (False, [])
+
+
+def test_an_odd_item_of_a_json_feed_is_a_gap(read, site):
+    feed = json.dumps({"version": "https://jsonfeed.org/version/1", "items": [None, {"title": "One"}]})
+    gathered = read(site.serve("/a", feed))
+    assert ([item.title for item in gathered.items], gathered.gaps[0].count) == (["One"], 1)
+
+
+def test_a_feed_is_called_by_its_title_unless_it_is_named(read, site, tmp_path):
+    (tmp_path / "saved.xml").write_text(rss([{"title": "Two"}]).replace("A feed", "R&amp;D"))
+    untitled = site.serve("/b", one_entry(""))
+    gathered = read(
+        site.serve("/a", rss([{"title": "One"}])),
+        {"path": "saved.xml"},
+        {"url": site.serve("/c", rss([{"title": "Three"}])), "name": "Mine"},
+        untitled,
+    )
+    names = ["A feed", "R&D", "Mine", untitled]
+    assert [item.source for item in gathered.items] == [each.source for each in gathered.coverage] == names
+
+
+def test_an_opml_file_is_no_news(read, tmp_path):
+    (tmp_path / "feeds.xml").write_text(
+        '<?xml version="1.0"?><opml><body><outline xmlUrl="x"/></body></opml>'
+    )
+    assert "OPML file, which lists feeds" in read({"path": "feeds.xml"}).coverage[0].error

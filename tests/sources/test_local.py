@@ -3,6 +3,8 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
+import docx
+import openpyxl
 import pytest
 from filelock import FileLock
 
@@ -54,7 +56,7 @@ def test_old_files_are_left_out_and_with_no_fresh_one_the_source_is_down(read, t
     assert (coverage.error, coverage.kept, coverage.left_out) == (None, 1, {"older than max_age": 1})
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"caf\xe9", "not UTF-8"), (b"", "empty")])
+@pytest.mark.parametrize(("content", "message"), [(b"\x89PNG\0\0", "not text"), (b"", "empty")])
 def test_one_bad_file_is_a_gap_unless_the_source_is_required(read, tmp_path, content, message):
     (tmp_path / "bad.txt").write_bytes(content)
     (tmp_path / "good.txt").write_text("good")
@@ -99,6 +101,38 @@ def test_a_hung_command_is_killed_with_its_children(read, tmp_path):
     assert (tmp_path / "held").exists()
     with FileLock(tmp_path / "held", timeout=10) as lock:
         assert lock.is_locked
+
+
+@pytest.mark.parametrize(
+    "script", ["sleep 600 >/dev/null & echo 5", "sleep 600 & echo 5", "(sleep 0.3; echo 5) &"]
+)
+def test_a_command_is_done_although_its_child_holds_a_pipe(read, script):
+    assert read({"command": ["sh", "-c", script]}).items[0].text == "5\n"
+
+
+def test_an_unreadable_file_is_no_quiet_day(read, tmp_path):
+    (tmp_path / "a.txt").write_text("good")
+    read({"path": "*.txt", "only_new": True}, publish=True)
+    (tmp_path / "b.txt").write_bytes(b"\0")
+    assert read({"path": "*.txt", "only_new": True}).failed
+
+
+def test_office_files_are_read_and_their_lock_files_are_not(read, tmp_path):
+    workbook, document = openpyxl.Workbook(), docx.Document()
+    workbook.active.append(["Blue kettle", 12])
+    workbook.save(tmp_path / "sales.xlsx")
+    document.add_paragraph("The board met.")
+    document.save(tmp_path / "minutes.docx")
+    (tmp_path / "~$sales.xlsx").write_bytes(b"\x05owner\0")
+    gathered = read({"path": "*.???x"})
+    minutes, sales = gathered.items
+    assert (minutes.text.strip(), minutes.exact, sales.exact, gathered.gaps) == (
+        "The board met.",
+        False,
+        True,
+        [],
+    )
+    assert "Blue kettle,12" in sales.text
 
 
 def test_another_tasks_latest_report(read, db):

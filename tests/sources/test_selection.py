@@ -61,19 +61,11 @@ def test_only_new_on_a_source_overrides_the_tasks(read, site, task, source, coun
     assert len(read({"url": url, "only_new": source}, only_new=task).items) == count
 
 
-@pytest.mark.parametrize(
-    "again", [{"id": "1", "link": "https://example.org/moved"}, {"link": "http://example.org/a/?utm_term=x"}]
-)
-def test_a_story_is_recognised_by_its_id_or_its_link(read, site, again):
-    read(site.serve("/a", rss([story("a", id="1")])), publish=True)
-    assert titles(read(site.serve("/a", rss([{"title": "Edited", **again}, story("b")])))) == ["b"]
-
-
 def test_a_merged_story_is_remembered_under_every_sources_keys(read, site):
     one = site.serve("/1", rss([story("a", id="x")]))
-    two = site.serve("/2", rss([story("a", id="y")]))
+    two = site.serve("/2", rss([story("a", id="y", description="Why")]))
     assert titles(read(one, two, publish=True)) == ["a"]
-    assert read(site.serve("/2", rss([story("moved", id="y")]))).items == []
+    assert read(site.serve("/2", rss([story("moved", id="y", description="Why")]))).items == []
 
 
 def test_a_story_that_one_source_has_no_room_for_goes_to_the_next(read, site):

@@ -78,7 +78,7 @@ def test_a_feed_that_turns_into_something_else_is_down_until_it_is_back(read, si
         ("/app", "<html><body><script>render()</script></body></html>", "no text"),
         ("/a.json", '{"total": 1', "broken or cut off"),
         ("/a.pdf", pdf("Some words")[:200], "PDF is damaged"),
-        ("/a.png", b"\x89PNG\r\n", "not UTF-8 text"),
+        ("/a.png", b"\x89PNG\r\n\0\0", "not text"),
     ],
     ids=lambda value: str(value)[:12],
 )

@@ -1,6 +1,7 @@
 """A small web site on loopback, and things to serve on it."""
 
 import io
+import ssl
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -34,7 +35,7 @@ class _Page:
 
 
 class Site:
-    def __init__(self) -> None:
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.requests: list[Request] = []
         # Set when the site closes. A body that is meant to hang waits for it.
         self.closed = threading.Event()
@@ -44,6 +45,9 @@ class Site:
         self._server.site = self
         self.host = f"127.0.0.1:{self._server.server_port}"
         self.url = f"http://{self.host}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+            self.url = f"https://localhost:{self._server.server_port}"
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

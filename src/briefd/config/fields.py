@@ -32,6 +32,14 @@ def _zone(name: str) -> str:
     return name
 
 
+def _encoding(name: str) -> str:
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise ValueError('unknown encoding. Write a name such as "utf-8", "gbk" or "windows-1252"') from None
+    return name
+
+
 def _address(template: str) -> str:
     guard_address(template)
     if not (VARIABLE.match(template) or is_web_link(VARIABLE.sub("0", template))):
@@ -57,6 +65,7 @@ SpanOrOff = Annotated[
     PlainSerializer(lambda value: value is not False and spell_duration(value)),
 ]
 Zone = Annotated[str, AfterValidator(_zone)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
 Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_number)]
 Positive = Annotated[int, Field(gt=0, lt=2**31), BeforeValidator(_number)]
 Dollars = Annotated[float, Field(ge=0), BeforeValidator(_number)]

@@ -45,6 +45,7 @@ class Settings(Table):
     daily_cost_limit: Dollars = 10.0
     keep_runs_for: Span = timedelta(days=90)
     log_argument_excerpts: bool = False
+    fake_ip_proxy: bool = False
     alert: Channels = ()
     ping: SecretAddress | None = None
     database_url: str | None = None

@@ -15,6 +15,7 @@ from briefd.config.fields import (
     Count,
     Delay,
     Dollars,
+    Encoding,
     Positive,
     Secret,
     SecretAddress,
@@ -46,6 +47,7 @@ class Source(Table):
     exclude: Words = ()
     full_text: bool = False
     headers: dict[str, Secret] = Field(default_factory=dict)
+    encoding: Encoding | None = None
     required: bool = False
     only_new: bool | None = None
 

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from briefd.core.gaps import (
     ArticlesMissing,
     AsWritten,
+    EntriesUnreadable,
     FileUnreadable,
     Gap,
     HeadlinesOnly,
     ItemsShortened,
     ItemsUnanswered,
     SourceDown,
+    TextGarbled,
 )
 from briefd.core.outcomes import Cause
 from briefd.core.text import counted, one_line
@@ -32,6 +34,13 @@ def describe_gap(gap: Gap) -> str:
             return f"{gap.source} could not be read: {gap.reason}"
         case FileUnreadable():
             return f"{gap.source} lacks {gap.file}: {gap.reason}"
+        case EntriesUnreadable():
+            return f"{gap.source} lacks {counted(gap.count, 'item')} that could not be read ({gap.reason})."
+        case TextGarbled():
+            return (
+                f"{gap.source} has {counted(gap.characters, 'character')} that could not be read. "
+                'Name its encoding on the source, such as encoding = "windows-1252".'
+            )
         case ArticlesMissing():
             first = one_line(f"{gap.link}: {gap.reason}", 500)
             return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"

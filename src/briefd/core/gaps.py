@@ -13,6 +13,8 @@ from briefd.core.outcomes import Cause
 class GapCode(StrEnum):
     SOURCE_DOWN = "source_down"
     FILE_UNREADABLE = "file_unreadable"
+    ENTRIES_UNREADABLE = "entries_unreadable"
+    TEXT_GARBLED = "text_garbled"
     ARTICLES_MISSING = "articles_missing"
     ITEMS_SHORTENED = "items_shortened"
     ITEMS_UNANSWERED = "items_unanswered"
@@ -35,6 +37,22 @@ class FileUnreadable:
     file: str
     reason: str
     code: Literal[GapCode.FILE_UNREADABLE] = GapCode.FILE_UNREADABLE
+
+
+@dataclass(frozen=True)
+class EntriesUnreadable:
+    source: str
+    count: int
+    # That of the first.
+    reason: str
+    code: Literal[GapCode.ENTRIES_UNREADABLE] = GapCode.ENTRIES_UNREADABLE
+
+
+@dataclass(frozen=True)
+class TextGarbled:
+    source: str
+    characters: int
+    code: Literal[GapCode.TEXT_GARBLED] = GapCode.TEXT_GARBLED
 
 
 @dataclass(frozen=True)
@@ -79,6 +97,8 @@ class AsWritten:
 Gap = (
     SourceDown
     | FileUnreadable
+    | EntriesUnreadable
+    | TextGarbled
     | ArticlesMissing
     | ItemsShortened
     | ItemsUnanswered

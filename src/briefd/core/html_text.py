@@ -1,21 +1,40 @@
 """HTML as text: for a model, with links as in Markdown, or for a person who reads it in a chat."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
-from urllib.parse import quote, urljoin
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
 
-from briefd.core.links import is_web_link
+from briefd.core import html_layout as layout
+from briefd.core.html_inline import marked_up, needs_a_space
+from briefd.core.html_layout import BREAK, LINE, PARAGRAPH, Table
+from briefd.core.links import absolute, text_without_tracking, without_tracking
+from briefd.core.markup import escape_bare_brackets
 
-_UNSEEN = frozenset({"script", "style", "template", "title", "svg"})
-_PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
-_CONTAINERS = {"div", "dl", "figure", "article", "section", "header", "footer", "aside", "summary"}
-_LINES = {"br", "li", "tr", "dt", "dd"}
-_CELLS = {"td", "th"}
-_DIVIDER = " | "
-_BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_UNSEEN = frozenset(
+    {"-comment", "script", "style", "template", "title", "svg", "annotation", "annotation-xml"}
+)
+_PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "dl", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_PARAGRAPHS |= {"article", "section", "figure"}
+_LINES = {
+    "div",
+    "main",
+    "header",
+    "footer",
+    "aside",
+    "nav",
+    "address",
+    "center",
+    "form",
+    "fieldset",
+    "legend",
+}
+_LINES |= {"details", "summary", "dialog", "dt", "dd", "caption", "figcaption", "option"}
+_CONTROLS = {"button", "label", "select", "textarea"}
+_ROW_OR_CELL = re.compile(r"<t[rdh][\s>]", re.IGNORECASE)
+_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,40 +42,62 @@ class _Style:
     links: Literal["markdown", "in brackets", "left out"]
     hidden: frozenset[str]
     bullet: str
-    # Whether a container takes a line and no paragraph, and a bullet or a divider waits for its text.
-    compact: bool
 
 
-# Pages, and entries without an id, are remembered by a digest of their text. Changing it makes them new.
-_FOR_MODELS = _Style("markdown", _UNSEEN | {"iframe", "noscript", "nav"}, "- ", compact=False)
+_FOR_MODELS = _Style("markdown", _UNSEEN | {"iframe", "noscript"}, "- ")
 _WORDS_ONLY = replace(_FOR_MODELS, links="left out")
-_FOR_READERS = _Style("in brackets", _UNSEEN, "• ", compact=True)
+_FOR_READERS = _Style("in brackets", _UNSEEN, "• ")
 
 
-def absolute(link: str | None, base: str) -> str | None:
-    """`link` as an http(s) address, or None if it is anything else."""
-    if not (link := (link or "").strip()):
-        return None
+def parse_html(html: str) -> "LexborHTMLParser":
+    """As a browser does, except that no text is taken for a tag."""
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    html = escape_bare_brackets(html)
+    # Outside a table, a browser runs cells together.
+    if (first_cell := _ROW_OR_CELL.search(html)) and not _TABLE.search(html):
+        html = f"{html[: first_cell.start()]}<table>{html[first_cell.start() :]}"
     try:
-        link = link if link.startswith(("http://", "https://")) else urljoin(base, link)
-    except ValueError:
-        return None
-    return _BREAKS_A_LINK.sub(lambda found: quote(found[0]), link) if is_web_link(link) else None
+        return LexborHTMLParser(html)
+    except SelectolaxError as error:  # Any text is HTML to it, so only memory can fail.
+        raise MemoryError from error
+
+
+def node_text(node: "LexborNode | None", base: str) -> tuple[str, list[str]]:
+    """The text, with links and images written as in Markdown, and those links."""
+    writer = _Writer(_FOR_MODELS, base)
+    return text_without_tracking(writer.write(node)), writer.links
 
 
 def html_text(html: str, base: str) -> tuple[str, list[str]]:
-    """The text, with links and images written as in Markdown, and those links."""
-    writer = _Writer(_FOR_MODELS, base)
-    return writer.read(html), writer.links
+    if not _has_markup(html):
+        return text_without_tracking(" ".join(html.split())), []
+    return node_text(parse_html(html).body, base)
 
 
 def html_words(html: str) -> str:
-    return _Writer(_WORDS_ONLY).read(html)
+    return _Writer(_WORDS_ONLY).write(parse_html(html).body) if _has_markup(html) else " ".join(html.split())
 
 
 def plain_text(page: str) -> str:
     """For channels that show no markup."""
-    return _Writer(_FOR_READERS).read(page)
+    return _Writer(_FOR_READERS).write(parse_html(page).body)
+
+
+def _has_markup(html: str) -> bool:
+    return "<" in html or "&" in html
+
+
+@dataclass
+class _Open:
+    """An element whose children are being written."""
+
+    node: "LexborNode"
+    next_child: "LexborNode | None"
+    is_preformatted: bool
+    table: Table
+    parts: list[str] = field(default_factory=list)
+    items: int = 0
 
 
 class _Writer:
@@ -64,115 +105,89 @@ class _Writer:
         self.links: list[str] = []
         self._style = style
         self._base = base
-        self._parts: list[str] = []
-        self._anchors: list[str | None] = []
-        self._hidden = 0
-        self._preformatted = 0
-        self._waiting_marker = ""
-        self._row_has_cells = False
 
-    def read(self, html: str) -> str:
-        if "<" not in html and "&" not in html:
-            return " ".join(html.split())
-        from lxml import etree  # type: ignore[import-untyped]
+    def write(self, root: "LexborNode | None") -> str:
+        """With a stack of its own, since pages nest deeper than Python may recurse."""
+        if root is None:
+            return ""
+        stack = [_Open(root, root.first_child, root.tag == "pre", Table())]
+        while len(stack) > 1 or stack[0].next_child:
+            element = stack[-1]
+            if (child := element.next_child) is None:
+                stack.pop()
+                self._append(element, stack[-1])
+                continue
+            element.next_child, tag = child.next, child.tag
+            if tag == "-text":
+                spell = layout.preformatted if element.is_preformatted else layout.running
+                element.parts.append(spell(child.text_content or ""))
+            elif tag not in self._style.hidden:
+                table = Table() if tag == "table" else element.table
+                stack.append(_Open(child, child.first_child, element.is_preformatted or tag == "pre", table))
+        return layout.finished("".join(stack[0].parts) + stack[0].table.end_row())
 
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-        tree = etree.fromstring(b"<body>" + html.encode(errors="replace"), parser)
-        for event, element in etree.iterwalk(tree, ("start", "end")):
-            if event == "start":
-                self._open(element.tag, element.attrib)
-                self._write(element.text)
-            else:
-                self._close(element.tag)
-                self._write(element.tail)
-        lines = (line.rstrip() for line in "".join(self._parts).split("\n"))
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    def _append(self, element: _Open, parent: _Open) -> None:
+        before = parent.parts[-1] if parent.parts else ""
+        inside = marked_up(element.node, element.parts, before)
+        if text := self._laid_out(element, inside, parent):
+            is_apart = not parent.is_preformatted and needs_a_space(element.node, before, text)
+            parent.parts.append(f" {text}" if is_apart else text)
 
-    def _open(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._hidden += tag in self._style.hidden
-        self._preformatted += tag == "pre"
-        if tag == "a":
-            self._open_link(attributes.get("href"))
-        elif tag == "img":
-            self._image(attributes.get("src"), attributes.get("alt", ""))
-        elif tag in _CELLS:
-            if self._row_has_cells or not self._style.compact:
-                self._mark(_DIVIDER)
-            self._row_has_cells = True
-        elif tag in _LINES:
-            self._end_line()
-            if tag == "tr":
-                self._row_has_cells = False
-            elif tag == "li":
-                self._mark(self._style.bullet)
-        else:
-            self._end_block(tag)
+    def _laid_out(self, element: _Open, text: str, parent: _Open) -> str:
+        node = element.node
+        match node.tag:
+            case "a":
+                return self._link(node, text)
+            case "img":
+                return self._image(node)
+            case "br":
+                return layout.preformatted("\n") if element.is_preformatted else BREAK
+            case "li":
+                marker = self._marker(node, parent)
+                return LINE + marker + layout.trimmed(text) + LINE if layout.trimmed(text) else LINE
+            case "td" | "th":
+                element.table.add_cell(text, _number(node, "colspan"), _number(node, "rowspan"))
+                return ""
+            case "tr":
+                return element.table.end_row()
+            case tag if tag in _PARAGRAPHS:
+                return PARAGRAPH + text + PARAGRAPH
+            case tag if tag in _LINES:
+                return LINE + text + LINE
+            case tag if tag in _CONTROLS:
+                return f" {text} "
+        return text
 
-    def _close(self, tag: str) -> None:
-        self._hidden -= tag in self._style.hidden
-        self._preformatted -= tag == "pre"
-        if tag == "a":
-            self._close_link(self._anchors.pop())
-        elif tag in _LINES and self._style.compact:
-            self._end_line()
-            self._waiting_marker = ""
-        else:
-            self._end_block(tag)
+    def _marker(self, item: "LexborNode", parent: _Open) -> str:
+        if parent.node.tag != "ol":
+            return self._style.bullet
+        parent.items = _number(
+            item, "value", parent.items + 1 if parent.items else _number(parent.node, "start")
+        )
+        return f"{parent.items}. "
 
-    def _end_block(self, tag: str) -> None:
-        if tag in _CONTAINERS and self._style.compact:
-            self._end_line()
-        elif tag in _PARAGRAPHS or tag in _CONTAINERS:
-            self._parts.append("\n\n")
+    def _link(self, anchor: "LexborNode", text: str) -> str:
+        words = layout.flattened(text)
+        if not words or not (link := self._keep(anchor.attrs.get("href"))):
+            return text
+        if self._style.links == "markdown":
+            return layout.replace_inside(text, f"[{words}]({link})")
+        return text if link in words else layout.replace_inside(text, f"{words} ({link})")
 
-    def _end_line(self) -> None:
-        if not (self._style.compact and self._follows("\n")):
-            self._parts.append("\n")
-
-    def _mark(self, marker: str) -> None:
-        if self._style.compact:
-            self._waiting_marker += marker
-        else:
-            self._parts.append(marker)
-
-    def _write(self, text: str | None) -> None:
-        if not text or self._hidden:
-            return
-        if not self._preformatted:
-            text = _SPACES.sub(" ", text)
-            if self._waiting_marker or self._follows("\n", " "):
-                text = text.lstrip()
-        if not text:
-            return
-        if self._waiting_marker:
-            marker = _SPACES.sub(" ", self._waiting_marker)
-            text = (marker.lstrip() if self._follows("\n") else marker) + text
-            self._waiting_marker = ""
-        self._parts.append(text)
-
-    def _follows(self, *endings: str) -> bool:
-        return bool(self._parts) and self._parts[-1].endswith(endings)
-
-    def _open_link(self, given: str | None) -> None:
-        link = self._keep(given)
-        self._anchors.append(link)
-        if link and self._style.links == "markdown":
-            self._parts.append("[")
-
-    def _close_link(self, link: str | None) -> None:
-        if link and self._style.links == "markdown":
-            self._parts.append(f"]({link})")
-        elif link and link not in "".join(self._parts[-1:]):
-            self._write(f" ({link})")
-
-    def _image(self, given: str | None, description: str) -> None:
-        if self._style.links == "markdown" and (link := self._keep(given)):
-            self._parts.append(f"![{description}]({link})")
+    def _image(self, image: "LexborNode") -> str:
+        if self._style.links != "markdown":
+            return ""
+        description = layout.flattened(layout.running(image.attrs.get("alt") or ""))
+        link = self._keep(image.attrs.get("data-src")) or self._keep(image.attrs.get("src"))
+        return f"![{description}]({link})" if link else description
 
     def _keep(self, given: str | None) -> str | None:
-        if self._style.links == "left out" or self._hidden:
+        if self._style.links == "left out" or not (link := absolute(given, self._base)):
             return None
-        link = absolute(given, self._base)
-        if link:
-            self.links.append(link)
-        return link
+        self.links.append(without_tracking(link) if self._style.links == "markdown" else link)
+        return self.links[-1]
+
+
+def _number(node: "LexborNode", attribute: str, default: int = 1) -> int:
+    given = (node.attrs.get(attribute) or "").strip()
+    return int(given) if given.isdecimal() and len(given) < 10 else default

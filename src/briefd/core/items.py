@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from briefd.core.gaps import Gap, SourceDown
+from briefd.core.gaps import EntriesUnreadable, FileUnreadable, Gap, SourceDown
 
 
 def digest(*parts: str) -> str:
@@ -70,6 +70,13 @@ class Coverage:
 class Gathered:
     items: list[Item]
     coverage: list[Coverage]
+    # Keys to remember beside those of the items, also if the run is quiet.
+    also_seen: list[str] = field(default_factory=list, kw_only=True)
+
+    @property
+    def keys(self) -> list[str]:
+        """What to remember once a report from these items is published."""
+        return [*self.also_seen, *(key for item in self.items for key in item.keys)]
 
     @property
     def gaps(self) -> list[Gap]:
@@ -81,4 +88,5 @@ class Gathered:
     def failed(self) -> bool:
         """An outage must not pass for a quiet day, nor a report go out without a required source."""
         down = [source for source in self.coverage if source.error]
-        return bool(down) and (not self.items or any(source.required for source in down))
+        may_hide_news = down or any(isinstance(gap, FileUnreadable | EntriesUnreadable) for gap in self.gaps)
+        return bool(may_hide_news and not self.items) or any(source.required for source in down)

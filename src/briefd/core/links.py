@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 _URL = re.compile(
     r"https?://(?:\[[0-9a-f:]+\])?[^\s<>\"`\\\[\]|\u3000-\u303f\uff00-\uffef“”]*", re.IGNORECASE
 )
 _TRACKING = re.compile(
-    r"(utm_\w+|at_(medium|campaign)|fbclid|gclid|msclkid|igshid|mc_[ce]id|ref_src|ocid|cmpid)=", re.I
+    r"(?:(?:utm|mtm|pk|ns)_(?:source|medium|campaign|mchannel)|utm_\w+|at_(?:medium|campaign)|mc_[ce]id|wt[._]mc(?:_id)?"
+    r"|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id)|[gw]braid|igshid|_hs(?:enc|mi)|mkt_tok|ref_src|ocid|cmpid|ncid|smid|xtor|spm)="
+    r"|(?:ref|src|source|from|via|cmp)=(?:rss|atom|feed|newsletter)(?![a-z])",
+    re.IGNORECASE,
 )
+_BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')
 
 
 def find_links(text: str) -> list[str]:
@@ -26,11 +30,33 @@ def is_web_link(link: str) -> bool:
     return parts.scheme in ("http", "https") and bool(parts.hostname)
 
 
+def absolute(link: str | None, base: str) -> str | None:
+    """`link` as an http(s) address, or None if it is anything else."""
+    if not (link := (link or "").strip()):
+        return None
+    try:
+        link = link if link.startswith(("http://", "https://")) else urljoin(base, link)
+    except ValueError:
+        return None
+    return _BREAKS_A_LINK.sub(lambda found: quote(found[0]), link) if is_web_link(link) else None
+
+
 def without_tracking(link: str) -> str:
+    """A fragment such as `#ref=rss` only tracks, while `#v1.2` or `#id=7` names a place."""
+    if "=" not in link:
+        return link
     address, _, fragment = link.partition("#")
     path, _, query = address.partition("?")
-    query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
+    query, fragment = _untracked(query), _untracked(fragment)
     return path + (f"?{query}" if query else "") + (f"#{fragment}" if fragment else "")
+
+
+def text_without_tracking(text: str) -> str:
+    def cleaned(found: re.Match[str]) -> str:
+        link = _trim(found[0])
+        return without_tracking(link) + found[0][len(link) :]
+
+    return _URL.sub(cleaned, text) if "=" in text else text
 
 
 def canonical(link: str) -> str:
@@ -63,11 +89,15 @@ class KnownLinks:
         return canonical(link) in self._given
 
 
+def _untracked(parameters: str) -> str:
+    return "&".join(pair for pair in parameters.split("&") if not _TRACKING.match(pair))
+
+
 def _trim(link: str) -> str:
     depth = 0
-    for position, character in enumerate(link):
-        depth += (character == "(") - (character == ")")
+    for bracket in re.finditer("[()]", link):
+        depth += 1 if bracket[0] == "(" else -1
         if depth < 0:
-            link = link[:position]
+            link = link[: bracket.start()]
             break
     return link.rstrip(".,;:!?'*")

@@ -23,7 +23,10 @@ class Document:
     # The ending of its name, such as ".csv".
     suffix: str = ""
     media_type: str = ""
+    # As the server names it.
     charset: str | None = None
+    # As the user names it, which counts for more.
+    encoding: str | None = None
 
 
 async def read_bounded(chunks: AsyncIterable[bytes]) -> bytes:

@@ -1,16 +1,20 @@
 """One guarded GET: redirects, retries, a deadline and a size limit."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
 
 import httpx2
 from httpx2 import URL
 
 from briefd import __version__
+from briefd.core.clock import now
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable, read_bounded
-from briefd.net.guard import AddressGuard, same_origin
+from briefd.net.guard import AddressGuard, Reach, same_origin
+from briefd.net.pace import hold_back, reserve
 from briefd.net.transport import GuardedTransport
 
 SECONDS = 45.0
@@ -32,7 +36,7 @@ _ADVICE = {
 @dataclass(frozen=True)
 class Fetch:
     url: URL
-    allow_hosts: Sequence[str] = ()
+    reach: Reach = field(default_factory=Reach)
     # The user wrote this address, so it may be a private one.
     trusted: bool = False
     # Sent to the origin of `url` alone.
@@ -52,7 +56,7 @@ class Fetched:
 
 
 class _Passing(Unreadable):
-    def __init__(self, message: str, retry_after: int = 0) -> None:
+    def __init__(self, message: str, retry_after: float = 0) -> None:
         super().__init__(message)
         self.retry_after = retry_after
 
@@ -69,31 +73,31 @@ def parse_url(text: str) -> URL:
 
 async def fetch(request: Fetch) -> Fetched:
     try:
-        async with asyncio.timeout(request.seconds):
-            return await _with_retries(request)
+        async with asyncio.timeout(request.seconds) as limit:
+            return await _with_retries(request, limit)
     except TimeoutError:
         raise Unreadable(
             f"no whole answer came within {request.seconds:g}s. Check that the site is up."
         ) from None
 
 
-async def _with_retries(request: Fetch) -> Fetched:
+async def _with_retries(request: Fetch, limit: asyncio.Timeout) -> Fetched:
     for pause in _PAUSES:
         try:
-            return await _attempt(request)
+            return await _attempt(request, limit)
         except _Passing as error:
             if error.retry_after > _LONGEST_PAUSE:
                 raise
             await asyncio.sleep(max(pause, error.retry_after))
-    return await _attempt(request)
+    return await _attempt(request, limit)
 
 
-async def _attempt(request: Fetch) -> Fetched:
-    transport = GuardedTransport(AddressGuard(request.allow_hosts, request.trusted))
+async def _attempt(request: Fetch, limit: asyncio.Timeout) -> Fetched:
+    transport = GuardedTransport(AddressGuard(request.reach, request.trusted))
     headers = {"User-Agent": f"briefd/{__version__}"}
     try:
         async with httpx2.AsyncClient(transport=transport, headers=headers, timeout=_SILENCE) as client:
-            return await _follow(client, request)
+            return await _follow(client, request, limit)
     except (httpx2.LocalProtocolError, httpx2.InvalidURL, UnicodeError) as error:
         # The library's message would repeat the header, which may be a credential.
         raise Unreadable("its address or headers hold characters that HTTP forbids. Check them.") from error
@@ -101,19 +105,32 @@ async def _attempt(request: Fetch) -> Fetched:
         raise Unreadable(f"its compressed answer is damaged ({error}). Try again later.") from error
     except (httpx2.TransportError, OSError) as error:
         reason = str(error).rstrip(".") or type(error).__name__
+        if "CERTIFICATE_VERIFY_FAILED" in reason:
+            raise Unreadable(
+                f"its certificate is not trusted ({reason}). Check the address and this machine's clock. "
+                "For an authority of your own, name its certificate in SSL_CERT_FILE."
+            ) from error
         raise _Passing(f"the connection failed ({reason}). Check the address and the network.") from error
 
 
-async def _follow(client: httpx2.AsyncClient, request: Fetch) -> Fetched:
+async def _follow(client: httpx2.AsyncClient, request: Fetch, limit: asyncio.Timeout) -> Fetched:
     """The client could follow redirects itself, but it would read their bodies without a limit."""
     url = request.url
     for _ in range(_MOST_REDIRECTS + 1):
+        await _wait_for_the_host(url, limit)
         headers = {**request.conditions, **(request.headers if same_origin(url, request.url) else {})}
         async with client.stream("GET", url, headers=headers) as response:
             if response.next_request is None:
                 return await _read(response, request)
             url = parse_url(str(response.next_request.url))
     raise Unreadable(f"it redirects more than {_MOST_REDIRECTS} times. Check the address.")
+
+
+async def _wait_for_the_host(url: URL, limit: asyncio.Timeout) -> None:
+    """The wait is ours, so it does not count against the site."""
+    if (wait := reserve(url)) and (deadline := limit.when()):
+        limit.reschedule(deadline + wait)
+        await asyncio.sleep(wait)
 
 
 async def _read(response: httpx2.Response, request: Fetch) -> Fetched:
@@ -130,7 +147,7 @@ async def _read(response: httpx2.Response, request: Fetch) -> Fetched:
         url=str(response.url.copy_with(userinfo=b"")),
         suffix=PurePosixPath(response.url.path).suffix.lower(),
         media_type=response.headers.get("Content-Type", "").partition(";")[0].strip().lower(),
-        charset=response.encoding if response.charset_encoding else None,
+        charset=response.charset_encoding,
     )
     validators = {ask: response.headers.get(given, "") for given, ask in _VALIDATORS.items()}
     conditions = {ask: value for ask, value in validators.items() if value and value.isascii()}
@@ -143,5 +160,18 @@ def _refusal(response: httpx2.Response) -> Unreadable:
     message = f"the server answered {label}. {_ADVICE.get(status, 'Check that the site is up.')}"
     if status not in _PASSING_STATUSES:
         return Unreadable(message)
-    wait = response.headers.get("Retry-After", "")
-    return _Passing(message, int(wait[:9]) if wait.isdecimal() else 0)
+    wait = _stated_wait(response.headers.get("Retry-After", ""))
+    if 0 < wait <= _LONGEST_PAUSE:
+        hold_back(response.url, wait)
+    return _Passing(message, wait)
+
+
+def _stated_wait(retry_after: str) -> float:
+    """It is seconds, or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        until = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+    return (until.replace(tzinfo=until.tzinfo or UTC) - now()).total_seconds()

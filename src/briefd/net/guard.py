@@ -1,5 +1,6 @@
 """Which addresses a fetch may reach. Pages and feeds must not steer briefd into a private network."""
 
+import socket
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -9,6 +10,7 @@ from httpx2 import URL
 from briefd.net.document import Unreadable
 
 _NAT64 = ip_network("64:ff9b::/96")
+_FAKE_IPS = ip_network("198.18.0.0/15")
 
 
 class PrivateAddress(Unreadable):
@@ -19,19 +21,49 @@ class PrivateAddress(Unreadable):
         )
 
 
+class FakeAddress(Unreadable):
+    def __init__(self, url: URL) -> None:
+        super().__init__(
+            f"{url.host} resolves to a private address in {_FAKE_IPS}, as with a proxy in fake-IP mode. "
+            "If you use one, set fake_ip_proxy = true in config/briefd.toml."
+        )
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What the user has opened besides the public internet."""
+
+    allow_hosts: Sequence[str] = ()
+    fake_ip_proxy: bool = False
+
+
 @dataclass
 class AddressGuard:
     """Judges the hops of one fetch, in order."""
 
-    allow_hosts: Sequence[str] = ()
+    reach: Reach
     # True for an address that the user wrote. That trust ends at the first public host.
     trusted: bool = False
 
-    def admit(self, url: URL, addresses: Iterable[str]) -> None:
+    def admit(self, url: URL, addresses: list[str]) -> list[str]:
+        """Those of the host's addresses that may be connected to."""
+        fakes = [] if literal_address(url.host) else [a for a in addresses if ip_address(a) in _FAKE_IPS]
+        if fakes and self.reach.fake_ip_proxy:
+            self.trusted = False
+            return fakes  # Such a proxy may also answer with an IPv6 address, from a range that stays shut.
         if all(map(is_public, addresses)):
             self.trusted = False
-        elif not (self.trusted or is_allowed(url, self.allow_hosts)):
-            raise PrivateAddress(url)
+        elif not (self.trusted or is_allowed(url, self.reach.allow_hosts)):
+            raise FakeAddress(url) if fakes else PrivateAddress(url)
+        return addresses
+
+
+def literal_address(host: str) -> str | None:
+    """The address that `host` spells, also as `3323068417` or `0xc6.18.1`. None for a name."""
+    try:
+        return host if ":" in host else socket.inet_ntoa(socket.inet_aton(host))
+    except (OSError, ValueError):
+        return None
 
 
 def is_public(address: str) -> bool:

@@ -4,7 +4,6 @@ import asyncio
 import socket
 import ssl
 from functools import cache
-from urllib.request import getproxies, proxy_bypass
 
 from httpx2 import (
     URL,
@@ -12,14 +11,15 @@ from httpx2 import (
     AsyncHTTPTransport,
     ConnectError,
     ConnectTimeout,
-    InvalidURL,
+    ProxyError,
     Request,
     Response,
     create_ssl_context,
 )
 
+from briefd.net import proxies
 from briefd.net.document import Unreadable
-from briefd.net.guard import AddressGuard, host_and_port
+from briefd.net.guard import AddressGuard
 
 
 class GuardedTransport(AsyncBaseTransport):
@@ -30,18 +30,18 @@ class GuardedTransport(AsyncBaseTransport):
         self._opened: list[AsyncHTTPTransport] = []
 
     async def handle_async_request(self, request: Request) -> Response:
-        proxy = _proxy_for(request.url)
+        proxy = proxies.proxy_for(request.url)
         try:
             addresses = await _resolve(request.url)
         except (socket.gaierror, UnicodeError) as error:
             if not proxy:
                 raise ConnectError("the host's name was not found") from error
             addresses = []  # Behind a proxy, often only the proxy can look names up.
-        self._guard.admit(request.url, addresses)
+        addresses = self._guard.admit(request.url, addresses)
         transport = _open(proxy)
         self._opened.append(transport)
         if proxy:
-            return await transport.handle_async_request(request)
+            return await _through_proxy(transport, request)
         for address in addresses[:-1]:
             try:
                 return await transport.handle_async_request(_pinned(request, address))
@@ -68,21 +68,20 @@ def _pinned(request: Request, address: str) -> Request:
     return Request(request.method, url, headers=request.headers, extensions=extensions)
 
 
-def _proxy_for(url: URL) -> str | None:
-    proxies = getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(host_and_port(url)):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
-
-
 def _open(proxy: str | None) -> AsyncHTTPTransport:
     try:
         return AsyncHTTPTransport(verify=_certificates(), proxy=proxy)
-    except (ValueError, InvalidURL, ImportError) as error:
-        raise Unreadable(
-            f"the proxy cannot be used ({error}). Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY."
-        ) from error
+    except proxies.UNUSABLE as error:
+        raise Unreadable(f"the proxy's address cannot be used. {proxies.ADVICE}") from error
+
+
+async def _through_proxy(transport: AsyncHTTPTransport, request: Request) -> Response:
+    try:
+        return await transport.handle_async_request(request)
+    except proxies.NOT_SOCKS as error:
+        raise Unreadable(f"the proxy does not speak SOCKS 5. {proxies.ADVICE}") from error
+    except (ConnectError, ConnectTimeout, ProxyError) as error:
+        raise ConnectError(f"through the proxy: {error}") from error
 
 
 @cache

@@ -49,11 +49,9 @@ async def _begin(job: Job) -> None:
 async def _gather(job: Job) -> Gathered:
     async def read() -> Gathered:
         async with job.deadline.enforced("reading the sources"):
-            return await gather(job.task, job.db)
+            return await gather(job.task, job.settings, job.db)
 
-    gathered = await job.ledger.once(
-        SourcesRead, read, lambda found: SourcesRead(found.items, found.coverage)
-    )
+    gathered = await job.ledger.once(SourcesRead, read, lambda found: SourcesRead(**vars(found)))
     if gathered.failed:
         raise Failure(Cause.SOURCES_FAILED, " ".join(describe_gaps(gathered.gaps)))
     if gathered.coverage:

@@ -19,7 +19,9 @@ from briefd.store.task_state import save_notes
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:
     """Put the report in the ledger, and say all that is needed to publish it."""
     if isinstance(written, NothingNew):
-        return ReportReady(Status.QUIET, None, written.reason or None, gaps=[], notes=written.notes, seen=[])
+        return ReportReady(
+            Status.QUIET, None, written.reason or None, gaps=[], notes=written.notes, seen=gathered.also_seen
+        )
     trial_path = f"state/runs/{job.run.id}/report/{job.output}"
     path = free_path(job.db, job.task, job.output) if job.run.is_real else trial_path
     return ReportReady(
@@ -28,7 +30,7 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         message=" ".join(describe_gaps(written.gaps)) or None,
         gaps=written.gaps,
         notes=written.notes,
-        seen=[key for item in gathered.items for key in item.keys],
+        seen=gathered.keys,
         path=path,
         sha256=keep_report(job.db, job.run.id, path, written.content).sha256,
     )

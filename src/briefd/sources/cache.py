@@ -16,7 +16,7 @@ from loguru import logger
 from briefd.core.disk import write_whole
 from briefd.core.errors import StorageError
 from briefd.net.document import Document
-from briefd.sources.kinds import DocumentKind
+from briefd.sources.parsing.kinds import DocumentKind
 
 LARGEST_CACHE = 200_000_000
 KEPT_FOR = timedelta(days=90)

@@ -1,15 +1,19 @@
 """What a reader of one kind of source is handed."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from briefd.config.settings import Settings
 from briefd.config.task import Source, Task
 from briefd.core.clock import spell_duration
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
+from briefd.net.guard import Reach
 from briefd.sources.cache import Cache
+from briefd.sources.parser import Parser
+from briefd.sources.parsing.found import Found, Label
 from briefd.store.database import Database
 
 
@@ -17,8 +21,10 @@ from briefd.store.database import Database
 class Reading:
     source: Source
     task: Task
+    settings: Settings
     db: Database
     cache: Cache
+    parser: Parser
     started: datetime
 
     @property
@@ -35,6 +41,21 @@ class Reading:
     def seconds(self) -> float:
         """A source that hangs must leave the run the time to report on the others."""
         return self.task.timeout.total_seconds() / 2
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.task.allow_hosts, self.settings.fake_ip_proxy)
+
+    def label(
+        self, place: str, title: str, url: str | None = None, published: datetime | None = None
+    ) -> Label:
+        zone = self.task.zone(self.settings)
+        return Label(self.name, place, title, url, published, zone, bool(self.source.only_new))
+
+    def named(self, found: Found) -> Found:
+        """A feed is called by its own title, unless the user has named it or the title repeats its token."""
+        is_fit = found.title and not self.source.name and mask(found.title) == found.title
+        return found.under_the_name(found.title) if is_fit else replace(found, title="")
 
     def is_too_old(self, moment: datetime) -> bool:
         return self.source.max_age is not None and self.started - moment > self.source.max_age

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from briefd.core.gaps import Gap
+from briefd.core.gaps import EntriesUnreadable, Gap, TextGarbled
 from briefd.core.items import Coverage, Item, LeftOut
-from briefd.sources.parsing import Found
+from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.reading import Reading
+from briefd.sources.seen import carried_over
 
 _LINK = re.compile(r"https?://[!-~]+")
 _SHORTEST_STEM = 4
@@ -20,24 +21,26 @@ class Selection:
     """One source's items on their way through the filters."""
 
     reading: Reading
-    items: list[Item] = field(default_factory=list)
+    name: str
+    candidates: list[Candidate] = field(default_factory=list)
     left_out: Counter[LeftOut] = field(default_factory=Counter)
     gaps: list[Gap] = field(default_factory=list)
     error: str | None = None
     wants_articles: bool = False
+    also_seen: list[str] = field(default_factory=list)
 
-    def drop(self, reason: LeftOut, unwanted: Callable[[Item], bool]) -> None:
-        self.keep([item for item in self.items if not unwanted(item)], reason)
+    def drop(self, reason: LeftOut, unwanted: Callable[[Candidate], bool]) -> None:
+        self.keep([each for each in self.candidates if not unwanted(each)], reason)
 
-    def keep(self, items: list[Item], reason: LeftOut) -> None:
-        self.left_out[reason] += len(self.items) - len(items)
-        self.items = items
+    def keep(self, candidates: list[Candidate], reason: LeftOut) -> None:
+        self.left_out[reason] += len(self.candidates) - len(candidates)
+        self.candidates = candidates
 
     def coverage(self) -> Coverage:
         return Coverage(
-            source=self.reading.name,
-            found=len(self.items) + self.left_out.total(),
-            kept=len(self.items),
+            source=self.name,
+            found=len(self.candidates) + self.left_out.total(),
+            kept=len(self.candidates),
             left_out=dict(+self.left_out),
             error=self.error,
             required=self.reading.source.required,
@@ -47,56 +50,78 @@ class Selection:
 
 def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     """Apply the filters that need no other source. `seen` holds the keys that count as old news."""
-    source = reading.source
-    documents = found.documents if source.only_new else [replace(item, keys=[]) for item in found.documents]
+    source, too_old = reading.source, Counter({LeftOut.TOO_OLD: found.too_old})
     chosen = Selection(
-        reading, found.entries + documents, Counter({LeftOut.TOO_OLD: found.too_old}), found.gaps
+        reading, found.title or reading.name, found.entries + found.documents, too_old, found.gaps
     )
     chosen.wants_articles = source.full_text and bool(found.entries)
-    chosen.drop(LeftOut.TOO_OLD, lambda item: _is_too_old(item, reading))
+    chosen.also_seen = carried_over(found.entries, seen)
+    if found.garbled:
+        chosen.gaps.append(TextGarbled(chosen.name, found.garbled))
+    if broken := [entry for entry in found.broken if entry.key not in seen]:
+        chosen.gaps.append(EntriesUnreadable(chosen.name, len(broken), broken[0].reason))
+        chosen.also_seen += [entry.key for entry in broken]
+    chosen.drop(LeftOut.TOO_OLD, lambda each: _is_too_old(each.item, reading))
     if source.include:
         is_wanted = _mentions(source.include)
-        chosen.drop(LeftOut.NOT_INCLUDED, lambda item: not is_wanted(item))
+        chosen.drop(LeftOut.NOT_INCLUDED, lambda each: not is_wanted(each.item))
     if source.exclude:
-        chosen.drop(LeftOut.EXCLUDED, _mentions(source.exclude))
-    chosen.drop(LeftOut.SEEN, lambda item: not seen.isdisjoint(item.keys))
+        is_unwanted = _mentions(source.exclude)
+        chosen.drop(LeftOut.EXCLUDED, lambda each: is_unwanted(each.item))
+    chosen.drop(LeftOut.SEEN, lambda each: each.marks.are_in(seen))
     return chosen
 
 
 def merge_and_limit(selections: Sequence[Selection]) -> None:
     """Give each story to the first source that has room for it, with the keys of all its copies."""
-    stories = _stories([item for selection in selections for item in selection.items])
+    stories = _stories([each for selection in selections for each in selection.candidates])
     taken: set[str] = set()
     for selection in selections:
-        selection.keep(_first_copies(selection.items, stories, taken), LeftOut.DUPLICATE)
+        selection.keep(_first_copies(selection.candidates, stories, taken), LeftOut.DUPLICATE)
         if limit := selection.reading.source.max_items:
             # Times are all in UTC, so they sort as text. Undated items keep their order, after the others.
-            newest = sorted(selection.items, key=lambda item: item.published or "", reverse=True)
+            newest = sorted(selection.candidates, key=lambda each: each.item.published or "", reverse=True)
             selection.keep(newest[:limit], LeftOut.OVER_MAX_ITEMS)
-        taken.update(item.keys[0] for item in selection.items if item.keys)
+        taken.update(stories[each.marks.sure[0]].marks[0] for each in selection.candidates if each.marks.sure)
 
 
-def _stories(items: list[Item]) -> dict[str, list[str]]:
-    """For each key, all the keys of its story. Items that share a key, even through a third, are one."""
-    stories: dict[str, list[str]] = {}
-    for item in items:
-        for key in item.keys:
-            stories.setdefault(key, [key])
-            smaller, larger = sorted((stories[item.keys[0]], stories[key]), key=len)
-            if smaller is not larger:
-                larger += smaller
-                stories.update(dict.fromkeys(smaller, larger))
+@dataclass
+class _Story:
+    marks: list[str]
+    keys: list[str]
+
+
+def _stories(candidates: list[Candidate]) -> dict[str, _Story]:
+    """The story of each mark. Items that share a mark, even through a third, are one."""
+    stories: dict[str, _Story] = {}
+    for candidate in candidates:
+        story = _Story([], list(candidate.item.keys))
+        for mark in candidate.marks.shared_by_copies:
+            if mark not in stories:
+                story.marks.append(mark)
+                stories[mark] = story
+            elif stories[mark] is not story:
+                smaller, story = sorted((story, stories[mark]), key=lambda each: len(each.keys))
+                story.marks += smaller.marks
+                story.keys += smaller.keys
+                stories.update(dict.fromkeys(smaller.marks, story))
     return stories
 
 
-def _first_copies(items: list[Item], stories: dict[str, list[str]], taken: set[str]) -> list[Item]:
+def _first_copies(
+    candidates: list[Candidate], stories: dict[str, _Story], taken: set[str]
+) -> list[Candidate]:
     first, here = [], set()
-    for item in items:
-        if not item.keys:
-            first.append(item)
-        elif (keys := stories[item.keys[0]])[0] not in taken and keys[0] not in here:
-            here.add(keys[0])
-            first.append(replace(item, keys=keys))
+    for candidate in candidates:
+        if not candidate.marks.sure:
+            first.append(candidate)
+            continue
+        story = stories[candidate.marks.sure[0]]
+        if story.marks[0] not in taken and story.marks[0] not in here:
+            here.add(story.marks[0])
+            first.append(
+                Candidate(replace(candidate.item, keys=list(dict.fromkeys(story.keys))), candidate.marks)
+            )
     return first
 
 

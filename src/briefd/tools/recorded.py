@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import UTC
 from typing import Any
 
 from briefd.audit.events import RecordedCall
@@ -39,9 +40,10 @@ def _stand_in(name: str, recording: list[RecordedCall]) -> Tool:
         return Output(same[0].text, same[0].links)
 
     if name == "web_fetch":
+        from briefd.net.guard import Reach
         from briefd.tools.web import web_fetch
 
-        return replace(web_fetch(KnownLinks([]), ()), run=run)
+        return replace(web_fetch(KnownLinks(), Reach(), UTC), run=run)
     # The ledger does not hold a server's schemas, so the model is shown the calls that have an answer.
     examples = one_line(json.dumps([call.arguments for call in recording], ensure_ascii=False), 900)
     properties: dict[str, Any] = {key: {} for call in recording for key in call.arguments}

@@ -42,9 +42,11 @@ async def open_toolbox(
         return
     async with AsyncExitStack() as stack:
         if "web_fetch" in task.tools:
+            from briefd.net.guard import Reach
             from briefd.tools.web import web_fetch
 
-            tools.append(web_fetch(known, task.allow_hosts))
+            reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
+            tools.append(web_fetch(known, reach, task.zone(settings)))
         if remote := [name for name in task.tools if "." in name]:
             from briefd.tools.mcp import open_servers
 

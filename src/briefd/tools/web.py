@@ -1,11 +1,13 @@
 """`web_fetch`: a page, a PDF or a feed as text, a part at a time."""
 
+from datetime import tzinfo
+
 from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import Cause
 from briefd.net.document import Unreadable
 from briefd.net.fetch import Fetch, parse_url
-from briefd.net.guard import is_allowed
+from briefd.net.guard import Reach, is_allowed
 from briefd.sources.articles import read_link
 from briefd.tools.tool import Arguments, Output, Tool, ToolError, parameters
 
@@ -13,16 +15,16 @@ _MORE = "\n\n[Characters {start} to {end} of {total}. For more, call again with 
 _GO_ON = "Go on without this page, and say in the report that it could not be read."
 
 
-def web_fetch(known: KnownLinks, allow_hosts: tuple[str, ...]) -> Tool:
+def web_fetch(known: KnownLinks, reach: Reach, zone: tzinfo) -> Tool:
     # Later parts must come from the same text as the first, or the offsets would slip.
     pages: dict[str, Item] = {}
 
     async def run(arguments: Arguments, size: int) -> Output:
         asked = arguments["url"].strip()
         try:
-            link = _permitted(asked, known, allow_hosts)
+            link = _permitted(asked, known, reach)
             if link not in pages:
-                pages[link] = await read_link(Fetch(parse_url(link), allow_hosts))
+                pages[link] = await read_link(Fetch(parse_url(link), reach), zone)
         except Unreadable as error:
             raise ToolError(f"Cannot read {asked}: {error}", _GO_ON, Cause.SOURCES_FAILED) from error
         page = pages[link]
@@ -36,11 +38,11 @@ def web_fetch(known: KnownLinks, allow_hosts: tuple[str, ...]) -> Tool:
     )
 
 
-def _permitted(link: str, known: KnownLinks, allow_hosts: tuple[str, ...]) -> str:
+def _permitted(link: str, known: KnownLinks, reach: Reach) -> str:
     """The link as the run was given it, since a model's own spelling could carry data out."""
     if given := known.as_given(link):
         return given
-    if is_allowed(parse_url(link), allow_hosts):
+    if is_allowed(parse_url(link), reach.allow_hosts):
         return link
     raise ToolError(
         f"{link} is not a link that this run was given, and its host is not in allow_hosts.",

@@ -38,7 +38,7 @@ async def try_services(db: Database, tasks: list[Task], settings: Settings, card
             (None, f"The server of {', '.join(names)}", _list_tools(db.home, settings, names))
             for names in sorted(toolsets)
         ),
-        *((task.name, "Its sources", _read_sources(db, task)) for task in tasks if task.sources),
+        *((task.name, "Its sources", _read_sources(db, task, settings)) for task in tasks if task.sources),
     ]
     found = await asyncio.gather(*(_judge(turns, *check) for check in checks))
     return [finding for findings in found for finding in findings]
@@ -97,8 +97,8 @@ async def _list_tools(home: Home, settings: Settings, names: tuple[str, ...]) ->
         pass
 
 
-async def _read_sources(db: Database, task: Task) -> list[Finding]:
-    coverage = (await gather(task, db)).coverage
+async def _read_sources(db: Database, task: Task, settings: Settings) -> list[Finding]:
+    coverage = (await gather(task, settings, db)).coverage
     down = [describe_gap(source.down) for source in coverage if source.down]
     return [
         *(Finding("error", task.name, message) for message in down),

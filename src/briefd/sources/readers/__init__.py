@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from briefd.sources.parsing import Found
+from briefd.sources.parsing.found import Found
 from briefd.sources.readers.command import read_command
 from briefd.sources.readers.files import read_files
 from briefd.sources.readers.report import read_report

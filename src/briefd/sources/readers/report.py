@@ -1,17 +1,13 @@
 """`task`: another task's latest report."""
 
-import asyncio
-
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import last_run
-from briefd.core.html_text import html_text
-from briefd.core.links import find_links
 from briefd.core.outcomes import PUBLISHED
 from briefd.core.text import suggestion
 from briefd.net.document import Unreadable
-from briefd.sources.parsing import Found, Label, text_item
+from briefd.sources.parsing.documents import parse_report
+from briefd.sources.parsing.found import Found
 from briefd.sources.reading import Reading
-from briefd.sources.text import Text
 
 
 async def read_report(reading: Reading) -> Found:
@@ -24,14 +20,5 @@ async def read_report(reading: Reading) -> Found:
     published = run.finished_at or run.created_at
     if reading.is_too_old(published):
         raise reading.stale("its latest report", published)
-    text = await asyncio.to_thread(_text, report.name.lower(), report.content)
-    label = Label(reading.name, task, f"{task}: {report.name}", published=published)
-    return Found(documents=[text_item(text, label)])
-
-
-def _text(name: str, content: str) -> Text:
-    if name.endswith((".html", ".htm")):
-        # All of a report is main text, so none of it is left to trafilatura's judgement.
-        text, links = html_text(content, "")
-        return Text(text, links + find_links(text))
-    return Text(content, find_links(content), exact=name.endswith((".json", ".csv", ".tsv")))
+    label = reading.label(task, f"{task}: {report.name}", published=published)
+    return await reading.parser.call(parse_report, report.name, report.content, label)

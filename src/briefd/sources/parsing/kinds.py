@@ -5,6 +5,7 @@ import re
 from enum import StrEnum
 
 from briefd.net.document import Document
+from briefd.sources.office import is_word_document, is_workbook
 
 
 class DocumentKind(StrEnum):
@@ -12,6 +13,9 @@ class DocumentKind(StrEnum):
     JSON_FEED = "a JSON Feed"
     PAGE = "a web page"
     PDF = "a PDF"
+    WORKBOOK = "a spreadsheet"
+    WORD = "a Word document"
+    OPML = "an OPML file"
     JSON = "JSON"
     XML = "XML"
     TABLE = "a table"
@@ -22,12 +26,12 @@ FEEDS = (DocumentKind.FEED, DocumentKind.JSON_FEED)
 
 _HEAD = 16_384
 _ROOT = re.compile(
-    rb"(?:[\s\xef\xbb\xbf\xfe\xff]|<\?.*?\?>|<!--.*?-->|<!doctype(?! html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
-    rb"<(!doctype html|[\w:]+)",
+    r"(?:[\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!doctype(?! html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
+    r"<(!doctype html|[\w:]+)",
     re.DOTALL,
 )
-_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
-_PAGE_ROOTS = (b"!doctype html", b"html", b"head", b"body")
+_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_PAGE_ROOTS = ("!doctype html", "html", "head", "body")
 _SUFFIXES = {
     ".csv": DocumentKind.TABLE,
     ".tsv": DocumentKind.TABLE,
@@ -47,34 +51,36 @@ _MEDIA_TYPES = {
 }
 
 
-def kind_of(document: Document) -> DocumentKind:
-    head = ascii_view(document.body[:_HEAD]).lower()
-    root = found[1] if (found := _ROOT.match(head)) else b""
-    start = head.lstrip(b"\xef\xbb\xbf \t\r\n")
-    labelled = _SUFFIXES.get(document.suffix) or _MEDIA_TYPES.get(document.media_type)
-    if start.startswith(b"%pdf-"):
+def binary_kind(body: bytes) -> DocumentKind | None:
+    if body[:_HEAD].lstrip(b"\xef\xbb\xbf \t\r\n")[:5].lower() == b"%pdf-":
         return DocumentKind.PDF
-    if root.rpartition(b":")[2] in (b"rss", b"feed", b"rdf"):
+    if is_workbook(body):
+        return DocumentKind.WORKBOOK
+    return DocumentKind.WORD if is_word_document(body) else None
+
+
+def text_kind(text: str, document: Document) -> DocumentKind:
+    start = text[:_HEAD].lstrip().lower()
+    root = found[1] if (found := _ROOT.match(start)) else ""
+    labelled = _SUFFIXES.get(document.suffix) or _MEDIA_TYPES.get(document.media_type)
+    if root.rpartition(":")[2] in ("rss", "feed", "rdf"):
         return DocumentKind.FEED
+    if root == "opml":
+        return DocumentKind.OPML
     if root in _PAGE_ROOTS and (document.url or document.suffix not in (".txt", ".md")):
         return DocumentKind.PAGE
-    if start.startswith(b"{") and _JSON_FEED.search(document.body):
+    if start.startswith("{") and _JSON_FEED.search(text):
         return DocumentKind.JSON_FEED
-    if start.startswith((b"{", b"[")) and _is_json(document.body):
+    if start.startswith(("{", "[")) and _is_json(text):
         return DocumentKind.JSON
-    if start.startswith(b"<?xml") or (root and document.suffix == ".xml" and not labelled):
+    if start.startswith("<?xml") or (root and document.suffix == ".xml" and not labelled):
         return DocumentKind.XML
     return labelled or DocumentKind.TEXT
 
 
-def ascii_view(body: bytes) -> bytes:
-    """Bytes in which markup can be searched for, also where the document is UTF-16."""
-    return body.replace(b"\0", b"")
-
-
-def _is_json(body: bytes) -> bool:
+def _is_json(text: str) -> bool:
     try:
-        json.loads(body)
+        json.loads(text)
     except (ValueError, RecursionError):
         return False
     return True

@@ -1,0 +1,122 @@
+"""What a parser process is asked to do: turn a document, a command's output or a report into items."""
+
+import re
+from dataclasses import replace
+
+from briefd.core.html_text import html_text
+from briefd.core.items import Item, digest
+from briefd.core.links import find_links
+from briefd.net.document import Document, Unreadable
+from briefd.sources.office import read_word_document, read_workbook
+from briefd.sources.parsing import format_0001
+from briefd.sources.parsing.decoding import decode, garbled
+from briefd.sources.parsing.entries import feed_items
+from briefd.sources.parsing.found import Candidate, Found, Label
+from briefd.sources.parsing.json_feed import read_json_feed
+from briefd.sources.parsing.kinds import DocumentKind, binary_kind, text_kind
+from briefd.sources.parsing.marks import Marks
+from briefd.sources.parsing.outages import Expected
+from briefd.sources.parsing.page import read_page
+from briefd.sources.parsing.text import Text, as_it_is, read_pdf, read_plain
+from briefd.sources.parsing.walls import in_place_of_summary
+from briefd.sources.parsing.xml_feed import read_xml_feed
+
+_WORD = re.compile(r"(?m)^\d+\. |(\w+)")
+
+
+def parse_document(document: Document, label: Label, expected: Expected | None = None) -> Found:
+    text, kind = _identify(document)
+    if expected:
+        expected.require(kind)
+    found = _parse(document, text, kind, label)
+    return replace(found, kind=kind, garbled=garbled(text, document))
+
+
+def parse_output(document: Document, label: Label) -> Found:
+    text = decode(document).replace("\r\n", "\n")
+    if not text.strip():
+        return Found()  # Like `git log` on a day without commits.
+    return replace(_whole(as_it_is(text, exact=True), label), garbled=garbled(text, document))
+
+
+def parse_report(name: str, content: str, label: Label) -> Found:
+    if not name.lower().endswith((".html", ".htm")):
+        return _whole(as_it_is(content, exact=name.lower().endswith((".json", ".csv", ".tsv"))), label)
+    text, links = html_text(content, "")
+    former = format_0001.text_of(content, "") if label.is_remembered else None
+    return _whole(Text(text, links + find_links(text)), label, former)
+
+
+def parse_link(document: Document, label: Label) -> Item:
+    """Whatever it holds, as one item."""
+    found = _parse(document, *_identify(document), label)
+    if found.documents:
+        return found.documents[0].item
+    items = [entry.item for entry in found.entries]
+    texts = ("\n".join(filter(None, (item.title, item.url, item.published, item.text))) for item in items)
+    links = [document.url, *(link for item in items for link in item.links)]
+    return Item(label.source, "", "\n\n".join(texts) or "A feed with no entries.", document.url, links=links)
+
+
+def parse_article(document: Document, label: Label, entry: Item) -> Item:
+    """`entry`, with the text of the article that it links to."""
+    text, kind = _identify(document)
+    if kind is DocumentKind.PAGE:
+        article = _whole(read_page(text, document.url, article_only=True), label).documents[0].item
+    else:
+        article = parse_link(document, label)
+    links = list(dict.fromkeys(entry.links + article.links))
+    text = in_place_of_summary(article.text, entry.title, entry.text)
+    return replace(entry, text=text, exact=article.exact, links=links)
+
+
+def _identify(document: Document) -> tuple[str, DocumentKind]:
+    if kind := binary_kind(document.body):
+        return "", kind
+    text = decode(document)
+    return text, text_kind(text, document)
+
+
+def _parse(document: Document, text: str, kind: DocumentKind, label: Label) -> Found:
+    match kind:
+        case DocumentKind.FEED:
+            return feed_items(read_xml_feed(text, document.url), label)
+        case DocumentKind.JSON_FEED:
+            return feed_items(read_json_feed(text, document.url), label)
+        case DocumentKind.PAGE:
+            page = read_page(text, document.url)
+            return _whole(
+                page, label, format_0001.page_text(text, document.url) if label.is_remembered else None
+            )
+        case DocumentKind.PDF:
+            return _whole(read_pdf(document.body), label)
+        case DocumentKind.WORKBOOK:
+            return _whole(as_it_is(read_workbook(document.body), exact=True), label)
+        case DocumentKind.WORD:
+            return _whole(as_it_is(read_word_document(document.body), exact=False), label)
+        case DocumentKind.OPML:
+            raise Unreadable(
+                "it is an OPML file, which lists feeds and holds no news. "
+                "Give each xmlUrl in it as the url of a source of its own."
+            )
+    return _whole(read_plain(text, kind), label)
+
+
+def _whole(text: Text, label: Label, former_text: str | None = None) -> Found:
+    """`former_text` is what format 0001 made of the same document."""
+    key = digest("content", label.place, text.text)
+    item = Item(
+        source=label.source,
+        title=text.title or label.title,
+        text=text.text,
+        url=label.url,
+        published=label.published.isoformat(timespec="seconds") if label.published else None,
+        exact=text.exact,
+        links=list(dict.fromkeys([*filter(None, [label.url]), *text.links])),
+        keys=[key] if label.is_remembered else [],
+    )
+    marks = Marks(item.keys)
+    # If that lacked anything, such as a page's prices, the reader has not had this document yet.
+    if former_text and set(_WORD.findall(text.text)) <= {"", *_WORD.findall(f"{former_text} {text.title}")}:
+        marks = Marks([key, digest("content", label.place, former_text)])
+    return Found(documents=[Candidate(item, marks)])

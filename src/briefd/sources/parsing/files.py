@@ -1,0 +1,55 @@
+"""Finding and loading files, which on a large or remote folder can take any time."""
+
+import glob
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from briefd.core.text import one_line
+from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
+from briefd.sources.parsing.documents import parse_document
+from briefd.sources.parsing.found import Found, Label
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    name: str
+    size: int
+    changed: datetime
+
+
+def matching_files(pattern: str, root: Path) -> list[File]:
+    # Path.glob takes no absolute pattern, and matches hidden files.
+    try:
+        # A file's own name may hold brackets.
+        literal = glob.glob(glob.escape(pattern), root_dir=root)  # noqa: PTH207
+        names = literal or glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
+        files = [_describe(root, name) for name in sorted(set(names)) if _is_a_document(root / name)]
+    except OSError as error:
+        raise Unreadable(f"{error.filename}: {error.strerror}. Check its permissions.") from error
+    if not files:
+        raise Unreadable(f'no file matches {root / pattern}. Check the path; a folder needs "/*" after it.')
+    return files
+
+
+def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
+    try:
+        with path.open("rb") as file:
+            body = file.read(LARGEST + 1)
+    except OSError as error:
+        raise Unreadable(f"it cannot be opened ({error.strerror}). Check its permissions.") from error
+    if len(body) > LARGEST:
+        raise TooLarge
+    return parse_document(Document(body, suffix=path.suffix.lower(), encoding=encoding), label)
+
+
+def _is_a_document(path: Path) -> bool:
+    """Excel and Word keep a file such as `~$sales.xlsx` beside one that is open."""
+    is_a_lock = path.name.startswith("~$") and path.suffix.lower().startswith((".xls", ".doc"))
+    return path.is_file() and not is_a_lock
+
+
+def _describe(root: Path, name: str) -> File:
+    status = (root / name).stat()
+    return File(root / name, one_line(name), status.st_size, datetime.fromtimestamp(status.st_mtime, UTC))

@@ -1,0 +1,115 @@
+import pytest
+
+from briefd.core.gap_words import describe_gaps
+from tests.support.site import rss
+
+PROSE = "".join(
+    f"<p>Paragraph {number} explains how suppliers register before they bid, and who answers questions.</p>"
+    for number in range(6)
+)
+SUMMARY = "From Monday the first ferry leaves at six, half an hour earlier."
+
+
+def page(content: str) -> str:
+    notice = '<div class="cookie-bar">We use cookies.<button>Accept</button></div>'
+    return (
+        f'<!doctype html><html><head><title>Harbour</title></head><body>{notice}<nav><a href="/">Home</a></nav>'
+        f"<main>{content}</main><aside>Most read</aside><footer>Visitors: 7</footer></body></html>"
+    )
+
+
+def card(plan: str, price: int) -> str:
+    amount = f'<span class="currency">$</span><span class="amount">{price}</span><span>/user/month</span>'
+    return (
+        f'<div class="plan-card"><h3>{plan}</h3><div class="price">{amount}</div><ul><li>SSO</li></ul></div>'
+    )
+
+
+def post(day: int, title: str) -> str:
+    return (
+        f'<article><a href="/news/{day}"><h2>{title}</h2></a><time>2026-12-{day}</time><p>More.</p></article>'
+    )
+
+
+@pytest.fixture(params=["source", "full_text"])
+def text_of(request, read, site):
+    def text_of(html: str) -> str:
+        url = site.serve("/page", html)
+        if request.param == "full_text":
+            url = site.serve("/a", rss([{"title": "Harbour", "link": url}]))
+        return read({"url": url, "full_text": True}).items[0].text.replace(site.url, "")
+
+    return text_of
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (card("Pro", 29) + card("Team", 79), "Pro\n\n$29/user/month\n\n- SSO\n\nTeam\n\n$79/user/month"),
+        (
+            '<ul><li><a href="/t/0">Dredging</a><li><a href="/t/1">Ropes</a></ul>',
+            "- [Dredging](/t/0)\n- [Ropes](/t/1)",
+        ),
+        (
+            post(10, "Charts") + post(20, "Berlin"),
+            "[Charts](/news/10)\n\n2026-12-10\n\nMore.\n\n[Berlin](/news/20)",
+        ),
+        (
+            '<p>Bids close on <time datetime="2027-01-05">5 January 2027</time>.</p>',
+            "close on 5 January 2027.",
+        ),
+        ("<div><span class=name>API</span><span class=state>Degraded</span></div>", "API Degraded"),
+        ("<p>It holds 10<sup>6</sup> l for <del>$39</del> $29.</p>", "10^6 l for ~~$39~~ $29."),
+    ],
+    ids=["prices", "links", "posts", "time", "status", "inline"],
+)
+def test_a_page_keeps_what_is_no_prose_and_loses_its_frame(text_of, content, text):
+    found = text_of(page(f"<h1>Harbour</h1>{content}{PROSE}"))
+    assert text in found
+    assert not any(words in found for words in ("cookies", "Home", "Most read", "Visitors"))
+
+
+def test_a_page_that_is_all_frame_is_kept(text_of):
+    assert text_of('<html><base href="/docs/"><nav><a href="a">Guide</a></nav></html>') == "[Guide](/docs/a)"
+
+
+def test_a_new_link_in_a_list_is_news(read, site):
+    source = {"url": site.serve("/a", page(f'{PROSE}<ul><li><a href="/1">Ropes</a></ul>')), "only_new": True}
+    read(source, publish=True)
+    assert read(source).items == []
+    site.serve("/a", page(f'{PROSE}<ul><li><a href="/1">Ropes</a><li><a href="/2">Cleaning</a></ul>'))
+    assert "[Cleaning]" in read(source).items[0].text
+
+
+def article_of(read, site, html):
+    feed = rss([{"title": "Ferry news", "link": site.serve("/page", html), "description": SUMMARY}])
+    gathered = read({"url": site.serve("/a", feed), "full_text": True})
+    return gathered.items[0].text, " ".join(describe_gaps(gathered.gaps))
+
+
+def test_an_article_is_found_among_unmarked_boxes(read, site):
+    menu = "<div>" + "".join(f'<a href="/{n}">Section {n}</a>' for n in range(30)) + "</div>"
+    story = f'<div class="story"><p>{SUMMARY}</p>{PROSE}<div class="share">Share this</div></div>'
+    text, gaps = article_of(read, site, f"<html><body>{menu}<div>{story}</div></body></html>")
+    assert (text.count(SUMMARY), "Paragraph 5" in text, gaps) == (1, True, "")
+    assert "Section" not in text and "Share" not in text
+
+
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("Before you continue", "We value you."),
+        ("Harbour", "We and our 847 partners use cookies to store information on a device. " * 30),
+        ("Harbour", "Please enable JavaScript."),
+        ("港口", "请登录后查看全文"),
+    ],
+    ids=["title", "long", "scripts", "Chinese"],
+)
+def test_a_wall_leaves_the_summary_and_is_a_gap(read, site, title, words):
+    text, gaps = article_of(read, site, f"<html><title>{title}</title><body><p>{words}</p></body></html>")
+    assert text == SUMMARY
+    assert "asks for consent" in gaps
+
+
+def test_a_page_that_says_something_else_never_replaces_the_summary(read, site):
+    assert article_of(read, site, page("<p>Uw privacy telt.</p>")) == (f"{SUMMARY}\n\nUw privacy telt.", "")
