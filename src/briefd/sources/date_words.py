@@ -103,7 +103,8 @@ def _look_up(tokens: Phrase) -> tuple[list[str], list[dict[str, int]]]:
 
 def _tokens(text: str) -> Phrase:
     without_accents = re.sub("[\u0300-\u036f\u0654]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return tuple(_TOKEN.findall(without_accents))
+    # dateparser spells Persian with the Arabic forms of two letters.
+    return tuple(_TOKEN.findall(without_accents.replace("ی", "ي").replace("ک", "ك")))
 
 
 @cache
