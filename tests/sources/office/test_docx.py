@@ -55,6 +55,11 @@ def test_headings_lists_and_tables_come_in_order():
             "~~$12~~ $9",
         ),
         (run("new", "<w:rPrChange><w:rPr><w:strike/></w:rPr></w:rPrChange>"), "new"),
+        (run("10", '<w:position w:val="1"/>') + run("6", '<w:position w:val="8"/>'), "10^6"),
+        (
+            f'<w:hyperlink r:id="hyperlink" w:anchor="b">{run("b")}</w:hyperlink>',
+            "[b](https://example.org/a#b)",
+        ),
         (run("key", "<w:vanish/>"), "(hidden: key)"),
         (
             f"<w:ins>{run('in')}</w:ins><w:del><w:r><w:delText>out</w:delText><w:br/></w:r></w:del>{run('!')}",
@@ -67,6 +72,7 @@ def test_headings_lists_and_tables_come_in_order():
         ),
         (f'<w:hyperlink w:anchor="top">{run("up")}</w:hyperlink>', "up"),
         (field(' HYPERLINK "https://example.org/b" ', run("b")) + run("."), "[b](https://example.org/b)."),
+        (field('HYPERLINK "https://example.org/b" \\l "c"', run("b")), "[b](https://example.org/b#c)"),
         (field("PAGE", run("7")), "7"),
         (f"<w:sdt><w:sdtPr/><w:sdtContent>{run('chosen')}</w:sdtContent></w:sdt>", "chosen"),
         ('<w:r><w:t>1</w:t><w:tab/><w:sym w:font="Symbol" w:char="F0B1"/><w:t>2</w:t></w:r>', "1\t±2"),

@@ -35,9 +35,12 @@ class Token(NamedTuple):
     text: str
 
 
+Tokens = tuple[Token, ...]
+
+
 @dataclass
 class Section:
-    tokens: list[Token] = field(default_factory=list)
+    tokens: Tokens = ()
     # Such as (">=", 1000).
     condition: tuple[str, float] | None = None
     kinds: set[str] = field(default_factory=set)
@@ -62,7 +65,22 @@ def sections_of(code: str) -> list[Section]:
                 kind = text
             elif kind in ("quoted", "escaped", "currency", "other"):
                 kind = "literal"
-            section.tokens.append(Token(kind, text))
+            section.tokens += (Token(kind, text),)
             section.kinds.add(kind)
     # A fourth is for text.
     return sections[:3]
+
+
+def split(tokens: Tokens, kind: str) -> tuple[Tokens, str, Tokens]:
+    for index, token in enumerate(tokens):
+        if token.kind == kind:
+            return tokens[:index], token.text, tokens[index + 1 :]
+    return tokens, "", ()
+
+
+def places(tokens: Tokens) -> str:
+    return "".join(text for kind, text in tokens if kind == "digit")
+
+
+def literals(tokens: Tokens) -> str:
+    return "".join(text for kind, text in tokens if kind not in ("digit", ","))

@@ -2,11 +2,11 @@
 
 import math
 import re
-from decimal import ROUND_HALF_UP, Context, Decimal
-from fractions import Fraction
+from decimal import Decimal
 
 from briefd.sources.office.dates import show_serial
-from briefd.sources.office.format_codes import Section, Token, sections_of
+from briefd.sources.office.digits import fixed, fraction, scientific
+from briefd.sources.office.format_codes import Section, Token, literals, sections_of
 
 # The formats that a file names by number alone, reduced to what matters here.
 BUILT_IN = {
@@ -21,7 +21,7 @@ BUILT_IN = {
         "0%": (9, 67),
         "0.00%": (10, 68),
         "0.00E+00": (11,),
-        "0.0E+0": (48,),
+        "##0.0E+0": (48,),
         "# ?/?": (12, 69),
         "# ??/??": (13, 70),
         "#,##0;(#,##0)": (37, 38, 41),
@@ -37,8 +37,6 @@ BUILT_IN = {
     for number in numbers
 }
 
-# Room for the largest float under the longest format.
-_ROUNDING = Context(prec=1200, rounding=ROUND_HALF_UP)
 _LAST_SERIAL = 10**7
 _FRACTION = re.compile(r"[?#]/[?#1-9]|0/[?#1-9]")
 
@@ -55,10 +53,11 @@ def show_number(value: float, code: str, from_1904: bool = False) -> str:
     text = _unsigned(abs(value), section)
     if not text:
         return _plain(value)
-    if value >= 0 or not text.strip("0.,% "):
+    rounds_to_zero = "digit" in section.kinds and not set(text) & set("123456789")
+    if value >= 0 or rounds_to_zero:
         return text
     # A section for negative numbers brings its own sign, unless that is only a colour.
-    own_marks = set(_literals(section.tokens)) - set(_literals(sections[0].tokens)) - set(" .")
+    own_marks = set(literals(section.tokens)) - set(literals(sections[0].tokens)) - set(" .")
     is_for_negatives = section is not sections[0] and not sections[0].condition
     has_sign = text.startswith(("-", "(")) or (is_for_negatives and own_marks)
     return text if has_sign else f"-{text}"
@@ -88,89 +87,9 @@ def _unsigned(value: float, section: Section) -> str:
         ).strip()
     number = Decimal(f"{value:.15g}") * percent
     if "digit" not in section.kinds:
-        return _literals(tokens).strip()
+        return literals(tokens).strip()
     if "exponent" in section.kinds:
-        return _scientific(number, tokens).strip()
+        return scientific(number, tokens).strip()
     if section.kinds & {"/", "."} == {"/"} and _FRACTION.search("".join(text for _, text in tokens)):
-        return _fraction(number, tokens).strip()
-    return _fixed(number, tokens).strip()
-
-
-def _fixed(number: Decimal, tokens: list[Token]) -> str:
-    tokens, grouped, thousands = _without_commas(tokens)
-    before, _, after = _split(tokens, ".")
-    step = Decimal(1).scaleb(-len(_places(after)))
-    rounded = number.scaleb(-3 * thousands).quantize(step, context=_ROUNDING)
-    whole, _, decimals = f"{rounded:f}".partition(".")
-    decimals = decimals.rstrip("0").ljust(len(_places(after).rstrip("#?")), "0")
-    # Excel shows .5 under #.0. A reader may miss that point.
-    whole = whole.lstrip("0").zfill(max(len(_places(before).lstrip("#?")), bool(number)))
-    if grouped:
-        whole = ",".join(reversed([whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)]))
-    if not _places(before):
-        before = [*before, Token("digit", "#")]
-    # The whole part fills its places from the right.
-    mirrored = [Token(kind, text[::-1]) for kind, text in reversed(before)]
-    return _fill(mirrored, whole[::-1])[::-1] + ("." if decimals else "") + _fill(after, decimals)
-
-
-def _without_commas(tokens: list[Token]) -> tuple[list[Token], bool, int]:
-    """A comma between digits groups thousands. Each one after the digits divides by a thousand."""
-    kept: list[Token] = []
-    grouped, thousands = False, 0
-    for index, token in enumerate(tokens):
-        if token.kind != "," or not kept or kept[-1].kind != "digit":
-            kept.append(token)
-        elif any(kind == "digit" for kind, _ in tokens[index + 1 : index + 2]):
-            grouped = True
-        else:
-            thousands += 1
-    return kept, grouped, thousands
-
-
-def _fill(tokens: list[Token], digits: str) -> str:
-    """One digit for each place, and all that are left for the last."""
-    pieces, places = [], len(_places(tokens))
-    for kind, text in tokens:
-        if kind == "digit":
-            places -= 1
-            text, digits = (digits[:1], digits[1:]) if places else (digits, "")
-        pieces.append(text)
-    return "".join(pieces)
-
-
-def _scientific(number: Decimal, tokens: list[Token]) -> str:
-    before, mark, after = _split(tokens, "exponent")
-    decimals = len(_places(_split(before, ".")[2]))
-    rounded = Context(prec=decimals + 1, rounding=ROUND_HALF_UP).plus(number)
-    exponent = rounded.adjusted() if rounded else 0
-    mantissa = _fixed(rounded.scaleb(-exponent), before)
-    return f"{mantissa}{mark[0]}{exponent:+0{len(_places(after)) + 1}}{_literals(after)}"
-
-
-def _fraction(number: Decimal, tokens: list[Token]) -> str:
-    before, _, after = _split(tokens, "/")
-    written = "".join(text for _, text in after)
-    denominator = written[: len(written) - len(written.lstrip("0123456789#?"))]
-    if denominator.isdecimal() and int(denominator):
-        nearest = Fraction(round(number * int(denominator)), int(denominator))
-    else:
-        nearest = Fraction(number).limit_denominator(max(9, 10 ** len(denominator) - 1))
-    whole, part = divmod(nearest, 1)
-    text = f"{whole} {part}" if whole and part else str(nearest)
-    return _literals(before).strip() + text + written.removeprefix(denominator)
-
-
-def _split(tokens: list[Token], kind: str) -> tuple[list[Token], str, list[Token]]:
-    for index, token in enumerate(tokens):
-        if token.kind == kind:
-            return tokens[:index], token.text, tokens[index + 1 :]
-    return tokens, "", []
-
-
-def _places(tokens: list[Token]) -> str:
-    return "".join(text for kind, text in tokens if kind == "digit")
-
-
-def _literals(tokens: list[Token]) -> str:
-    return "".join(text for kind, text in tokens if kind not in ("digit", ","))
+        return fraction(number, tokens).strip()
+    return fixed(number, tokens).strip()

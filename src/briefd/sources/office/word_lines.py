@@ -23,7 +23,7 @@ _SYMBOLS = {
     "Symbol": {0x2D: "-", 0x6D: "µ", 0xA3: "≤", 0xB0: "°", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xBB: "≈"},
     "Wingdings": {0x6F: "☐", 0xA8: "☐", 0xFB: "✗", 0xFC: "✓", 0xFD: "☒", 0xFE: "☑"},
 }
-_FIELD_LINK = re.compile(r'\s*HYPERLINK\s+"?([^"\s\\][^"\s]*)')
+_FIELD_LINK = re.compile(r'\s*HYPERLINK\s+"?([^"\s\\][^"\s]*)"?(?:\s+\\l\s+"([^"]+)")?')
 _PLAIN_EXPONENT = re.compile(r"[-+−]?\w+")
 _NO_EXPONENT = ("st", "nd", "rd", "th", "®", "™", "*")
 
@@ -58,8 +58,7 @@ class Line:
             if tag == "r":
                 yield from self._spans(child, _restyled(look, self.styles.properties(child)))
             elif tag in ("hyperlink", "fldSimple"):
-                link = self.links.get(child.get("id")) or _link_of(child.get("instr", "")) or look.link
-                yield from self._spans(child, look._replace(link=link))
+                yield from self._spans(child, look._replace(link=self._address(child) or look.link))
             elif tag in ("fldChar", "instrText"):
                 self._follow_field(child)
             elif tag == "txbxContent":
@@ -75,6 +74,13 @@ class Line:
                 instruction, in_result = self._fields[-1] if self._fields else ("", True)
                 if in_result:
                     yield look._replace(text=text, link=look.link or _link_of(instruction))
+
+    def _address(self, element: Element) -> str:
+        address = self.links.get(element.get("id")) or _link_of(element.get("instr", ""))
+        if address and element.get("anchor"):
+            address += f"#{element.get('anchor')}"
+        self.spend(len(address))
+        return address
 
     def _follow_field(self, element: Element) -> None:
         step = element.get("fldCharType")
@@ -105,7 +111,9 @@ def _restyled(look: Span, properties: Properties) -> Span:
     def is_on(name: str) -> bool:
         return properties.get(name, "0") not in ("0", "false", "off")
 
-    raised = properties.get("vertAlign") == "superscript"
+    # LibreOffice may write a superscript as a lift, in half points. A slight one only adjusts the line.
+    lift = properties.get("position", "")
+    raised = properties.get("vertAlign") == "superscript" or (lift.isdecimal() and int(lift) >= 5)
     return Span("", look.link, is_on("vanish"), is_on("strike") or is_on("dstrike"), raised)
 
 
@@ -121,7 +129,7 @@ def _text(element: Element) -> str:
 
 def _link_of(instruction: str) -> str:
     found = _FIELD_LINK.match(instruction)
-    return found[1] if found else ""
+    return "#".join(filter(None, found.groups())) if found else ""
 
 
 def _marked(text: str, mark: str, value: str) -> str:

@@ -9,7 +9,7 @@ from briefd.sources.office.archive import Element
 Properties = dict[str, str]
 
 _HEADING = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
-_WANTED = ("pStyle", "rStyle", "strike", "dstrike", "vanish", "vertAlign", "outlineLvl", "numPr")
+_WANTED = ("pStyle", "rStyle", "strike", "dstrike", "vanish", "vertAlign", "position", "outlineLvl", "numPr")
 _LEVELS = 9
 _NUMBER = re.compile(r"%([1-9])")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
