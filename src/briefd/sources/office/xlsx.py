@@ -97,6 +97,8 @@ def _shown(cell: Element, shared: _Shared) -> str:
                 float(value), shared.formats.get(int(cell.get("s") or 0), ""), shared.from_1904
             )
         case "s":
+            if not 0 <= int(value) < len(shared.strings):
+                raise ValueError(f"text number {value} is missing")
             return shared.strings[int(value)]
         case "b":
             return "TRUE" if value in ("1", "true") else "FALSE"
