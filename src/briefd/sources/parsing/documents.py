@@ -7,7 +7,6 @@ from briefd.core.html_text import html_text
 from briefd.core.items import Item, digest
 from briefd.core.links import find_links
 from briefd.net.document import Document, Unreadable
-from briefd.sources.office import read_word_document, read_workbook
 from briefd.sources.parsing import format_0001
 from briefd.sources.parsing.decoding import decode, garbled
 from briefd.sources.parsing.entries import feed_items
@@ -15,6 +14,7 @@ from briefd.sources.parsing.found import Candidate, Found, Label
 from briefd.sources.parsing.json_feed import read_json_feed
 from briefd.sources.parsing.kinds import DocumentKind, binary_kind, text_kind
 from briefd.sources.parsing.marks import Marks
+from briefd.sources.parsing.office import read_word_document, read_workbook
 from briefd.sources.parsing.outages import Expected
 from briefd.sources.parsing.page import read_page
 from briefd.sources.parsing.text import Text, as_it_is, read_pdf, read_plain

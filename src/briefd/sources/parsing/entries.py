@@ -8,7 +8,7 @@ from briefd.core.items import Item
 from briefd.core.links import find_links, text_without_tracking, without_tracking
 from briefd.core.text import one_line, whole_characters
 from briefd.net.document import Unreadable
-from briefd.sources.dates import read_dates
+from briefd.sources.parsing.dates import read_dates
 from briefd.sources.parsing.feed import Content, Entry, Feed
 from briefd.sources.parsing.format_0001 import entry_keys
 from briefd.sources.parsing.found import Candidate, Found, Label

@@ -5,7 +5,7 @@ import re
 from enum import StrEnum
 
 from briefd.net.document import Document
-from briefd.sources.office import is_word_document, is_workbook
+from briefd.sources.parsing.office import is_word_document, is_workbook
 
 
 class DocumentKind(StrEnum):

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from briefd.core.text import printable
 from briefd.net.document import Unreadable
-from briefd.sources.office.archive import Archive, Element, Relation
-from briefd.sources.office.refusals import Allowance, within_limit
-from briefd.sources.office.word_lines import NOT_SHOWN, Line
-from briefd.sources.office.word_styles import Numbering, Styles, value_of
-from briefd.sources.office.workbook import MERGED_LEFT, MERGED_UP
+from briefd.sources.parsing.office.archive import Archive, Element, Relation
+from briefd.sources.parsing.office.refusals import Allowance, within_limit
+from briefd.sources.parsing.office.word_lines import NOT_SHOWN, Line
+from briefd.sources.parsing.office.word_styles import Numbering, Styles, value_of
+from briefd.sources.parsing.office.workbook import MERGED_LEFT, MERGED_UP
 
 _BODY_TEXT = 9
 _MARGINS = ("header", "footer")

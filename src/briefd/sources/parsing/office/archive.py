@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from lxml import etree  # type: ignore[import-untyped]
 
 from briefd.net.document import Unreadable
-from briefd.sources.office.refusals import Locked
+from briefd.sources.parsing.office.refusals import Locked
 
 # lxml has no type annotations.
 Element: TypeAlias = Any

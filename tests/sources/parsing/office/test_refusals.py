@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from briefd.net.document import Unreadable
-from briefd.sources.office import is_word_document, is_workbook, read_word_document, read_workbook
+from briefd.sources.parsing.office import is_word_document, is_workbook, read_word_document, read_workbook
 from tests.support.office import compound_file, ods, relations, word, xlsx, zipped
 
 ONE = "<row><c><v>1</v></c></row>"
@@ -104,5 +104,5 @@ def test_a_damaged_file_ends_in_text_or_a_named_cause(sample, at, damage):
 
 
 def test_importing_loads_no_parser():
-    check = "import sys, briefd.sources.office; sys.exit(bool({'lxml', 'xlrd'} & set(sys.modules)))"
+    check = "import sys, briefd.sources.parsing.office; sys.exit(bool({'lxml', 'xlrd'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", check], check=True)

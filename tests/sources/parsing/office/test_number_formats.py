@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from briefd.sources.office.number_formats import show_number
+from briefd.sources.parsing.office.number_formats import show_number
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 SCALED = '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0'

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
-from briefd.sources.date_parts import Day, WrittenDate, split_date
-from briefd.sources.date_words import MONTHS
-from briefd.sources.date_zones import find_zone
+from briefd.sources.parsing.dates.parts import Day, WrittenDate, split_date
+from briefd.sources.parsing.dates.words import MONTHS
+from briefd.sources.parsing.dates.zones import find_zone
 
 # Publishers write year 1 or 1970 for "no date". A year such as 2569 is from another calendar.
 _YEARS = range(1971, 2200)

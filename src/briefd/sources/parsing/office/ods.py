@@ -3,11 +3,11 @@
 import re
 from datetime import datetime
 
-from briefd.sources.office.archive import Archive, Element, local_name
-from briefd.sources.office.dates import iso_moment
-from briefd.sources.office.number_formats import show_number
-from briefd.sources.office.refusals import Locked
-from briefd.sources.office.workbook import Sheet, Workbook, uncalculated
+from briefd.sources.parsing.office.archive import Archive, Element, local_name
+from briefd.sources.parsing.office.dates import iso_moment
+from briefd.sources.parsing.office.number_formats import show_number
+from briefd.sources.parsing.office.refusals import Locked
+from briefd.sources.parsing.office.workbook import Sheet, Workbook, uncalculated
 
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"

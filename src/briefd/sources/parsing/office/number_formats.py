@@ -4,9 +4,9 @@ import math
 import re
 from decimal import Decimal
 
-from briefd.sources.office.dates import show_serial
-from briefd.sources.office.digits import fixed, fraction, scientific
-from briefd.sources.office.format_codes import Section, Token, literals, sections_of
+from briefd.sources.parsing.office.dates import show_serial
+from briefd.sources.parsing.office.digits import fixed, fraction, scientific
+from briefd.sources.parsing.office.format_codes import Section, Token, literals, sections_of
 
 # The formats that a file names by number alone, reduced to what matters here.
 BUILT_IN = {

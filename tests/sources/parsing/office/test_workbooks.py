@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 import xlwt
 
-from briefd.sources.office import is_word_document, is_workbook, read_workbook
+from briefd.sources.parsing.office import is_word_document, is_workbook, read_workbook
 from tests.support.office import ods, saved, xlsx
 
 VALUES = [

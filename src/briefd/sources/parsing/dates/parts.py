@@ -5,9 +5,9 @@ import unicodedata
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from briefd.sources.date_times import take_time
-from briefd.sources.date_words import read_words
-from briefd.sources.date_zones import take_zones
+from briefd.sources.parsing.dates.times import take_time
+from briefd.sources.parsing.dates.words import read_words
+from briefd.sources.parsing.dates.zones import take_zones
 
 # Year, month and day of the month, not yet checked against the calendar.
 Day = tuple[int, int, int]

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from briefd.sources.office.archive import Element
-from briefd.sources.office.word_styles import Properties, Styles
+from briefd.sources.parsing.office.archive import Element
+from briefd.sources.parsing.office.word_styles import Properties, Styles
 
 # Deleted text, settings, a second copy for older programs, and guides to pronunciation.
 NOT_SHOWN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "Fallback", "rt"}

@@ -1,7 +1,7 @@
 import docx
 import pytest
 
-from briefd.sources.office import is_word_document, is_workbook, read_word_document
+from briefd.sources.parsing.office import is_word_document, is_workbook, read_word_document
 from tests.support.office import saved, word
 
 RAISED = '<w:vertAlign w:val="superscript"/>'

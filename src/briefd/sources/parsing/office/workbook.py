@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from briefd.core.text import one_line, printable
 from briefd.net.document import Unreadable
-from briefd.sources.office.refusals import Allowance, within_limit
+from briefd.sources.parsing.office.refusals import Allowance, within_limit
 
 # Of all sheets, each from A1 to its last row and column with a value.
 MOST_CELLS = 5_000_000

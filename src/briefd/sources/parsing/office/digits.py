@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from briefd.sources.office.format_codes import Token, Tokens, literals, places, split
+from briefd.sources.parsing.office.format_codes import Token, Tokens, literals, places, split
 
 # Room for the largest float under the longest format.
 _ROUNDING = Context(prec=1200, rounding=ROUND_HALF_UP)

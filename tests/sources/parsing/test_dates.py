@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from briefd.sources.dates import read_dates
+from briefd.sources.parsing.dates import read_dates
 
 
 def read_all(*texts: str, zone: str = "Asia/Shanghai") -> list[str | None]:
@@ -256,7 +256,7 @@ def test_junk_does_not_cost_a_feed_its_foreign_dates():
 
 def test_english_and_numeric_dates_do_not_load_dateparser():
     program = (
-        "import datetime, sys; from briefd.sources.dates import read_dates;"
+        "import datetime, sys; from briefd.sources.parsing.dates import read_dates;"
         "read_dates(['Thu, 24 Dec 2026 8:30 PM EST', '2026年12月24日', 'unknown', ''], datetime.UTC);"
         "sys.exit('dateparser' in sys.modules)"
     )

@@ -10,10 +10,10 @@ from datetime import datetime
 
 from briefd.core.text import whole_characters
 from briefd.net.document import Unreadable
-from briefd.sources.office.archive import Archive, Element, local_name
-from briefd.sources.office.dates import iso_moment
-from briefd.sources.office.number_formats import BUILT_IN, show_number
-from briefd.sources.office.workbook import Workbook, uncalculated
+from briefd.sources.parsing.office.archive import Archive, Element, local_name
+from briefd.sources.parsing.office.dates import iso_moment
+from briefd.sources.parsing.office.number_formats import BUILT_IN, show_number
+from briefd.sources.parsing.office.workbook import Workbook, uncalculated
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]+)")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")

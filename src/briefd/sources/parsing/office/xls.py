@@ -4,10 +4,10 @@ import io
 
 import xlrd  # type: ignore[import-untyped]
 
-from briefd.sources.office.formats import has_stream
-from briefd.sources.office.number_formats import BUILT_IN, show_number
-from briefd.sources.office.refusals import Locked, OldWordDocument
-from briefd.sources.office.workbook import Workbook, address
+from briefd.sources.parsing.office.formats import has_stream
+from briefd.sources.parsing.office.number_formats import BUILT_IN, show_number
+from briefd.sources.parsing.office.refusals import Locked, OldWordDocument
+from briefd.sources.parsing.office.workbook import Workbook, address
 
 _FORMULAS_NAMED = 10
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from briefd.sources.office.archive import Element
+from briefd.sources.parsing.office.archive import Element
 
 # Such as {"strike": "true", "outlineLvl": "0"}.
 Properties = dict[str, str]

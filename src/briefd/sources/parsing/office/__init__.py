@@ -1,8 +1,8 @@
 """Workbooks and Word documents as text. The readers, and their libraries, load on first use."""
 
 from briefd.net.document import Unreadable
-from briefd.sources.office.formats import Format, format_of
-from briefd.sources.office.refusals import Locked, OldWordDocument, refusing_damage
+from briefd.sources.parsing.office.formats import Format, format_of
+from briefd.sources.parsing.office.refusals import Locked, OldWordDocument, refusing_damage
 
 # A locked file does not tell which of the two it is. Either reader gives the same advice.
 _WORKBOOKS = (Format.XLSX, Format.XLS, Format.ODS, Format.LOCKED)
@@ -20,11 +20,11 @@ def is_word_document(body: bytes) -> bool:
 def read_workbook(body: bytes) -> str:
     match format_of(body):
         case Format.XLSX:
-            from briefd.sources.office.xlsx import read_sheets
+            from briefd.sources.parsing.office.xlsx import read_sheets
         case Format.XLS:
-            from briefd.sources.office.xls import read_sheets
+            from briefd.sources.parsing.office.xls import read_sheets
         case Format.ODS:
-            from briefd.sources.office.ods import read_sheets
+            from briefd.sources.parsing.office.ods import read_sheets
         case Format.LOCKED:
             raise Locked
         case _:
@@ -36,7 +36,7 @@ def read_workbook(body: bytes) -> str:
 def read_word_document(body: bytes) -> str:
     match format_of(body):
         case Format.DOCX:
-            from briefd.sources.office.docx import read_docx
+            from briefd.sources.parsing.office.docx import read_docx
         case Format.DOC:
             raise OldWordDocument
         case Format.LOCKED:

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from briefd.net.document import Unreadable
-from briefd.sources.office.refusals import refusing_damage
+from briefd.sources.parsing.office.refusals import refusing_damage
 
 
 class Format(Enum):
@@ -54,7 +54,7 @@ def _is_ods(body: bytes) -> bool:
     # The standard puts the type first and uncompressed. A file that was zipped again has it anywhere.
     if _ODS_TYPE in body[:200]:
         return True
-    from briefd.sources.office.archive import Archive
+    from briefd.sources.parsing.office.archive import Archive
 
     try:
         with refusing_damage():
