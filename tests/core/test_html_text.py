@@ -73,6 +73,7 @@ def test_a_bracket_that_opens_no_tag_is_text(around, text):
         ('<a href="/a"><h2>Title</h2><p>Lead</p></a>on', "[Title Lead](https://e.org/a)\n\non"),
         ('<img src="i.png" alt="Map"><script>if (a<b) x("<p>")</script>a', "![Map](https://e.org/i.png)a"),
         ("<p hidden>a<o:p></o:p></p><video controls>b</video><my-card>c</my-card><br><br>d", "a\n\nbc\n\nd"),
+        ("no\x01\0 markup", "no markup"),
         ("<p>before</p></body></html><p>after</p>", "before\n\nafter"),
         ("<div>" * 3000 + "deep", "deep"),
     ],

@@ -71,12 +71,16 @@ def node_text(node: "LexborNode | None", base: str) -> tuple[str, list[str]]:
 
 def html_text(html: str, base: str) -> tuple[str, list[str]]:
     if not _has_markup(html):
-        return text_without_tracking(" ".join(html.split())), []
+        return text_without_tracking(layout.running(html).strip()), []
     return node_text(parse_html(html).body, base)
 
 
 def html_words(html: str) -> str:
-    return _Writer(_WORDS_ONLY).write(parse_html(html).body) if _has_markup(html) else " ".join(html.split())
+    return (
+        _Writer(_WORDS_ONLY).write(parse_html(html).body)
+        if _has_markup(html)
+        else layout.running(html).strip()
+    )
 
 
 def plain_text(page: str) -> str:
