@@ -28,3 +28,16 @@ def test_a_spelled_duration_reads_back(seconds):
 
 def test_less_than_a_second_is_not_spelled_as_nothing():
     assert spell_duration(timedelta(milliseconds=200)) == "0.2s"
+
+
+@pytest.mark.parametrize("text", ["1M", "6 M", "12M", "24M", "1.5M", "1M15D"])
+def test_a_capital_m_that_could_be_months_is_refused(text):
+    with pytest.raises(ValueError, match="minutes or months"):
+        parse_duration(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"), [("30M", 30), ("1H5M", 65), ("1M30S", 1.5), ("1m", 1), ("0M", 0)]
+)
+def test_what_can_only_be_minutes_is_minutes(text, minutes):
+    assert parse_duration(text) == timedelta(minutes=minutes)

@@ -62,7 +62,8 @@ def test_every_form_of_schedule(home, schedule, after, expected):
     [
         ("61 7 * * *", "bad minute"),
         ("@dayly", '"@daily"'),
-        ("every day", '"20m"'),
+        ("every day", "no time of day"),
+        ("every 1M", "minutes or months"),
         ("2027-13-01 09:00", "month"),
     ],
 )

@@ -1,5 +1,7 @@
 """The accounting of slots, on a real database under a frozen clock."""
 
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -82,6 +84,15 @@ def test_a_schedule_edited_during_downtime_keeps_its_earlier_slots(home):
     wake(home, "2017-01-01 08:00")
     home.task(schedule="5 7 * * *")
     assert wake(home, "2017-01-04 08:00") == [("missed", "too_late", "01-02T07:00", 3)]
+
+
+def test_a_stored_schedule_that_is_now_refused_stops_nothing(home):
+    home.task(schedule="0 7 * * *")
+    wake(home, "2017-01-01 08:00")
+    with closing(sqlite3.connect(next((home.root / "state").glob("*.db")))) as db, db:
+        db.execute("UPDATE tasks SET schedule = 'every 1M'")
+    assert wake(home, "2017-01-04 08:00") == []
+    assert wake(home, "2017-01-05 07:01") == [("queued", None, "01-05T07:00", 1)]
 
 
 def test_a_rare_task_that_failed_reminds_daily(home, provider):

@@ -1,14 +1,18 @@
-"""When a task is due: a cron line, an interval, or one moment."""
+"""When a task is due: cron lines, an interval, or one moment."""
 
+import heapq
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import groupby
 from typing import Protocol
 
-from cronsim import CronSim, CronSimError
+from cronsim import CronSim
 
-from briefd.core.clock import parse_duration, spell_duration
+from briefd.config.cron import looks_like_cron, read_cron
+from briefd.core.clock import is_duration, parse_duration, spell_duration
 from briefd.core.text import suggestion
 
 _NICKNAMES = {
@@ -21,7 +25,11 @@ _NICKNAMES = {
     "@annually": "0 0 1 1 *",
 }
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_FORMS = 'Write a cron line such as "4 7 * * *", or "@daily", "every 30m" or "2027-01-05 09:00".'
+_LONGEST = 1000
+_ZONE = re.compile(
+    r"(?<![a-z])(utc|gmt|tz|[ecmp][sd]?t|[cew]es?t|[bijk]st|ae[sd]t|sgt|hkt|(?<=[a-z] )time)(?![a-z])"
+    r"|(africa|america|asia|australia|europe|pacific)/|(北京|当地|本地|东部)时间|时区"
+)
 
 
 class Schedule(Protocol):
@@ -43,7 +51,25 @@ class Cron:
                 yield moment
 
     def in_words(self) -> str:
-        return CronSim(self.line, _EPOCH).explain()
+        words = CronSim(self.line, _EPOCH).explain()
+        for wrong, right in (("21th", "21st"), ("22th", "22nd"), ("23th", "23rd"), ("31th", "31st")):
+            words = words.replace(wrong, right)
+        return words
+
+
+@dataclass(frozen=True)
+class Several:
+    """What no single cron line can say, such as 07:00 and 18:30."""
+
+    lines: tuple[Cron, ...]
+
+    def fires(self, after: datetime, zone: tzinfo) -> Iterator[datetime]:
+        merged = heapq.merge(*(line.fires(after, zone) for line in self.lines))
+        return (moment for moment, _ in groupby(merged))
+
+    def in_words(self) -> str:
+        first, *others = (line.in_words() for line in self.lines)
+        return ", and ".join([first, *(words[0].lower() + words[1:] for words in others)])
 
 
 @dataclass(frozen=True)
@@ -84,22 +110,55 @@ def on_the_clock(wall: datetime, zone: tzinfo) -> datetime:
 
 
 def parse_schedule(text: str) -> Schedule:
-    spelled = " ".join(text.lower().split())
+    if len(text) > _LONGEST:
+        raise ValueError(f"a schedule is at most {_LONGEST:,} characters")
+    # This makes full-width digits and signs plain ones.
+    typed = " ".join(unicodedata.normalize("NFKC", text).split())
+    spelled = typed.lower()
+    if _ZONE.search(spelled):
+        raise ValueError(
+            'the time zone has a key of its own, as in timezone = "Europe/Berlin". Move it there'
+        )
     if spelled.startswith("@"):
         if spelled not in _NICKNAMES:
             raise ValueError(f"unknown nickname. {suggestion(spelled, _NICKNAMES)}")
         return Cron(_NICKNAMES[spelled])
-    if spelled.startswith("every "):
-        interval = parse_duration(spelled.removeprefix("every "))
-        if not interval or interval.microseconds:
-            raise ValueError("an interval is a whole number of seconds, 1s or more")
-        return Every(interval)
+    if spelled.startswith("every ") and is_duration(interval := typed[len("every ") :]):
+        return _every(_interval(interval))
     if re.match(r"\d{4}-\d\d-\d\d", spelled):
-        if not "1971" <= spelled[:4] < "9000":
-            raise ValueError("write a year from 1971 to 8999")
-        return Once(datetime.fromisoformat(spelled.upper()))
+        return _once(spelled)
+    if looks_like_cron(spelled):
+        return Cron(read_cron(spelled))
+    return _from_words(typed)
+
+
+def _interval(typed: str) -> timedelta:
     try:
-        CronSim(spelled, _EPOCH)
-    except CronSimError as error:
-        raise ValueError(f"{str(error).lower()}. {_FORMS}") from None
-    return Cron(spelled)
+        return parse_duration(typed)
+    except ValueError as error:
+        raise ValueError(f'{error}. For calendar months, write "1st of the month 08:00"') from None
+
+
+def _every(interval: timedelta) -> Every:
+    if not interval or interval.microseconds:
+        raise ValueError("an interval is a whole number of seconds, 1s or more")
+    return Every(interval)
+
+
+def _once(spelled: str) -> Once:
+    if not "1971" <= spelled[:4] < "9000":
+        raise ValueError("write a year from 1971 to 8999")
+    try:
+        return Once(datetime.fromisoformat(spelled.upper()))
+    except ValueError as error:
+        raise ValueError(f'{error}. Write one moment as in "2027-01-05 09:00"') from None
+
+
+def _from_words(typed: str) -> Schedule:
+    from briefd.config.schedule_words.grammar import read_words
+
+    meaning = read_words(typed)
+    if isinstance(meaning, timedelta):
+        return _every(meaning)
+    lines = tuple(map(Cron, meaning))
+    return lines[0] if len(lines) == 1 else Several(lines)

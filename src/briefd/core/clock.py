@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_PART = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([dhms]) ?")
+_PART = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([dhmsDHMS]) ?")
 _LONGEST = 100 * 365 * 86400
 
 
@@ -12,15 +12,32 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def is_duration(text: str) -> bool:
+    return 0 < len(text.strip()) <= 100 and not _PART.sub("", text.strip())
+
+
 def parse_duration(text: str) -> timedelta:
     """Read `90s`, `20m`, `6h`, `7d`, or several of them such as `1h30m`."""
-    spelled = text.strip().lower()
-    if not spelled or _PART.sub("", spelled):
+    if not is_duration(text):
         raise ValueError('write a duration such as "90s", "20m", "6h" or "7d"')
-    seconds = sum(float(amount) * _SECONDS[unit] for amount, unit in _PART.findall(spelled))
+    parts = [(float(amount), unit) for amount, unit in _PART.findall(text)]
+    _refuse_months(parts)
+    seconds = sum(amount * _SECONDS[unit.lower()] for amount, unit in parts)
     if seconds > _LONGEST:
         raise ValueError("a duration is at most 100 years")
     return timedelta(seconds=seconds)
+
+
+def _refuse_months(parts: list[tuple[float, str]]) -> None:
+    """Other programs read a capital M as months. In `1H30M`, `5M30S` and `30M` nobody means that."""
+    (amount, unit), *smaller = parts
+    is_a_usual_count = 0 < amount <= 12 or amount in (18, 24, 36)
+    has_seconds = any(each.lower() == "s" for _, each in smaller)
+    if unit == "M" and is_a_usual_count and not has_seconds:
+        raise ValueError(
+            f'"{amount:g}M" could be minutes or months. '
+            f'Write "{amount:g}m" for minutes, or days for months, such as "{amount * 30:g}d"'
+        )
 
 
 def spell_duration(duration: timedelta) -> str:

@@ -82,6 +82,12 @@ def _close_old_schedule(db: Database, config: LiveConfig, account: SlotAccount, 
     """A schedule that was edited while briefd was down still had slots until then."""
     if account.paused or not (account.schedule and account.accounted_to):
         return
+    try:
+        parse_schedule(account.schedule)
+    except ValueError as error:
+        # An earlier release took it, and its slots were never what its owner meant.
+        logger.warning('{}: no slots are counted for "{}": {}', account.task, account.schedule, error)
+        return
     saved_at = config.saved_at(account.task)
     edited_at = saved_at if account.accounted_to < saved_at < new_start else new_start
     # "local" is the name of a machine's zone that has no other.
