@@ -6,26 +6,31 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 
-from briefd.config.files import read_text
+from briefd.config.files import is_there, read_text
+from briefd.config.windows_paths import MANGLED, is_mangled_path
 from briefd.core import secrets
 from briefd.core.errors import ConfigError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS", re.IGNORECASE)
 _PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
-_TOKEN = re.compile(r"(?=[\w-]*\d)[\w-]{16,}")
+_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{16,}")
+# Linux starts no program once a variable passes 128 KB.
+_LARGEST_FILE = 100_000
+# dotenv's time grows with the square of a run of blanks.
+_MANY_BLANKS = re.compile(r"(?<![^\S\n])[^\S\n]{1000}")
 
 _from_file: dict[str, str] = {}
 
 
 def read_env(file: Path) -> dict[str, str]:
-    if not file.exists():
+    if not is_there(file):
         return {}
-    for binding in parse_stream(io.StringIO(read_text(file))):
-        if binding.error or "\0" in binding.original.string:
-            raise ConfigError(f"{file}: cannot read line {binding.original.line}. Write it as NAME=value.")
+    for binding in _bindings(file):
+        if mistake := _mistake(binding):
+            raise ConfigError(f"{file}: cannot read line {binding.original.line}. {mistake}")
     return _sound_lines(file)
 
 
@@ -40,10 +45,25 @@ def load_env(file: Path) -> None:
     _replace_variables(values)
 
 
+def _bindings(file: Path) -> list[Binding]:
+    text = read_text(file)
+    if len(text.encode()) > _LARGEST_FILE or _MANY_BLANKS.search(text):
+        raise ConfigError(f"{file}: larger than 100 KB, or with 1,000 blanks in a row. Keep to NAME=value.")
+    return list(parse_stream(io.StringIO(text)))
+
+
+def _mistake(binding: Binding) -> str | None:
+    if binding.error or "\0" in binding.original.string or "=" in (binding.key or ""):
+        return "Write it as NAME=value."
+    try:
+        os.fsencode(f"{binding.key}={binding.value}")
+    except UnicodeEncodeError:
+        return "This locale cannot hold its characters. Set PYTHONUTF8=1, or use a UTF-8 locale."
+    return f"Its {MANGLED}" if is_mangled_path(binding.value or "") else None
+
+
 def _sound_lines(file: Path) -> dict[str, str]:
-    bindings = (
-        line for line in parse_stream(io.StringIO(read_text(file))) if "\0" not in line.original.string
-    )
+    bindings = (binding for binding in _bindings(file) if not _mistake(binding))
     return {binding.key: binding.value for binding in bindings if binding.key and binding.value}
 
 

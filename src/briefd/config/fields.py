@@ -7,9 +7,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from briefd.config.env import VARIABLE, guard, guard_address
+from briefd.config.windows_paths import check_argument, check_path
 from briefd.core.clock import parse_duration, spell_duration
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
+
+_LONGEST_ZONE = 64
+_LONGEST_ADDRESS = 16_384
+_MOST_CHANNELS = 500
 
 
 def _duration(value: object) -> timedelta:
@@ -22,11 +27,17 @@ def _span(value: object) -> timedelta:
     return duration
 
 
+def _in_minutes(value: object) -> object:
+    """Nobody waits months for an answer, so here "5M" is sure."""
+    return value.lower() if isinstance(value, str) else value
+
+
 def _zone(name: str) -> str:
     try:
-        ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        advice = suggestion(name, available_timezones())
+        # Each part of a name is looked up as a package inside the one before.
+        ZoneInfo(name[:_LONGEST_ZONE])
+    except (ZoneInfoNotFoundError, ValueError, TypeError, OSError):
+        advice = suggestion(name[:_LONGEST_ZONE], available_timezones())
         hint = advice if advice.endswith("?") else 'Write a name such as "Europe/Berlin".'
         raise ValueError(f"unknown time zone. {hint}") from None
     return name
@@ -47,8 +58,21 @@ def _address(template: str) -> str:
     return template
 
 
+def _short(text: str) -> str:
+    """The secrets in it become a pattern, which every message of every task then passes through."""
+    if len(text) > _LONGEST_ADDRESS:
+        raise ValueError(f"write at most {_LONGEST_ADDRESS:,} characters")
+    return text
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
+
+
+def _channels(value: object) -> object:
+    if isinstance(value, list) and len(value) > _MOST_CHANNELS:
+        raise ValueError(f"give at most {_MOST_CHANNELS} channels")
+    return _listed(value)
 
 
 def _number(value: object) -> object:
@@ -57,8 +81,11 @@ def _number(value: object) -> object:
     return value
 
 
-Delay = Annotated[timedelta, PlainValidator(_duration), PlainSerializer(spell_duration)]
+Delay = Annotated[
+    timedelta, PlainValidator(_duration), BeforeValidator(_in_minutes), PlainSerializer(spell_duration)
+]
 Span = Annotated[timedelta, PlainValidator(_span), PlainSerializer(spell_duration)]
+TimeLimit = Annotated[Span, BeforeValidator(_in_minutes)]
 SpanOrOff = Annotated[
     timedelta | Literal[False],
     PlainValidator(lambda value: value is not False and _duration(value)),
@@ -70,7 +97,11 @@ Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_number)]
 Positive = Annotated[int, Field(gt=0, lt=2**31), BeforeValidator(_number)]
 Dollars = Annotated[float, Field(ge=0), BeforeValidator(_number)]
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-Address = Annotated[str, AfterValidator(str.strip), AfterValidator(_address)]
-Secret = Annotated[str, AfterValidator(guard)]
+FilePath = Annotated[str, AfterValidator(check_path)]
+FilePaths = Annotated[tuple[FilePath, ...], BeforeValidator(_listed)]
+Argument = Annotated[str, AfterValidator(check_argument)]
+Arguments = Annotated[tuple[Argument, ...], BeforeValidator(_listed)]
+Address = Annotated[str, AfterValidator(str.strip), AfterValidator(_short), AfterValidator(_address)]
+Secret = Annotated[Argument, AfterValidator(_short), AfterValidator(guard)]
 SecretAddress = Annotated[Address, AfterValidator(guard)]
-Channels = Annotated[tuple[Secret, ...], BeforeValidator(_listed)]
+Channels = Annotated[tuple[Secret, ...], BeforeValidator(_channels)]

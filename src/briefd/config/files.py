@@ -1,6 +1,11 @@
 """Reading TOML into typed tables, with messages that name the file, the key and the fix."""
 
+import codecs
+import io
 import json
+import os
+import re
+import stat
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +14,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from briefd.config.toml_shape import TOO_DEEP, TOO_LARGE_A_NUMBER, excess_in_text, excess_in_values
+from briefd.config.windows_paths import USE_SINGLE_QUOTES, has_stray_backslash
 from briefd.core.errors import ConfigError
 from briefd.core.text import one_line, suggestion
 
@@ -37,13 +44,40 @@ class Table(BaseModel):
 T = TypeVar("T", bound=Table)
 
 
-def read_text(file: Path) -> str:
+def is_there(file: Path) -> bool:
+    """True also of what cannot be looked at, so that reading it says why."""
     try:
+        file.stat()
+    except OSError as error:
+        return not isinstance(error, (FileNotFoundError, NotADirectoryError))
+    return True
+
+
+def read_text(file: Path) -> str:
+    """UTF-8, or UTF-16 that says so. A guessed code page could change a path or a filter unseen."""
+    content = _read_bytes(file)
+    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        text = io.StringIO(content.decode(encoding), newline=None).read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ConfigError(
+            f"{file}: line {line} is not UTF-8 text. It may be in a code page such as GBK, which Notepad "
+            'calls "ANSI". Save it as UTF-8.'
+        ) from error
+    if "\0" in text[:2]:
+        raise ConfigError(f"{file}: UTF-32, or UTF-16 without a byte order mark. Save it as UTF-8.")
+    return text
+
+
+def _read_bytes(file: Path) -> bytes:
+    try:
+        # Opening a pipe would wait for its writer, perhaps for ever.
+        if not (stat.S_ISREG(file.stat().st_mode) or file.resolve() == Path(os.devnull)):
+            raise ConfigError(f"{file}: a folder, pipe or device. Put a plain text file in its place.")
         if file.stat().st_size > LARGEST_FILE:
             raise ConfigError(f"{file}: larger than 4 MB. Keep long text in a file of its own, as a source.")
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ConfigError(f"{file}: not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        return file.read_bytes()
     except OSError as error:
         raise ConfigError(f"{file}: cannot be read: {error.strerror}.") from error
 
@@ -53,10 +87,20 @@ def read_toml(file: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str, file: Path) -> dict[str, Any]:
+    if excess := excess_in_text(text):
+        raise ConfigError(f"{file}: {excess}")
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{file}: not valid TOML: {error}.{_syntax_advice(text, str(error))}") from error
+        reason = one_line(str(error), 200)
+        raise ConfigError(f"{file}: not valid TOML: {reason}.{_syntax_advice(text, str(error))}") from error
+    except RecursionError:
+        raise ConfigError(f"{file}: {TOO_DEEP}") from None
+    except ValueError:  # Python reads no integer of thousands of digits
+        raise ConfigError(f"{file}: {TOO_LARGE_A_NUMBER}") from None
+    if excess := excess_in_values(document):
+        raise ConfigError(f"{file}: {excess}")
+    return document
 
 
 def validate(shape: type[T], table: object, place: object) -> T:
@@ -69,12 +113,18 @@ def validate(shape: type[T], table: object, place: object) -> T:
 
 def _syntax_advice(text: str, error: str) -> str:
     """Name the key on the offending line. The rest of the line could be a secret."""
-    _, _, position = error.partition("(at line ")
-    line = text.split("\n")[int(position.split(",")[0]) - 1] if position else text.rpartition("\n")[2]
+    position = re.search(r"\(at line (\d+), column \d+\)$", error)
+    line = text.split("\n")[int(position[1]) - 1] if position else text.rpartition("\n")[2]
+    if line.startswith("```"):
+        return " That line is a Markdown fence, as around an example in a chat. Remove both fences."
+    if has_stray_backslash(line):
+        return f" That line has a backslash in double quotes, where it starts an escape. {USE_SINGLE_QUOTES}"
+    if "\N{IDEOGRAPHIC SPACE}" in line or "\N{FULLWIDTH EQUALS SIGN}" in line:
+        return " That line holds a full-width space or sign. Outside quotes, type plain ones."
     if "\N{NO-BREAK SPACE}" in line:
         return " That line holds a no-break space, as text from a web page does. Type a plain one."
     key, equals, value = (part.strip() for part in line.partition("="))
-    if not equals or not key.isidentifier():
+    if not equals or not key.isidentifier() or len(key) > 80:
         return ""
     shown = key if key in _PRIVATE_KEYS or len(value) > 12 else f"{key} = {value}"
     return (
@@ -86,13 +136,14 @@ def _syntax_advice(text: str, error: str) -> str:
 def _describe(shape: type[Table], mistake: ErrorDetails) -> str:
     path = mistake["loc"]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+    key = one_line(key, 120)
     kind, value = mistake["type"], mistake["input"]
     if kind == "extra_forbidden":
         return f'unknown key "{key}". {_key_advice(shape, path)}'
     if kind == "missing":
         return f'the key "{key}" is missing.'
     if kind == "literal_error":
-        advice = suggestion(str(value), mistake["ctx"]["expected"].split("'")[1::2])
+        advice = suggestion(str(value)[:80], mistake["ctx"]["expected"].split("'")[1::2])
     else:
         advice = _ADVICE.get(kind) or mistake["msg"].removeprefix("Value error, ")
         advice += "" if advice.endswith((".", "?")) else "."
@@ -110,7 +161,7 @@ def _key_advice(shape: type[Table], path: tuple[int | str, ...]) -> str:
             inner = next(_tables_in(inner.model_fields[str(part)].annotation), inner)
     if inner is not shape and path[-1] in shape.model_fields:
         return "It belongs at the top of the file, above the first [table]."
-    return suggestion(str(path[-1]), inner.model_fields)
+    return suggestion(str(path[-1])[:80], inner.model_fields)
 
 
 def _tables_in(annotation: object) -> Iterator[type[Table]]:

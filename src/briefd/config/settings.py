@@ -8,27 +8,28 @@ from pydantic import Field, model_validator
 
 from briefd.config.fields import (
     Address,
+    Arguments,
     Channels,
     Dollars,
     Positive,
     Secret,
     SecretAddress,
     Span,
-    Words,
+    TimeLimit,
     Zone,
 )
-from briefd.config.files import Table, read_toml, validate
+from briefd.config.files import Table, is_there, read_toml, validate
 from briefd.config.home import Home
 from briefd.core.errors import ConfigError
 
 
 class McpServer(Table):
-    command: Words = ()
-    args: Words = ()
+    command: Arguments = ()
+    args: Arguments = ()
     env: dict[str, Secret] = Field(default_factory=dict)
     url: Address | None = None
     headers: dict[str, Secret] = Field(default_factory=dict)
-    timeout: Span = timedelta(seconds=60)
+    timeout: TimeLimit = timedelta(seconds=60)
 
     @model_validator(mode="after")
     def _has_one_transport(self) -> Self:
@@ -41,7 +42,7 @@ class Settings(Table):
     default_model: str = "local-tiny"
     timezone: Zone | None = None
     max_concurrent_runs: Positive = 8
-    pending_ttl: Span = timedelta(minutes=30)
+    pending_ttl: TimeLimit = timedelta(minutes=30)
     daily_cost_limit: Dollars = 10.0
     keep_runs_for: Span = timedelta(days=90)
     log_argument_excerpts: bool = False
@@ -69,4 +70,4 @@ def machine_zone() -> ZoneInfo:
 
 def load_settings(home: Home) -> Settings:
     file = home.settings_file
-    return validate(Settings, read_toml(file) if file.exists() else {}, file)
+    return validate(Settings, read_toml(file) if is_there(file) else {}, file)

@@ -11,16 +11,20 @@ from pydantic import Field, field_validator, model_validator
 
 from briefd.config.fields import (
     Address,
+    Argument,
     Channels,
     Count,
     Delay,
     Dollars,
     Encoding,
+    FilePath,
+    FilePaths,
     Positive,
     Secret,
     SecretAddress,
     Span,
     SpanOrOff,
+    TimeLimit,
     Words,
     Zone,
 )
@@ -37,8 +41,8 @@ _CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
 
 class Source(Table):
     url: Address | None = None
-    path: str | None = None
-    command: tuple[str, ...] | None = None
+    path: FilePath | None = None
+    command: tuple[Argument, ...] | None = None
     task: str | None = None
     name: str | None = None
     max_items: Positive | None = None
@@ -75,7 +79,7 @@ class Task(Table):
     only_new: bool = True
     tools: Words = ()
     allow_hosts: Words = ()
-    read_paths: Words = ()
+    read_paths: FilePaths = ()
 
     output: str = "{date}.html"
     check_links: bool = True
@@ -84,7 +88,7 @@ class Task(Table):
     allow_scripts: bool = False
 
     max_steps: Positive = 40
-    timeout: Span = timedelta(minutes=20)
+    timeout: TimeLimit = timedelta(minutes=20)
     max_cost: Dollars = 1.0
     retries: Count = 2
     retry_delay: Delay = timedelta(minutes=5)
@@ -106,7 +110,7 @@ class Task(Table):
     @field_validator("output")
     @classmethod
     def _output_is_a_file_name(cls, output: str) -> str:
-        for placeholder in re.findall(r"\{(.*?)\}", output):
+        for placeholder in re.findall(r"\{(.*?)\}", output[:150]):
             if placeholder not in _PLACEHOLDERS:
                 raise ValueError(f"unknown placeholder. {suggestion(placeholder, _PLACEHOLDERS)}")
         if _UNFIT_FOR_A_NAME.search(output) or len(output.encode()) > 150:

@@ -1,8 +1,7 @@
 """Changing a card or a task in its file. Comments and order stay, and the file is replaced whole."""
 
-import io
 import tomllib
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +12,15 @@ import tomlkit
 from filelock import FileLock
 from tomlkit.items import Table
 
-from briefd.config.files import parse_toml, read_text
+from briefd.config.files import is_there, parse_toml, read_text
 from briefd.config.home import Home
+from briefd.config.toml_shape import statements
 from briefd.core.disk import using_disk, write_whole
 from briefd.core.errors import ConfigError
 
 # A dotted name, such as ("models", "fast", "max_tokens"). The empty one is the top of the file.
 Dotted = tuple[str, ...]
+_ENCODINGS = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be", BOM_UTF8: "utf-8", b"": "utf-8"}
 
 
 class TomlEditor:
@@ -27,7 +28,7 @@ class TomlEditor:
 
     def __init__(self, file: Path) -> None:
         self.file = file
-        self._text = read_text(file) if file.exists() else ""
+        self._text = read_text(file) if is_there(file) else ""
         self.values = parse_toml(self._text, file)
 
     def set(self, table: Dotted, values: Mapping[str, Any]) -> None:
@@ -49,6 +50,7 @@ class TomlEditor:
     def save(self, layout_advice: str = "Change it by hand.") -> None:
         if not self._says_what_was_meant():
             raise ConfigError(f"{self.file}: cannot change it safely as it is laid out. {layout_advice}")
+        parse_toml(self._text, self.file)  # which refuses what is past a limit
         write_whole(self.file, self._encoded())
 
     def _says_what_was_meant(self) -> bool:
@@ -61,17 +63,18 @@ class TomlEditor:
         return emptied | written == self.values
 
     def _encoded(self) -> bytes:
-        """With the line endings and the byte order mark that the user's editor gave the file."""
+        """With the encoding, the byte order mark and the line endings that the user's editor gave it."""
         old = self.file.read_bytes() if self.file.exists() else b""
-        mark = BOM_UTF8 if old.startswith(BOM_UTF8) else b""
-        return mark + self._text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+        mark = next(mark for mark in _ENCODINGS if old.startswith(mark))
+        newline = "\r\n" if "\r\n".encode(_ENCODINGS[mark]) in old else "\n"
+        return mark + self._text.replace("\n", newline).encode(_ENCODINGS[mark])
 
 
 @contextmanager
 def editing(home: Home, file: Path, *, new: bool = False) -> Iterator[TomlEditor]:
     """No other briefd process edits the home's files meanwhile."""
     with using_disk(file), FileLock(home.state / "edits.lock"):
-        if new and file.exists():
+        if new and is_there(file):
             raise ConfigError(f"{file} exists already. Edit it, or choose another name.")
         yield TomlEditor(file)
 
@@ -145,15 +148,8 @@ def _inline(values: dict[str, Any]) -> object:
 
 def _statements(text: str) -> Iterator[tuple[str, Dotted]]:
     """Each heading, assignment, comment or blank line, with the dotted name that it defines."""
-    statement = ""
-    for line in io.StringIO(text):
-        statement += line
-        try:
-            parsed = tomllib.loads(statement)
-        except tomllib.TOMLDecodeError:
-            continue  # Its value goes on in the next line.
-        yield statement, _names(parsed)
-        statement = ""
+    for statement in statements(text):
+        yield statement, _names(tomllib.loads(statement))
 
 
 def _names(parsed: object) -> Dotted:

@@ -12,7 +12,7 @@ import tomli_w
 from loguru import logger
 
 from briefd.config.env import load_env
-from briefd.config.files import parse_toml, read_text, read_toml, validate
+from briefd.config.files import is_there, parse_toml, read_text, read_toml, validate
 from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task, build_task
@@ -21,6 +21,8 @@ from briefd.daemon.file_problems import THE_HOME, FileProblem, InUse
 from briefd.models.registry import Registry, load_registry
 
 T = TypeVar("T")
+# They go into one alert. `briefd check` lists them all.
+_MOST_MISTAKES = 20
 
 
 class LiveConfig:
@@ -70,7 +72,7 @@ class LiveConfig:
         if home.settings_file in changed:
             self.settings = self._load(
                 home.settings_file, lambda table, file: validate(Settings, table, file)
-            ) or (self.settings if home.settings_file.exists() else Settings())
+            ) or (self.settings if is_there(home.settings_file) else Settings())
         if home.cards_file in changed:
             self._load_cards()
         for file in changed_tasks:
@@ -107,14 +109,16 @@ class LiveConfig:
         try:
             facts = os.stat(f"{self.home.root}/{name}")  # noqa: PTH116
             stamp = facts.st_mtime_ns, facts.st_size, facts.st_ctime_ns
+        except (FileNotFoundError, NotADirectoryError):
+            stamp = None
         except OSError:
-            stamp = None  # it is gone, or reading it will say what is wrong
+            stamp = 0, 0, 0  # reading it will say what is wrong
         is_new = self._stamps.get(name, ()) != stamp
         self._stamps[name] = stamp
         return is_new
 
     def _load(self, file: Path, build: Callable[[dict[str, Any], Path], T]) -> T | None:
-        if not file.exists():
+        if not is_there(file):
             self._keep(file, None)
             return None
         try:
@@ -145,8 +149,9 @@ class LiveConfig:
         kept = {key: good[key] for key in broken if key in good}
         self.cards = Registry(file, edited.custom | kept, None if kept else edited.problem)
         if broken:
+            mistakes = list(dict.fromkeys(broken.values()))
             in_use = InUse.LAST_GOOD_VERSION if kept else InUse.NOTHING
-            self.problems[self.name_of(file)] = FileProblem(" ".join(dict.fromkeys(broken.values())), in_use)
+            self.problems[self.name_of(file)] = FileProblem(" ".join(mistakes[:_MOST_MISTAKES]), in_use)
         sound = {key: table for key, table in self.cards.custom.items() if key in kept or key not in broken}
         self._keep(file, tomli_w.dumps({"models": sound}))
 

@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from briefd.config.files import read_toml, validate
+from briefd.config.files import is_there, read_toml, validate
+from briefd.config.windows_paths import MANGLED, is_mangled_path
 from briefd.core.errors import ConfigError
-from briefd.core.text import suggestion
+from briefd.core.text import one_line, suggestion
 from briefd.models.card import Card
 
 
@@ -32,7 +33,7 @@ class Registry:
         return key in self.custom or key in built_in()["models"]
 
     def place(self, key: str) -> str:
-        return f"{self.file}: [models.{key}]"
+        return f"{self.file}: [models.{one_line(key, 120)}]"
 
     def readable(self) -> Self:
         if self.problem:
@@ -58,6 +59,8 @@ class Registry:
         own, place = self.own(key), self.place(key)
         if "key" in own:
             raise ConfigError(f'{place}: unknown key "key". Did you mean "api_key_env"?')
+        if isinstance(folder := own.get("id"), str) and is_mangled_path(folder):
+            raise ConfigError(f"{place}: id: {MANGLED}")
         for name, value in own.items():
             if isinstance(value, dict) and "id" in value and name not in Card.model_fields:
                 raise ConfigError(f'{place}: a name with a dot takes quotes: [models."{key}.{name}"].')
@@ -82,7 +85,7 @@ class Registry:
 
 def cards_in(document: dict[str, Any], file: Path) -> dict[str, Any]:
     for name in document.keys() - {"models"}:
-        raise ConfigError(f'{file}: unknown key "{name}". Head each card [models.KEY].')
+        raise ConfigError(f'{file}: unknown key "{one_line(name, 120)}". Head each card [models.KEY].')
     tables = document.get("models", {})
     if not isinstance(tables, dict):
         raise ConfigError(f"{file}: models is not a table. Head each card [models.KEY].")
@@ -91,6 +94,6 @@ def cards_in(document: dict[str, Any], file: Path) -> dict[str, Any]:
 
 def load_registry(file: Path) -> Registry:
     try:
-        return Registry(file, cards_in(read_toml(file), file) if file.exists() else {})
+        return Registry(file, cards_in(read_toml(file), file) if is_there(file) else {})
     except ConfigError as error:
         return Registry(file, problem=error.message)

@@ -35,6 +35,10 @@ class Inspection:
         settings = self._settings
         for problem in (*self._channels("alert", settings.alert), *_ping(settings.ping)):
             yield Finding("error", None, f"{self._home.settings_file}: {problem}")
+        for file in sorted(self._home.tasks.glob("[!.]*.[tT][oO][mM][lL]*")):
+            # Notepad adds .txt to a name, and Explorer hides it.
+            if file.suffix != ".toml" and file.name.lower().endswith((".toml", ".toml.txt")):
+                yield Finding("warning", None, f'{file}: not read as a task. End its name in ".toml".')
         for task in tasks:
             file = self._home.task_file(task.name)
             in_file = [*self._sources(task), *self._messages(task)]
