@@ -16,6 +16,7 @@ from briefd.core.text import printable
 
 if TYPE_CHECKING:
     from briefd.control.history import Run
+    from briefd.control.task_files import Timing
     from briefd.control.troubles import Trouble
 
 _COLOURS = {
@@ -86,6 +87,11 @@ def trouble_line(trouble: "Trouble") -> str:
 
     command = f" (briefd why {trouble.run.id})" if trouble.run else ""
     return f"Needs attention: {describe_trouble(trouble)}{command}"
+
+
+def timing_line(task: str, timing: "Timing") -> str:
+    coming = f"Next: {timing.next_fire:%a %Y-%m-%d %H:%M:%S}" if timing.next_fire else "No coming slot"
+    return f"{task}: {timing.in_words} ({timing.timezone}). {coming}."
 
 
 def dollars(cost: float | None) -> str:

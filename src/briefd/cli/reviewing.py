@@ -8,7 +8,16 @@ import typer
 
 from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
-from briefd.cli.output import dollars, exit_code, print_json, print_table, remark, say, trouble_line
+from briefd.cli.output import (
+    dollars,
+    exit_code,
+    print_json,
+    print_table,
+    remark,
+    say,
+    timing_line,
+    trouble_line,
+)
 from briefd.cli.running import ModelOption
 from briefd.core.clock import local_time
 from briefd.core.text import counted, one_line
@@ -104,6 +113,8 @@ def check(
     if as_json:
         print_json(checked.to_json())
     else:
+        for name, timing in checked.timings.items():
+            remark(timing_line(name, timing))
         for finding in checked.findings:
             say(": ".join(filter(None, [finding.level, finding.task, finding.message])))
         warnings = len(checked.findings) - checked.errors

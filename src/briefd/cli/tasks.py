@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, TaskArgument
-from briefd.cli.output import print_json, print_table, remark, say
+from briefd.cli.output import print_json, print_table, remark, say, timing_line
 from briefd.core.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -45,7 +45,9 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The task's name, and its file's.")],
     instruction: Annotated[str | None, typer.Option(help="What the model is to write.")] = None,
     each: Annotated[str | None, typer.Option(help="What to ask about each source item.")] = None,
-    schedule: Annotated[str | None, typer.Option(help='Such as "4 7 * * *" or "every 6h".')] = None,
+    schedule: Annotated[
+        str | None, typer.Option(help='Such as "weekdays 07:00", "every 6h" or "4 7 * * *".')
+    ] = None,
     timezone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
     description: Annotated[str | None, typer.Option(help="The report's title.")] = None,
     model: Annotated[str | None, typer.Option(metavar="KEY", help="A model card.")] = None,
@@ -62,19 +64,23 @@ def new(
 
     \b
     Example:
-      briefd tasks new blog --schedule "0 8 * * 1" \\
+      briefd tasks new blog --schedule "Mondays 08:00" \\
         --source https://example.org/feed.xml --each "Summarise in two sentences."
     """
     from briefd.control.opening import open_home
-    from briefd.control.task_files import create_task
+    from briefd.control.task_files import create_task, timing_of
 
     keys = {"description": description, "schedule": schedule, "timezone": timezone, "model": model}
     keys |= {"instruction": instruction, "each": each, "output": output}
-    file = create_task(open_home(home), name, {**keys, "tools": tool, "notify": notify}, source or [])
+    opened = open_home(home)
+    file = create_task(opened, name, {**keys, "tools": tool, "notify": notify}, source or [])
+    timing = timing_of(opened, name)
     if as_json:
-        print_json({"name": name, "file": file})
+        print_json({"name": name, "file": file, **(vars(timing) if timing else {})})
     else:
         say(str(file))
+        if timing:
+            remark(timing_line(name, timing))
         remark(f"Try it with `briefd run {name} --dry-run`.")
 
 

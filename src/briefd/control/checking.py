@@ -1,9 +1,12 @@
 """Finding what would make a run fail."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from briefd.control.opening import open_home
+from briefd.control.task_files import Timing, timing_of
+from briefd.core.errors import ConfigError
 from briefd.review.check.check import check
 from briefd.review.check.findings import Finding
 
@@ -11,6 +14,7 @@ from briefd.review.check.findings import Finding
 @dataclass(frozen=True)
 class Checked:
     findings: list[Finding]
+    timings: dict[str, Timing]
 
     @property
     def errors(self) -> int:
@@ -22,4 +26,10 @@ class Checked:
 
 def check_home(given: Path | None, *, online: bool, send: bool) -> Checked:
     # A broken .env is a finding, and no reason to stop.
-    return Checked(check(open_home(given, with_env=False), online=online, send=send))
+    home = open_home(given, with_env=False)
+    timings = {}
+    for name in home.task_names():
+        with suppress(ConfigError):  # it is among the findings
+            if timing := timing_of(home, name):
+                timings[name] = timing
+    return Checked(check(home, online=online, send=send), timings)
