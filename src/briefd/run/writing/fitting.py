@@ -13,12 +13,12 @@ def shortened(items: list[Item], excess: int) -> list[Item]:
 
     If even that cannot make room, the items are left whole for the provider to judge.
     """
-    lengths = sorted(len(item.text) for item in items if not item.exact)
+    lengths = sorted((len(item.text) for item in items if not item.exact), reverse=True)
     allowed = sum(lengths) - excess
     if excess <= 0 or allowed < len(lengths) * len(_MARK) or not lengths:
         return items
-    while lengths[0] * len(lengths) <= allowed:
-        allowed -= lengths.pop(0)
+    while lengths[-1] * len(lengths) <= allowed:
+        allowed -= lengths.pop()
     most = allowed // len(lengths)
     return [
         item
@@ -30,11 +30,11 @@ def shortened(items: list[Item], excess: int) -> list[Item]:
 
 def split(text: str, most: int) -> list[str]:
     """Parts of about equal length and at most `most` characters, broken at a line or a word where one is near."""
-    parts = []
-    while len(text) > most:
-        aim = min(most, ceil(len(text) / ceil(len(text) / most)) * 11 // 10)
-        breaks = (text.rfind(mark, aim * 9 // 10, aim) + 1 for mark in ("\n", "。", " "))
-        end = next(filter(None, breaks), aim)
-        parts.append(text[:end])
-        text = text[end:]
-    return [*parts, text]
+    parts, start = [], 0
+    while (left := len(text) - start) > most:
+        aim = min(most, ceil(left / ceil(left / most)) * 11 // 10)
+        longest = text[start : start + aim]
+        breaks = (longest.rfind(mark, aim * 9 // 10) + 1 for mark in ("\n", "。", " "))
+        parts.append(longest[: next(filter(None, breaks), aim)])
+        start += len(parts[-1])
+    return [*parts, text[start:]]

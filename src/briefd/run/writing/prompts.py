@@ -70,5 +70,5 @@ def _tagged(tag: str, attributes: dict[str, str | None], text: str) -> str:
         if value
     }
     opening = "".join(f' {name}="{value}"' for name, value in quoted.items())
-    inside = re.sub(rf"<(?=\s*/?\s*{tag}\b)", "&lt;", text, flags=re.IGNORECASE)
+    inside = re.sub(rf"<(?=\s*+/?\s*+{tag}\b)", "&lt;", text, flags=re.IGNORECASE)
     return f"<{tag}{opening}>\n{inside}\n</{tag}>"
