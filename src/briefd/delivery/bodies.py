@@ -11,7 +11,7 @@ from briefd.reports.formats import Format
 
 _BODY_START = (re.compile(r"<body\b[^>]*>", re.IGNORECASE), re.compile(r"<html\b[^>]*>", re.IGNORECASE))
 _BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
-_CUT_LINK = re.compile(r"\(?https?://\S*\Z")
+_LINK = re.compile(r"\(?https?://\S*")
 
 
 def as_page(message: Outgoing) -> str | None:
@@ -47,4 +47,8 @@ def fitted(text: str, limit: int, size: Callable[[str], int], whole_at: str | No
     room = max(limit - size(note), 0)
     kept = text[: bisect_right(range(room + 1), room, key=lambda end: size(text[:end])) - 1]
     whole_lines = kept.rpartition("\n")[0]
-    return (whole_lines if len(whole_lines) > len(kept) * 0.7 else _CUT_LINK.sub("", kept)).rstrip() + note
+    return (whole_lines if len(whole_lines) > len(kept) * 0.7 else _without_cut_link(kept)).rstrip() + note
+
+
+def _without_cut_link(text: str) -> str:
+    return _LINK.sub(lambda link: "" if link.end() == len(text) else link[0], text)
