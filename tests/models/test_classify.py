@@ -252,3 +252,23 @@ def test_the_message_names_the_place_and_the_fix(said, fix):
     assert message.startswith('The model "mine" at https://example.org/v1 ')
     assert said in message
     assert fix in message
+
+
+@pytest.mark.parametrize("piece", ["1", "a", "_", "quotaid=", "insufficient", "models/"])
+def test_an_endless_code_does_not_hide_the_words(piece):
+    refusal = classify(400, {"error": {"message": "Invalid API key.", "code": piece * 1_000_000}})
+    assert refusal.kind is RefusalKind.AUTH
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<html>" + "<h1" * 1_000_000,
+        "<html><title>&#" + "1" * 5000,
+        "[" * 100_000,
+        "[" * 900 + "]" * 900,
+    ],
+    ids=len,
+)
+def test_an_odd_body_is_judged_by_its_status(body):
+    assert classify(503, body).kind is RefusalKind.OVERLOADED

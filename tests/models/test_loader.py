@@ -138,3 +138,8 @@ def test_a_refused_calls_path_is_known_only_where_it_is_whole(raw, path):
 def test_an_excerpt_is_the_first_120_and_the_last_80_characters():
     assert excerpt("a" * 120 + "b" * 500 + "c" * 80) == "a" * 120 + " … " + "c" * 80
     assert excerpt("a" * 200) == "a" * 200
+
+
+@pytest.mark.parametrize("opening", ["", "```"])
+def test_a_million_spaces_name_no_path(opening):
+    assert path_in(opening + " " * 1_000_000 + "x") is None

@@ -5,6 +5,8 @@ import re
 from enum import Enum, auto
 from typing import Any
 
+from briefd.models.providers.loose_json import is_too_deep
+
 _FENCE = re.compile(r"```[a-zA-Z]*\s*(.*?)(?:```)?", re.DOTALL)
 _TOKEN = re.compile(r"""\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[{}\[\]:,]|[\w.+-]+)""", re.DOTALL)
 _SKELETON_TOKEN = re.compile(r'"@\d+"|\S')
@@ -49,6 +51,8 @@ def _strict_object(text: str) -> dict[str, Any]:
     value = json.loads(text, object_pairs_hook=_without_rival_keys)
     if not isinstance(value, dict):
         raise ValueError("not an object")
+    if is_too_deep(value):
+        raise ValueError("nested too deeply")
     # Raises for NaN, infinities and half a surrogate pair, which no file or request can hold.
     json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     return value

@@ -4,7 +4,6 @@ Statuses mislead (no credit is a 400, a 402, a 403 or a 429), so the words come 
 """
 
 import html
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -15,11 +14,12 @@ from briefd.core import clock
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.models.errors import Refusal, RefusalKind
+from briefd.models.providers.loose_json import decoded
 
 # Patterns meet the error's words in lower case, without quotes or thousands separators. # captures a number.
 _CAP = r"(?:max_?(?:completion_?|output_?|new_?)?tokens|(?:output|completion) tokens?|max(?:imum)? tokens)"
 _OUTPUT_LIMIT = (
-    r"\d+ > #, which is the max",
+    r"\d > #, which is the max",
     r"(?:\[|between |from )[01](?: \(inclusive\))?(?:, ?| and | to |-)#",
     r"(?:at most|up to|less than or equal to|<=|(?:no|not|not be) (?:more|greater|larger|higher) than) ?#",
     r"(?:not exceed|less than|capped at|limited to|\.\.=?) ?#",
@@ -35,7 +35,7 @@ _OVERFLOW = (
 )
 _WINDOW = (
     r"n_ctx[:=] ?#",
-    r"\d+(?: tokens)? > #",
+    r"\d(?: tokens)? > #",
     r"# maximum context",
     r"(?:context.(?:length|window|size|limit)|(?:prompt|input|sequence) length)(?: is| of)?(?: only)?:? \(?#",
     r"max_model_len(?:=max_total_tokens)?\W{1,3}#",
@@ -52,26 +52,26 @@ _PROMPT = (
     r"(?:request|input|prompt)(?: length)? (?:\(|is |has )#",
     r"(?<!least )\b# (?:inputs? tokens|tokens from the input)",
 )
-_PROMPT_PART = r"(\d+) (?:in (?:the|your) (?:messages|functions|prompt|tools)|of \w+ input)"
+_PROMPT_PART = r"(\d{1,10}) (?:in (?:the|your) (?:messages|functions|prompt|tools)|of \w+ input)"
 _REQUESTED_OUTPUT = (
     r"# (?:tokens )?(?:in|for) the (?:completion|output)",
     r"# (?:output tokens|max_new_tokens)",
-    r"\d+ \+ # >",
+    r"\d \+ # >",
     rf"{_CAP}(?: is too large: |=)#",
 )
 _UNSUPPORTED = (
     r"with (\w+) (?:are|is) not supported",
     r"(?:unsupported|unknown|unrecogni[sz]ed|unexpected|extra)(?: request| keyword)? "
     r"(?:parameter|argument|field|name|value|key|propert)\w*(?: supplied|\(s\))?:? \[?([a-z_][\w.]*)",
-    r"([\w.]+):? extra (?:inputs|fields) (?:are )?not permitted",
+    r"(?<![\w.])([\w.]+):? extra (?:inputs|fields) (?:are )?not permitted",
     r"extra parameters \[(\w+)",
     r"(?:does not|doesnt) support (?:parameters?:? \[?|the )?(tools|\w+_\w+|temperature|stream|thinking)",
-    r"\b(tools|\w+_\w+|temperature|stream|thinking|store|include)(?: parameter| field)?:? "
+    r"\b(tools|(?>\w+?_)\w+|temperature|stream|thinking|store|include)(?: parameter| field)?:? "
     r"(?:is |are )?(?:not supported|unsupported|deprecated|not allowed|not permitted)",
     r"invalid (temperature|top_p)",
 )
 _NO_MONEY = (
-    r"insufficient.(?:\w+.)?(?:balance|credit|funds)|credit.balance|(?:more|of|no|enough|any) credits"
+    r"insufficient.(?:\w{1,40}.)?(?:balance|credit|funds)|credit.balance|(?:more|of|no|enough|any) credits"
     r"|balance (?:is )?(?:too low|insufficient|not enough|exhausted)|arrearage|overdue|recharge"
     r"|spend(?:ing)?.(?:limit|cap)|(?:hard|billing).limit|billing_(?:error|not_active)|payment.required"
     r"|usage limits?\b|budget.(?:has been )?exceeded|exceeded_current_quota|free.?tier.?only|余额|欠费"
@@ -93,7 +93,7 @@ _NO_MODEL = (
     r"(?:model|deployment)\b.{0,100}(?:not (?:be )?found|not exist|decommissioned|retired|no longer)"
     r"|model_not_(?:found|available|supported)|(?:unknown|invalid|no such|unsupported).model"
     r"|not a valid model|no endpoints found for|^model: \S|supported api model names|模型不存在"
-    r"|deploymentnotfound|models/\S+ is not found|model \S+ (?:has been|is) deprecated"
+    r"|deploymentnotfound|models/\S{1,200} is not found|model \S+ (?:has been|is) deprecated"
 )
 _FILTERED = (
     r"content.(?:filter|policy|management|moderation|exists risk)|data_?inspection|inappropriate|flagged"
@@ -156,7 +156,7 @@ def _allowance(error: _Error, provider: str) -> Refusal | None:
         too_large = error.refusal(RefusalKind.RATE_LIMIT)
         return replace(too_large, retryable=False, tpm_limit=limit, requested_total=requested)
     quota = error.refusal(RefusalKind.QUOTA)
-    if error.says(r"quotaid=\S*perday"):
+    if error.says(r"quotaid=\S{0,200}perday"):
         return replace(quota, quota_period="day")
     if error.status == 402 or (error.says(_NO_MONEY) and not error.says(r"rate.limit (?:reached|exceeded)")):
         return replace(quota, affordable_output=error.number("afford #"))
@@ -264,7 +264,7 @@ def _read(status: int, body: object) -> _Error:
     # Inside a 200, the status that was meant is often given as the code.
     codes = (int(value) for name, value in fields if name in _LABELS and re.fullmatch(r"[45]\d\d", value))
     said = ": ".join(dict.fromkeys(words)) or " ".join(labels) or (str(body) if body else "no reason given")
-    text = one_line(f"{said[:4000]} | {' '.join(labels)}").lower()
+    text = one_line(f"{said[:4000]} | {' '.join(labels)[:4000]}").lower()
     text = re.sub(r"[`'\"]|(?<=\d),(?=\d{3}\b)(?<!\[1,)", "", text)
     # Masked before it is shortened, or half a key could be left.
     return _Error(next(codes, 200) if status == 200 else status, one_line(mask(said), 500), text)
@@ -284,10 +284,7 @@ def _fields(name: str, value: object) -> Iterator[tuple[str, str]]:
             if key not in ("failed_generation", "choices", "delta", "flagged_input"):
                 yield from _fields(key.lower(), each)
     elif isinstance(value, str) and name in _WORDS:
-        try:
-            inner = json.loads(value)
-        except ValueError:
-            inner = None
+        inner = decoded(value)
         yield from (
             _fields(name, inner) if isinstance(inner, dict | list) else [(name, _without_markup(value))]
         )
@@ -299,5 +296,5 @@ def _without_markup(text: str) -> str:
     """A gateway's page comes down to its title: the rest is styles and advice for browsers."""
     if not re.match(r"\s*<(!doctype|html|head|body|h1)", text, re.IGNORECASE):
         return text
-    title = re.search(r"<(?:title|h1)[^>]*>([^<]+)", text, re.IGNORECASE)
+    title = re.search(r"<(?:title|h1)[^<>]*>([^<]{1,4000})", text, re.IGNORECASE)
     return f"it sent a web page, {html.unescape(title[1]).strip()!r}" if title else "it sent a web page"

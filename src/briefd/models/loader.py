@@ -10,7 +10,7 @@ from briefd.models.argument_repair import Shape, read_shape
 from briefd.models.ending import Ending, State
 
 _PATH = re.compile(
-    r"""\s*(?:```\w*\s*)?\{?\s*(?:"append"\s*:\s*\w+\s*,\s*)?"path"\s*:\s*"([^"\\]+)"\s*[,}]"""
+    r"""\s*+(?:```\w*\s*+)?\{?\s*(?:"append"\s*:\s*\w+\s*,\s*)?"path"\s*:\s*"([^"\\]+)"\s*[,}]"""
 )
 
 

@@ -193,6 +193,7 @@ def test_blank_lines_may_come_before_a_whole_reply(send):
     [
         ("<think>a\nb</think>\n\nNews", "News"),
         ("\n<think>a `b</think>One <think>c</think>two", "One two"),
+        (" <think>a</think>News", "News"),
         ("<think>cut short", ""),
         ("News.\n<think> cut short", "News.\n"),
         ("opened by the template</think>\nNews", "News"),
@@ -297,3 +298,14 @@ def test_a_failed_response_is_an_error(send):
     with pytest.raises(ProviderError) as raised:
         send(frames(failed), api_type="openai-responses")
     assert raised.value.refusal.kind == RefusalKind.OVERLOADED
+
+
+def test_endless_talk_of_thinking_stays():
+    talk = "Its <think> tags. " * 200_000
+    assert without_thinking(f"<think>a</think>{talk}") == talk
+
+
+def test_a_long_event_is_read_from_small_chunks():
+    parser = EventParser()
+    chunks = [b'data: {"a": "', *[b"x" * 100] * 200_000, b'"}\n']
+    assert [event for each in chunks for event in parser.feed(each)] == [{"a": "x" * 20_000_000}]

@@ -15,7 +15,7 @@ class GarbledEvent(Exception):
 class EventParser:
     def __init__(self) -> None:
         self.done = False
-        self._rest = b""
+        self._rest = bytearray()
         self._name = b""
         self._data = b""
         self._plain: list[bytes] = []
@@ -26,7 +26,11 @@ class EventParser:
         return b"\n".join(self._plain).strip().removeprefix(b"\xef\xbb\xbf")
 
     def feed(self, chunk: bytes) -> Iterator[Json]:
-        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        self._rest += chunk
+        if b"\n" not in chunk:
+            return
+        *lines, rest = bytes(self._rest).split(b"\n")
+        self._rest = bytearray(rest)
         for line in lines:
             field, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
             if field in (b"data", b"error"):

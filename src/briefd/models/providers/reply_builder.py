@@ -10,26 +10,27 @@ from briefd.models.messages import RawCall, Reply
 from briefd.models.providers.loose_json import Json
 
 # Code comes first so that it is passed over: a brief about models may well quote these tags.
-_THINKING = re.compile(
-    r"""(?P<code>```.*?```|`[^`\n]*`)
-    | <think>.*?</think>\s*
-    | (?:^[ \t]*<think>|<think>(?![ ,.])).*
-    | (?P<closing></think>\s*)""",
-    re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
+_CODE = r"(?P<code>```.*?```|`[^`\n]*`)"
+_CLOSED = re.compile(rf"{_CODE}|<think>.*?</think>\s*|(?P<closing></think>\s*)", re.DOTALL)
+_CUT_SHORT = re.compile(rf"{_CODE}|(?:^[ \t]*<think>|<think>(?![ ,.])).*", re.DOTALL | re.MULTILINE)
 
 
 def without_thinking(text: str) -> str:
     """Remove `<think>` blocks: closed, cut short, or opened by the chat template before the reply began."""
     if "think>" not in text:
         return text
-    kept, position = "", 0
-    for found in _THINKING.finditer(text):
-        kept += text[position : found.start()] + (found["code"] or "")
-        if found["closing"] or kept.isspace():
-            kept = ""
+    last_closing = text.rfind("</think>")
+    kept: list[str] = []
+    position = 0
+    # Past the last closing tag, each opening one would be followed to the end of the text in vain.
+    while found := (_CLOSED if position <= last_closing else _CUT_SHORT).search(text, position):
+        piece = text[position : found.start()] + (found["code"] or "")
+        if found.lastgroup == "closing":
+            kept.clear()
+        elif kept or piece.strip():
+            kept.append(piece)
         position = found.end()
-    return kept + text[position:]
+    return "".join(kept) + text[position:]
 
 
 def joined(pieces: list[str]) -> str:
