@@ -54,6 +54,7 @@ def test_a_broken_page_is_told_what_to_mend(text, problem):
         "<object></object>",
         "<embed>",
         "<svg><style><img onerror=go()></style></svg>",
+        "</html><svg><style><img onerror=go()>",
         '<meta http-equiv="refresh" content="0;url=javascript:go()">',
     ],
 )
@@ -92,3 +93,19 @@ def test_links_are_checked_only_against_known_ones():
     assert check(text) == []
     (found,) = check(text, known=KnownLinks())
     assert "https://made.example/9 and 2 more" in found
+
+
+@pytest.mark.parametrize("unclosed", ["<a ", "<!--", "<a b='>' ", "</", "<?"])
+def test_a_page_that_ends_in_a_loop_lacks_its_end(unclosed):
+    assert "lacks </html>" in check("<html><body>" + unclosed * (300_000 // len(unclosed)))[0]
+
+
+@pytest.mark.parametrize("times", [1, 19, 20, 100_000])
+def test_unclosed_comments_hide_no_script(times):
+    problems = check(page("x") + "<!-- " * times + "<img onerror=go()></html>")
+    assert "may not run scripts" in problems[-1]
+
+
+def test_a_character_reference_may_have_any_number_of_digits():
+    references = f"&#{'0' * 5000}65; &#{'1' * 5000};"
+    assert check(page(references), must_contain=["A \ufffd"]) == []

@@ -100,3 +100,13 @@ def test_what_leads_nowhere_needs_no_evidence():
         """<style>p { mask: url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>") }</style>"""
     )
     assert unknown_links(page, "a.html", KNOWN, markdown=False) == []
+
+
+def test_a_source_set_may_end_in_a_million_commas():
+    page = f'<img srcset="{MADE_UP} 1x{"," * 1_000_000}">'
+    assert unknown_links(page, "a.html", KNOWN, markdown=False) == [MADE_UP]
+
+
+def test_a_long_list_of_links_without_spaces_is_read_link_by_link():
+    text = "https://news.example/a........" * 6000 + MADE_UP
+    assert unknown_links(text, "a.txt", KNOWN, markdown=False) == [MADE_UP]

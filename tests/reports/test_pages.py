@@ -88,3 +88,10 @@ def test_a_json_digest_carries_its_gaps():
 def test_the_index_lists_the_newest_first():
     files = [("old #1.html", MORNING.replace(year=2026)), ("new.html", MORNING)]
     assert scan_html(render_index("News", files)).links == ["new.html", "old%20%231.html"]
+
+
+def test_short_rows_under_wide_headings_do_not_become_millions_of_cells():
+    table = "|h" * 250 + "\n" + "|-" * 250 + "\n" + "row\n" * 250 + "\n"
+    page = render_answer(table * 50, "a.html", HEADING)
+    assert page.count("<td>") == 50 * 1000
+    assert page.partition("<body")[2].count("row") == 50 * 250

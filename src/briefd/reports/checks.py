@@ -1,6 +1,5 @@
 """The checks that a report passes before it is published. Each problem tells the model how to mend it."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from briefd.config.task import Task
 from briefd.core.links import KnownLinks
 from briefd.core.text import one_line
 from briefd.reports.formats import Format
-from briefd.reports.html_scan import scan_html
+from briefd.reports.html_scan import scan_html, unescaped
 from briefd.reports.link_check import unknown_links
 
 __all__ = ["check_report", "unknown_links"]
@@ -76,7 +75,7 @@ def _refuse_constant(word: str) -> NoReturn:
 
 def _content_problems(text: str, subject: str, task: Task) -> Iterator[str]:
     for phrase in task.must_contain:
-        if phrase not in text and phrase not in html.unescape(text):
+        if phrase not in text and phrase not in unescaped(text):
             yield f'{subject} must contain "{phrase}". Add it, spelled exactly so.'
     if (length := len(text.strip())) < task.min_chars:
         yield f"{subject} has {length:,} characters and needs at least {task.min_chars:,}. Write more."

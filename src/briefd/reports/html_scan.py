@@ -23,9 +23,12 @@ _FRAMES = {"iframe", "frame"}
 _RAW_TEXT_TAGS = {"style", "script", "title", "textarea", "xmp", "iframe", "noembed", "noframes", "noscript"}
 # A browser leaves the `&reg` of `?a=1&region=2` alone, but Python's parser would decode it.
 _LONE_AMPERSAND = re.compile(r"&(?!#|\w+;)")
+# Eight digits are already past the last character, and Python raises at a number of thousands.
+_LONG_REFERENCE = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")
+_MOST_UNCLOSED = 20
 _SCRIPT_LINK = re.compile(r"(java|vb)script:|data:(text/html|application/xhtml)", re.IGNORECASE)
 _REFRESH = re.compile(r"""[\d.\s]*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
-_SRCSET = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
+_SRCSET = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,+|[^,]*)")
 _CSS_ESCAPE = re.compile(r"\\(?:([0-9a-f]{1,6})\s?|(.))", re.IGNORECASE)
 _CSS_LINK = re.compile(
     r"""(?:url\(|@import|image-set\()\s*(?:"([^"]*)"|'([^']*)')|url\(\s*([^\s)"']+)""", re.IGNORECASE
@@ -48,10 +51,18 @@ def scan_html(page: str) -> Scan:
     return scanner.found
 
 
+def unescaped(text: str) -> str:
+    return html.unescape(_with_short_references(text))
+
+
+def _with_short_references(text: str) -> str:
+    return _LONG_REFERENCE.sub(r"&#\1", text)
+
+
 def _parseable(page: str) -> str:
     """`page`, respelled so that Python's parser reads it as a browser does."""
     # `<![` makes some versions of the parser raise; to a browser it opens a comment, as `<!-[` does.
-    return _LONE_AMPERSAND.sub("&amp;", page).replace("<![", "<!-[")
+    return _LONE_AMPERSAND.sub("&amp;", _with_short_references(page)).replace("<![", "<!-[")
 
 
 class _Scanner(HTMLParser):
@@ -61,7 +72,21 @@ class _Scanner(HTMLParser):
         self.inert: list[str] = []
         self._inside: str | None = None
         self.feed(_parseable(page))
+        self._pass_unclosed()
+        if self.cdata_elem:
+            self.inert.append(self.rawdata)  # a <style> that never ends
         self.close()
+
+    def _pass_unclosed(self) -> None:
+        """Take a tag or comment that never ends as text. Each costs a search of all the rest, hence the limit."""
+        for _ in range(_MOST_UNCLOSED):
+            if self.cdata_elem or not self.rawdata.startswith("<"):
+                return
+            self.rawdata = self.rawdata.replace("<", "&lt;", 1)
+            self.feed("")
+        if ">" in self.rawdata:
+            self.found.scripts.append("unclosed tags or comments that could hide one")
+        self.rawdata = self.rawdata.replace("<", "&lt;")
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._inside = tag
@@ -82,7 +107,7 @@ class _Scanner(HTMLParser):
         if self._inside in _RAW_TEXT_TAGS:
             self.inert.append(data)
         if self._inside == "style":
-            self.found.links += _css_links(html.unescape(data))
+            self.found.links += _css_links(unescaped(data))
         elif self._inside != "script":
             self.found.texts.append(data)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from briefd.core.links import KnownLinks, find_links
 from briefd.reports.formats import Format
@@ -14,6 +15,8 @@ _BARE_START = re.compile(r"https?://", re.IGNORECASE)
 _UNBROKEN = re.compile(r'[^\s<>"]{1,2048}')
 # Where running text may take over from an address: a bracket, or punctuation and then no more address.
 _BARE_END = re.compile(r"(?=[.,;:!?'*_~-]{0,8}(?:$|[^\x00-\x7f]|[()\[\]{}|`\\]|https?://)|'s\b|,\w)")
+# An address may hold others, as an archive's does. More than this are a list without spaces.
+_MOST_IN_ONE = 8
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
@@ -49,11 +52,16 @@ def _unknown_in_prose(passage: str, known: KnownLinks) -> Iterator[str]:
     position = 0
     while start := _BARE_START.search(passage, position):
         stretch = _UNBROKEN.findall(passage, start.start(), start.start() + 2048)[0]
-        if link := _known_opening(stretch, known):
+        if link := _known_opening(_first_addresses(stretch), known):
             position = start.start() + len(link)
         else:
             yield from find_links(stretch)[:1]
             position = start.end()
+
+
+def _first_addresses(stretch: str) -> str:
+    one_too_many = next(islice(_BARE_START.finditer(stretch), _MOST_IN_ONE, None), None)
+    return stretch[: one_too_many.start()] if one_too_many else stretch
 
 
 def _known_opening(stretch: str, known: KnownLinks) -> str | None:

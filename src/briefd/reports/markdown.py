@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ _REMOTE_IMAGE = re.compile(r'<img src="((?!data:)[^"]*)" alt="([^"]*)"[^>]*>')
 _CJK_BOLD = re.compile(r"<code[^<]*|<[^>]*>|\*\*(?=[^*<\n]*[\u3000-\ud7af\uff00-\uffef])([^*<\n]+)\*\*")
 _OPENING_TITLE = re.compile(r"\s*<h1>(.*?)</h1>", re.DOTALL)
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
+# The cells that a table's short rows may be filled up with. markdown-it's own limit is 65,536.
+_MOST_MISSING_CELLS = 1000
 
 
 def to_html(markdown: str) -> str:
@@ -53,7 +56,7 @@ def _image_as_link(image: re.Match[str]) -> str:
 def _renderer() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("js-default")
+    return _prepared(MarkdownIt("js-default"))
 
 
 @cache
@@ -68,4 +71,11 @@ def _link_reader(raw_html: bool) -> MarkdownIt:
             return link
 
     # Emphasis would split an address such as https://example.org/__init__.py.
-    return Verbatim("js-default", {"html": raw_html}).disable(["emphasis", "strikethrough"])
+    return _prepared(Verbatim("js-default", {"html": raw_html}).disable(["emphasis", "strikethrough"]))
+
+
+def _prepared(parser: MarkdownIt) -> MarkdownIt:
+    vars(import_module("markdown_it.rules_block.table"))["MAX_AUTOCOMPLETED_CELLS"] = _MOST_MISSING_CELLS
+    # It gathers its rules at first use, and a second thread would meanwhile find only some of them.
+    parser.render("text")
+    return parser
