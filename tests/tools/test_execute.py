@@ -71,3 +71,12 @@ def test_a_crash_becomes_a_result():
 def test_a_full_disk_ends_the_run():
     with pytest.raises(StorageError):
         execute(GOOD, raising(StorageError("state", "No space left on device")))
+
+
+@pytest.mark.parametrize(
+    ("text", "told"), [("aaa", "aaa"), ("b", "does not match"), ("a" * 60 + "!", "takes too long")]
+)
+def test_a_pattern_in_a_schema_is_checked_within_a_time_limit(text, told):
+    schema = {"properties": {"text": {"pattern": "^(a|aa)+$"}}}
+    allowed = {"tool": Tool("tool", "", schema, echo)}
+    assert told in asyncio.run(safe_execute(allowed, "tool", {"text": text}, room=100, chunk=1234)).text

@@ -1,6 +1,6 @@
 """What a tool is, and what it answers."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 from briefd.core.outcomes import Cause
 
 if TYPE_CHECKING:
+    from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
 Arguments = dict[str, Any]
+
+_PATTERN_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,26 @@ class Tool:
 
     @cached_property
     def validator(self) -> "Validator":
-        from jsonschema import Draft202012Validator
+        from jsonschema import Draft202012Validator, validators
         from referencing import Registry
 
+        kind: type[Validator] = validators.extend(Draft202012Validator, {"pattern": _check_pattern})  # type: ignore[no-untyped-call]
         # With an empty registry, a $ref in a server's schema is never fetched.
-        return Draft202012Validator(self.parameters, registry=Registry())
+        return kind(self.parameters, registry=Registry())
+
+
+def _check_pattern(
+    _: "Validator", pattern: str, value: object, schema: object
+) -> Iterator["ValidationError"]:
+    """A server's pattern can take hours over a model's text, and `re` has no time limit."""
+    import regex
+    from jsonschema import ValidationError
+
+    try:
+        if isinstance(value, str) and not regex.search(pattern, value, timeout=_PATTERN_SECONDS):
+            yield ValidationError(f"{value!r} does not match {pattern!r}")
+    except TimeoutError:
+        yield ValidationError(f"matching it against {pattern!r} takes too long")
 
 
 def reaches_outside(name: str) -> bool:
