@@ -17,6 +17,7 @@ from briefd.core.gaps import Gap
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import CallStatus, Cause
 from briefd.core.text import safe_name
+from briefd.core.threads import in_thread
 from briefd.models.budget import size_of_messages, size_of_tools
 from briefd.models.compaction import KEPT_CHARACTERS, compacted, last_turn
 from briefd.models.messages import Request
@@ -39,7 +40,7 @@ class Assignment:
     system: str
     # The prompt within so many characters, and what it lacks for that.
     prompt: Callable[[int], tuple[str, list[Gap]]]
-    # The problems with a finished text.
+    # The problems with a finished text. It is called in a thread.
     check: Callable[[str], list[str]]
     # What messages call the text. With `is_file` it is that file, and otherwise the final answer.
     output: str = "The answer"
@@ -84,7 +85,7 @@ class Conversation:
             elif state.nothing_new is not None:
                 return None
             elif state.is_final:
-                if (text := self._checked()) is not None:
+                if (text := await self._checked()) is not None:
                     return text
             elif state.idle >= MOST_IDLE_REPLIES:
                 message = " ".join(["Three replies in a row got nowhere.", *state.problems])
@@ -220,7 +221,7 @@ class Conversation:
     def _key(self, call_id: str) -> CallKey:
         return CallKey(self.ledger.run.id, self.session, self.transcript.step, call_id)
 
-    def _checked(self) -> str | None:
+    async def _checked(self) -> str | None:
         """The finished text if it passes its checks. If not, it goes back to the model."""
         state = self.transcript
         text = self.tools.text_of(state.output) if self.assignment.is_file else state.answer
@@ -228,7 +229,7 @@ class Conversation:
             f"A write to {path} did not happen, and no good one followed." for path in state.unmended_writes
         ]
         problems += (
-            self.assignment.check(text)
+            await in_thread(self.assignment.check, text)
             if text.strip()
             else [f"{state.output} has not been written, or is blank."]
         )

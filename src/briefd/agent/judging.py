@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from briefd.agent import prompts
@@ -12,6 +14,9 @@ from briefd.models.ending import CLEAN, Ending, State
 from briefd.models.loader import Loaded, as_text, excerpt, load_arguments, path_in
 from briefd.models.messages import RawCall
 from briefd.tools.toolbox import Toolbox, wire_name
+
+# In paragraphs. Each length up to this is tried, and a model that loops writes a great many.
+_LONGEST_REPEATED_END = 1000
 
 
 def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: int) -> list[JudgedCall]:
@@ -69,8 +74,10 @@ def _unrepeated(text: str, kept: str) -> str:
     if not kept:
         return text
     old, new = kept.rstrip("\n").split("\n\n"), text.lstrip("\n").split("\n\n")
-    overlaps = (size for size in range(len(old), 0, -1) if new[:size] in (old[-size:], old[:size]))
-    return "\n\n".join(new[next(overlaps, 0) :])
+    repeated_start = len(list(takewhile(bool, map(eq, old, new))))
+    sizes = range(min(len(old), _LONGEST_REPEATED_END), repeated_start, -1)
+    repeated = next((size for size in sizes if new[:size] == old[-size:]), repeated_start)
+    return "\n\n".join(new[repeated:])
 
 
 def _own_id(given: str, taken: list[str], step: int) -> str:

@@ -5,6 +5,7 @@ from briefd.core.gap_words import HEADLINES_LABEL, describe_missing_summary
 from briefd.core.gaps import Gap, HeadlinesOnly
 from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import Cause
+from briefd.core.threads import in_thread
 from briefd.reports.checks import check_report
 from briefd.reports.pages import DigestItem, Heading, render_digest
 from briefd.run.job import Job
@@ -13,13 +14,13 @@ from briefd.run.writing.each import Answer
 from briefd.run.writing.session import Session
 
 
-def write_digest(session: Session, items: list[Item], answers: list[Answer], gaps: list[Gap]) -> Draft:
+async def write_digest(session: Session, items: list[Item], answers: list[Answer], gaps: list[Gap]) -> Draft:
     task, shown = session.job.task, list(map(_shown, items, answers))
     # briefd lays it out, so only what the task asks of its words is left to check.
     words = "\n".join([task.title, *(f"{item.title}\n{item.summary or ''}" for item in shown)])
     if problems := check_report(words, "digest.txt", task, None, markdown=False):
         raise Failure(Cause.REPORT_INVALID, f"The digest failed its checks: {' '.join(problems)}")
-    return Draft(render_digest(shown, session.job.output, session.heading(gaps)), gaps)
+    return Draft(await in_thread(render_digest, shown, session.job.output, session.heading(gaps)), gaps)
 
 
 def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:

@@ -9,6 +9,7 @@ from briefd.audit.runs import last_run
 from briefd.core.gaps import Gap, ItemsShortened
 from briefd.core.items import Item
 from briefd.core.outcomes import GOOD
+from briefd.core.threads import in_thread
 from briefd.models.budget import chunk_size
 from briefd.reports.checks import check_report
 from briefd.reports.pages import render_answer, with_gaps_on_top
@@ -45,7 +46,7 @@ async def follow_instruction(session: Session, items: list[Item], gaps: list[Gap
     all_gaps = [*gaps, *transcript.gaps]
     if not task.writes_file:
         text = with_gaps_on_top(text, job.output, all_gaps)
-        text = render_answer(text, job.output, session.heading(all_gaps))
+        text = await in_thread(render_answer, text, job.output, session.heading(all_gaps))
     return Draft(text, all_gaps, transcript.notes)
 
 

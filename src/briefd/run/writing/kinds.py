@@ -18,7 +18,7 @@ async def write_in(session: Session, gathered: Gathered) -> Draft | NothingNew:
     answers = await EachItem(session).answer_all(items)
     gaps = [*gathered.gaps, *unanswered(answers)]
     if not task.instruction:
-        return write_digest(session, items, answers, gaps)
+        return await write_digest(session, items, answers, gaps)
 
     pairs = zip(items, answers, strict=True)
     summaries = [replace(item, text=answer.text or "(no summary)") for item, answer in pairs]
