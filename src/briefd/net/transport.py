@@ -1,6 +1,5 @@
 """Connecting to the very address that the guard has judged, or to the user's proxy."""
 
-import asyncio
 import socket
 import ssl
 from functools import cache
@@ -17,6 +16,7 @@ from httpx2 import (
     create_ssl_context,
 )
 
+from briefd.core.threads import in_thread
 from briefd.net import proxies
 from briefd.net.document import Unreadable
 from briefd.net.guard import AddressGuard
@@ -55,7 +55,8 @@ class GuardedTransport(AsyncBaseTransport):
 
 
 async def _resolve(url: URL) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
+    # Not in the loop's few shared threads, which one task's dead names could all take.
+    found = await in_thread(socket.getaddrinfo, url.raw_host, None, type=socket.SOCK_STREAM)
     # IPv4 goes first, because a broken IPv6 route costs a timeout for each address.
     found.sort(key=lambda entry: entry[0] != socket.AF_INET)
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
