@@ -1,10 +1,12 @@
 import json
 import sys
+from importlib.resources import files
 
 import pytest
 
 from tests.run.shorthand import BAD_KEY, codes, feed, outcome, report
 from tests.support.provider import error, say
+from tests.support.site import rss
 
 DOWN = {"path": "absent/*.txt", "name": "Archive"}
 TABLE = "region,total\n" + "north,12345\n" * 3000
@@ -146,3 +148,20 @@ def test_headlines_go_out_when_every_model_has_failed(home, provider):
     run = home.run()
     assert outcome(run) == ("degraded", "auth")
     assert all(words in report(run) for words in ("Headlines only", "Story a", "https://example.org/a"))
+
+
+def test_a_broken_entry_fails_one_quiet_day(home):
+    home.write("a.xml", rss([{"title": "Old"}, {"title": "X"}]).replace("X", "&#xD800;"))
+    home.task(sources=[{"path": "a.xml", "exclude": "old"}])
+    assert [outcome(home.run()) for _ in range(2)] == [("failed", "sources_failed"), ("quiet", None)]
+
+
+def test_dates_are_read_in_a_machines_zone_that_has_no_name(home, provider, monkeypatch):
+    zone = home.write("localtime", files("tzdata").joinpath("zoneinfo/Asia/Tokyo").read_bytes())
+    monkeypatch.setenv("TZ", f":{zone}")
+    home.write("config/briefd.toml", 'default_model = "scripted"')
+    home.write("a.xml", rss([{"title": "One", "published": "2026-12-24 09:00"}]))
+    home.task(sources=[{"path": "a.xml"}])
+    provider.script(say("News."))
+    assert home.start("run", "brief").wait() == 0
+    assert "2026-12-24T00:00:00+00:00" in prompt(provider.requests[0])

@@ -62,10 +62,13 @@ def test_a_command(read):
     assert read({"command": [sys.executable, "-c", code]}).items[0].text == printed
 
 
-def test_a_wrong_label_is_a_gap_which_the_key_mends(read, site):
-    url = site.serve("/a", rss([{"title": HEADLINE}]).encode("gbk"))
+@pytest.mark.parametrize(("encoding", "label"), [("gbk", "utf-8"), ("utf-8", "iso-8859-1")])
+def test_a_wrong_label_is_a_gap_which_the_key_mends(read, site, encoding, label):
+    url = site.serve(
+        "/a", rss([{"title": HEADLINE}]).encode(encoding), content_type=f"text/xml; charset={label}"
+    )
     assert "Name its encoding on the source" in describe_gaps(read(url).gaps)[0]
-    mended = read({"url": url, "encoding": "gbk"})
+    mended = read({"url": url, "encoding": encoding})
     assert (mended.items[0].title, mended.gaps) == (HEADLINE, [])
 
 

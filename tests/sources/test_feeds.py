@@ -25,7 +25,7 @@ def test_atom_is_read_whatever_its_label(read, site, content_type):
     assert (first.title, first.url) == ("Tom & Jerry", f"{blog}/one")
     assert first.published == "2026-03-01T00:00:00+00:00"
     assert first.text == (
-        f"See [this]({blog}/two) too.\n\n![Cat]({site.url}/c%20d.png)\n\nAttached: {blog}/one.mp3"
+        f"Short\n\nSee [this]({blog}/two) too.\n\n![Cat]({site.url}/c%20d.png)\n\nAttached: {blog}/one.mp3"
     )
     assert first.links == [f"{blog}/one", f"{blog}/two", f"{site.url}/c%20d.png", f"{blog}/one.mp3"]
     assert (second.title, second.url, second.published) == ("Vec<T> in Rust", None, None)
@@ -213,3 +213,27 @@ def test_an_opml_file_is_no_news(read, tmp_path):
         '<?xml version="1.0"?><opml><body><outline xmlUrl="x"/></body></opml>'
     )
     assert "OPML file, which lists feeds" in read({"path": "feeds.xml"}).coverage[0].error
+
+
+def test_a_comment_that_is_never_closed_hides_no_entry(read, site):
+    feed = (
+        rss([*STORIES, {"title": "Story 3"}])
+        .replace("Story 1", "a <!-- b")
+        .replace("</rss>", "<!-- end --></rss>")
+    )
+    assert [item.title for item in read(site.serve("/a", feed)).items] == ["a <!-- b", "Story 2", "Story 3"]
+
+
+@pytest.mark.parametrize(
+    ("summary", "text"), [("Fixes a security hole.", "Fixes a security hole.\n\n"), ("Upgrade today […]", "")]
+)
+def test_a_summary_stays_unless_the_content_says_the_same(read, site, summary, text):
+    content = '<content:encoded><![CDATA[Upgrade today, as <a href="#note">noted</a>.]]></content:encoded>'
+    feed = one_entry(f"<link>https://example.org/a</link><description>{summary}</description>{content}")
+    (item,) = read(site.serve("/a", feed)).items
+    assert item.text == f"{text}Upgrade today, as [noted](https://example.org/a#note)."
+
+
+def test_a_bare_ampersand_leaves_a_link_as_it_is(read, site):
+    link = "https://example.org/?a=1&copy=2&reg=3"
+    assert read(site.serve("/a", one_entry(f"<link>{link}</link>"))).items[0].url == link

@@ -1,10 +1,15 @@
 """Which entries of a feed are new, given what the task has published from it."""
 
+from datetime import timedelta
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from briefd.audit.transitions import create_run
+from briefd.core.clock import now
 from briefd.core.items import digest
+from briefd.core.outcomes import Status, Trigger
 from briefd.sources.parsing.marks import Traits, feed_marks
 from briefd.sources.seen import mark_seen
 from tests.support.site import rss
@@ -40,6 +45,17 @@ def news(read, site):
             BARE | {"id": "now", "description": "Sun.", "published": TUESDAY},
         ),
         (BARE, BARE | {"title": "Firmware 3.2", "published": TUESDAY}),
+        (FIRST | {"published": MONDAY}, FIRST | {"published": TUESDAY, "title": "Firmware 3.2"}),
+        (
+            {"title": "Release 1", "description": "See the log."},
+            {"title": "Release 2", "description": "See the log."},
+        ),
+        (
+            FIRST | {"id": "1", "published": MONDAY},
+            FIRST | {"id": "1", "published": TUESDAY, "title": "Tender B", "link": f"{LINK}/b"},
+        ),
+        ({"title": "Backup done", "id": "1"}, {"title": "Backup done", "id": "2"}),
+        ({"title": "Flood", "id": "1", "link": LINK}, {"title": "Storm", "id": "1", "link": f"{LINK}/2"}),
         (FIRST | {"link": f"{LINK}#v1"}, FIRST | {"link": f"{LINK}#v2"}),
         (FIRST | {"link": f"{LINK}#id=1"}, FIRST | {"link": f"{LINK}#id=2"}),
         (FIRST | {"link": f"{LINK}#/post?id=1"}, FIRST | {"link": f"{LINK}#/post?id=2"}),
@@ -56,8 +72,17 @@ def test_a_new_entry_under_a_used_name_is_new_once(news, before, after, still_li
     [
         (FIRST, FIRST | {"title": "Retitled"}),
         (FIRST | {"id": "31"}, FIRST | {"id": "31", "title": "Retitled", "link": f"{LINK}/moved"}),
-        (FIRST | {"published": MONDAY}, FIRST | {"published": TUESDAY, "title": "Retitled"}),
+        (
+            FIRST | {"id": "31", "published": MONDAY},
+            FIRST | {"id": "31", "published": TUESDAY, "title": "Retitled"},
+        ),
+        (FIRST | {"published": MONDAY}, FIRST | {"published": TUESDAY}),
         (BARE, BARE | {"title": "Retitled"}),
+        (BARE, BARE | {"description": "Edited.", "published": "2026-12-21T09:00:00+01:00"}),
+        (
+            FIRST | {"description": "<p>Fixes.</p><p>The post A appeared first on Blog.</p>"},
+            FIRST | {"description": "<p>Fixes.</p><p>The post B appeared first on Blog.</p>", "title": "B"},
+        ),
         (FIRST | {"id": "31"}, FIRST | {"id": "31", "description": "Fixes the compass. 12 comments"}),
         (FIRST | {"id": "31"}, FIRST | {"id": "another scheme"}),
         (FIRST, FIRST | {"link": "http://EXAMPLE.org/downloads/?utm_term=x&ref=rss#xtor=RSS-1"}),
@@ -82,6 +107,19 @@ def test_another_feeds_copy_is_old_but_its_own_entry_under_that_link_is_not(news
     news(FIRST | {"id": "31"})
     assert news(FIRST | {"id": "7", "description": "Comments"}, path="/b") == []
     assert news(NEXT | {"id": "8"}, path="/b") == ["Firmware 3.2"]
+
+
+def test_two_feeds_entries_under_one_link_are_one_item_that_says_both(read, site):
+    (item,) = read(site.serve("/a", rss([FIRST])), {"url": site.serve("/b", rss([NEXT])), "name": "B"}).items
+    assert item.text == "Fixes the compass.\n\nAlso in B: Firmware 3.2\nAdds night mode."
+
+
+def test_a_copy_that_format_0001_knew_by_its_link_is_old(news, db):
+    mark_seen(db, "news", [digest("link", "example.org/downloads")])
+    create_run(db, "news", Trigger.SCHEDULE, status=Status.QUIET)
+    copy = FIRST | {"id": "7", "published": now() - timedelta(hours=1)}
+    assert [news(copy), news(copy)] == [[], []]
+    assert news(NEXT | {"id": "8", "published": now() - timedelta(hours=1)}) == ["Firmware 3.2"]
 
 
 def test_what_format_0001_remembered_is_old_and_hides_nothing_later(news, db, site):

@@ -14,7 +14,7 @@ def page(content: str) -> str:
     notice = '<div class="cookie-bar">We use cookies.<button>Accept</button></div>'
     return (
         f'<!doctype html><html><head><title>Harbour</title></head><body>{notice}<nav><a href="/">Home</a></nav>'
-        f"<main>{content}</main><aside>Most read</aside><footer>Visitors: 7</footer></body></html>"
+        f"<main>{content}</main><aside><a href=/top>Most read</a></aside><footer>Visitors: 7</footer></body></html>"
     )
 
 
@@ -69,6 +69,51 @@ def test_a_page_keeps_what_is_no_prose_and_loses_its_frame(text_of, content, tex
     assert not any(words in found for words in ("cookies", "Home", "Most read", "Visitors"))
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<div><h3>Pro</h3><footer>39 a month</footer></div><div><h3>Team plan</h3><footer>79 a month</footer></div>",
+        "<h3>Pro</h3><footer>$39 a month</footer>",
+        "<article>Kettle</article><aside>39 a month</aside>",
+        '<div class="has-cookie-banner"><p>We use cookies.</p><p>39 a month</p></div>',
+        '<h1>City</h1><div id="nav"><a href="/">Home</a><div><p>39 a month</p></div>',
+        '<h1>City</h1><nav><a href="/1">Parking permits now cost 39 a month</a></nav>',
+        '<h1>Notes</h1><section id="cookie-handling">We use signed cookies, at 39 a month.</section>',
+        "<header><input type=password></header><main>39 a month</main>",
+        '<script src="a.js"/><p>39 a month</p><script>x()</script>',
+        f"<main><article>{PROSE}</article><article><table><td class=share>39 a month</table></article></main>",
+        "Loading<noscript><p>39 a month</p></noscript>",
+    ],
+)
+def test_what_only_looks_like_the_frame_is_kept(text_of, body):
+    assert "39 a month" in text_of(f"<html><body><p>Harbour</p>{body}</body></html>")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("<h1>We value your privacy</h1><p>We and our partners use cookies.</p>", "asks for consent"),
+        ("<nav><a href=/>Home</a></nav><div id=root></div><script src=a.js></script>", "without its scripts"),
+        ("<div id=root>Loading...</div>", "without its scripts"),
+    ],
+)
+def test_a_page_with_nothing_behind_its_notice_is_down(read, site, body, message):
+    assert message in read(site.serve("/a", f"<html><title>Daily</title>{body}</html>")).coverage[0].error
+
+
+def test_a_login_form_among_links_is_down(read, site):
+    links = "".join(f'<li><a href="/help/{n}">Help with signing in, part {n}</a>' for n in range(12))
+    assert (
+        "login page"
+        in read(site.serve("/a", page(f"<input type=password><ul>{links}</ul>"))).coverage[0].error
+    )
+
+
+def test_a_page_that_grows_past_the_limit_as_text_is_down(read, site):
+    rows = f"<tr>{('<td rowspan=50>' + 'x' * 490) * 80}{'<tr>' * 49}" * 50
+    assert "limit of 20 MB" in read(site.serve("/a", page(f"<table>{rows}</table>"))).coverage[0].error
+
+
 def test_a_page_that_is_all_frame_is_kept(text_of):
     assert text_of('<html><base href="/docs/"><nav><a href="a">Guide</a></nav></html>') == "[Guide](/docs/a)"
 
@@ -109,6 +154,10 @@ def test_a_wall_leaves_the_summary_and_is_a_gap(read, site, title, words):
     text, gaps = article_of(read, site, f"<html><title>{title}</title><body><p>{words}</p></body></html>")
     assert text == SUMMARY
     assert "asks for consent" in gaps
+
+
+def test_an_article_about_cookies_is_no_wall(read, site):
+    assert article_of(read, site, page("<h1>Ferry news</h1><p>Cookies are now sold on board.</p>"))[1] == ""
 
 
 def test_a_page_that_says_something_else_never_replaces_the_summary(read, site):

@@ -1,6 +1,5 @@
 import asyncio
 import re
-from datetime import UTC
 
 import pytest
 
@@ -23,7 +22,7 @@ def call(tool: Tool, url: str, size: int = 10_000, **more) -> Output:
 
 
 def open_to(site: Site, *known: str) -> Tool:
-    return web_fetch(KnownLinks(known), Reach([site.host]), UTC)
+    return web_fetch(KnownLinks(known), Reach([site.host]), "UTC")
 
 
 def test_a_page_gives_its_text_and_its_links(site):
@@ -63,14 +62,14 @@ def test_a_known_link_is_fetched_as_it_was_given(site):
 def test_a_link_that_gained_data_is_not_fetched(site):
     url = site.serve("/a", "words")
     with pytest.raises(ToolError, match="not a link that this run was given"):
-        call(web_fetch(KnownLinks([url]), Reach(), UTC), f"{url}?notes=private")
+        call(web_fetch(KnownLinks([url]), Reach(), "UTC"), f"{url}?notes=private")
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"])
 def test_being_known_does_not_open_a_private_address(site, host):
     url = site.serve("/a", "words").replace("127.0.0.1", host)
     with pytest.raises(ToolError, match="private address"):
-        call(web_fetch(KnownLinks([url]), Reach(), UTC), url)
+        call(web_fetch(KnownLinks([url]), Reach(), "UTC"), url)
     assert site.requests == []
 
 

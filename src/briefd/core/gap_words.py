@@ -39,7 +39,7 @@ def describe_gap(gap: Gap) -> str:
         case TextGarbled():
             return (
                 f"{gap.source} has {counted(gap.characters, 'character')} that could not be read. "
-                'Name its encoding on the source, such as encoding = "windows-1252".'
+                'Name its encoding on the source, such as encoding = "utf-8" or "windows-1252".'
             )
         case ArticlesMissing():
             first = one_line(f"{gap.link}: {gap.reason}", 500)

@@ -9,8 +9,14 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 _STRUCK_TAGS = {"del", "s", "strike"}
-_STRUCK_LOOK = re.compile(r"line-through|strike-?through|(?:old|was)[-_]price|price[-_]+(?:old|was)", re.I)
-_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª®™©°*†‡$€£¥]+|\[.*")
+_STRUCK_LOOK = re.compile(
+    r"line-through|strike-?through|(?<![a-z])(?:old|was)[-_]price|price[-_]+(?:old|was)(?![a-z])",
+    re.IGNORECASE,
+)
+_HIDDEN_LOOK = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_ICONS = {"i", "em", "span", "div", "td"}
+_WHOLE_PRICE = re.compile(r"[$€£¥] ?[\d,]{1,12}$")
+_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª®™©°*†‡$€£¥]+|\[.*|[.,]\d+")
 _FORMULAS = {"msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mfrac": "{}/{}", "mroot": "{}^(1/{})"}
 _ONE_TERM = re.compile(r"[-+−]?\w+")
 _YEAR = re.compile(r"\d{4}")
@@ -31,7 +37,22 @@ def marked_up(node: "LexborNode", parts: list[str], before: str) -> str:
         return layout.replace_inside(text, f"~~{words}~~") if words and not words.startswith("~~") else text
     if tag != "ins" and (moment := layout.running(attributes.get("datetime") or "")):
         return _dated(text, moment)
-    return text
+    return _labelled(tag, attributes, text) if attributes else text
+
+
+def icon_label(svg: "LexborNode") -> str:
+    title = svg.css_first("title")
+    label = svg.attrs.get("aria-label") or (title.text() if title else "")
+    return f" {layout.running(label)} " if label else ""
+
+
+def _labelled(tag: str, attributes: dict[str, str | None], text: str) -> str:
+    """An icon, as on a status page, is its label. What is hidden may be a tab, so it is marked and stays."""
+    if not (words := layout.trimmed(text)):
+        label = attributes.get("aria-label") or attributes.get("title")
+        return f" {layout.running(label)} " if label and tag in _ICONS else text
+    is_hidden = "hidden" in attributes or _HIDDEN_LOOK.search(attributes.get("style") or "")
+    return layout.replace_inside(text, f"(hidden: {words})") if is_hidden else text
 
 
 def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
@@ -43,12 +64,16 @@ def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
         return True
     if not (touching.isascii() and previous.is_element_node):
         return False
+    if touching.isdecimal() and node.tag != previous.tag:
+        return True
     return node.attrs.get("class") != previous.attrs.get("class")
 
 
 def _raised_or_lowered(tag: str, words: str, before: str) -> str:
     if not words or _NEEDS_NO_CARET.fullmatch(words):
         return words if tag == "sup" or not words else f"_{words}"
+    if tag == "sup" and len(words) == 2 and words.isdecimal() and _WHOLE_PRICE.search(before[-20:]):
+        return f".{words}"
     if tag == "sup":
         return f"^{_grouped(words)}"
     is_chemistry = words.isdecimal() and before[-1:].isalpha()  # CO2 is found by that spelling.

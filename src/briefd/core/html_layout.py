@@ -11,7 +11,7 @@ _FROM_KEPT = str.maketrans({kept: blank for blank, kept in _KEPT_BLANKS.items()}
 _RESERVED = re.compile("[\x00-\x05]")
 _SPACES = re.compile(r"[\s\x00-\x05]{2,}|[^\S ]|[\x00-\x05]")
 _GAP = re.compile(f"[{_BLANK}]{{2,}}|[{_BLANK[1:]}]")
-# With more than this in a cell, the table lays out a page.
+# With more than this in a cell, or another table, the table lays out a page.
 _LONGEST_CELL = 500
 _WIDEST_SPAN = 50
 
@@ -59,7 +59,7 @@ class Table:
 
     def add_cell(self, text: str, columns: int, rows: int) -> None:
         self._take_hanging()
-        is_data = len(text) <= _LONGEST_CELL
+        is_data = len(text) <= _LONGEST_CELL and " | " not in text
         text = flattened(text, "; ") if is_data else text
         for cell in [text, *[""] * (min(columns, _WIDEST_SPAN) - 1)]:
             self._hanging[len(self._row)] = [cell if is_data else ""] * (min(rows, _WIDEST_SPAN) - 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from briefd.core import html_layout as layout
-from briefd.core.html_inline import marked_up, needs_a_space
+from briefd.core.html_inline import icon_label, marked_up, needs_a_space
 from briefd.core.html_layout import BREAK, LINE, PARAGRAPH, Table
 from briefd.core.links import absolute, text_without_tracking, without_tracking
 from briefd.core.markup import escape_bare_brackets
@@ -13,9 +13,7 @@ from briefd.core.markup import escape_bare_brackets
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_UNSEEN = frozenset(
-    {"-comment", "script", "style", "template", "title", "svg", "annotation", "annotation-xml"}
-)
+_UNSEEN = frozenset({"-comment", "script", "style", "template", "title", "annotation", "annotation-xml"})
 _PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "dl", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _PARAGRAPHS |= {"article", "section", "figure"}
 _LINES = {
@@ -53,6 +51,8 @@ def parse_html(html: str) -> "LexborHTMLParser":
     """As a browser does, except that no text is taken for a tag."""
     from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+    if "<![CDATA[" in html:  # Feeds wrap text twice, and to a browser that is a comment.
+        html = html.replace("<![CDATA[", "").replace("]]>", "")
     html = escape_bare_brackets(html)
     # Outside a table, a browser runs cells together.
     if (first_cell := _ROW_OR_CELL.search(html)) and not _TABLE.search(html):
@@ -71,7 +71,11 @@ def node_text(node: "LexborNode | None", base: str) -> tuple[str, list[str]]:
 
 def html_text(html: str, base: str) -> tuple[str, list[str]]:
     if not _has_markup(html):
-        return text_without_tracking(layout.running(html).strip()), []
+        return text_without_tracking(layout.finished(BREAK.join(map(layout.running, html.split("\n"))))), []
+    if "\n" in html and "<" not in escape_bare_brackets(
+        html
+    ):  # It is plain text, whose lines mean something.
+        html = html.replace("\n", "<br>")
     return node_text(parse_html(html).body, base)
 
 
@@ -125,13 +129,15 @@ class _Writer:
             if tag == "-text":
                 spell = layout.preformatted if element.is_preformatted else layout.running
                 element.parts.append(spell(child.text_content or ""))
+            elif tag == "svg":
+                element.parts.append(icon_label(child))
             elif tag not in self._style.hidden:
                 table = Table() if tag == "table" else element.table
                 stack.append(_Open(child, child.first_child, element.is_preformatted or tag == "pre", table))
         return layout.finished("".join(stack[0].parts) + stack[0].table.end_row())
 
     def _append(self, element: _Open, parent: _Open) -> None:
-        before = parent.parts[-1] if parent.parts else ""
+        before = "".join(part[-20:] for part in parent.parts[-3:])
         inside = marked_up(element.node, element.parts, before)
         if text := self._laid_out(element, inside, parent):
             is_apart = not parent.is_preformatted and needs_a_space(element.node, before, text)
@@ -163,7 +169,7 @@ class _Writer:
         return text
 
     def _marker(self, item: "LexborNode", parent: _Open) -> str:
-        if parent.node.tag != "ol":
+        if parent.node.tag != "ol" or "reversed" in parent.node.attrs:
             return self._style.bullet
         parent.items = _number(
             item, "value", parent.items + 1 if parent.items else _number(parent.node, "start")

@@ -10,7 +10,7 @@ _URL = re.compile(
 _TRACKING = re.compile(
     r"(?:(?:utm|mtm|pk|ns)_(?:source|medium|campaign|mchannel)|utm_\w+|at_(?:medium|campaign)|mc_[ce]id|wt[._]mc(?:_id)?"
     r"|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id)|[gw]braid|igshid|_hs(?:enc|mi)|mkt_tok|ref_src|ocid|cmpid|ncid|smid|xtor|spm)="
-    r"|(?:ref|src|source|from|via|cmp)=(?:rss|atom|feed|newsletter)(?![a-z])",
+    r"|(?:ref|src|source|from|via|cmp)=(?:rss|atom|feed|newsletter)$|source=rss[-_]",
     re.IGNORECASE,
 )
 _BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')

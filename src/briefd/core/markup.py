@@ -5,14 +5,20 @@ import re
 # Their end tag may be left out, or is often lost when a summary is cut short.
 _NEED_NO_END = {
     *("html", "head", "body", "meta", "link", "base", "br", "hr", "img", "wbr", "col", "colgroup"),
+    *("input", "source", "track", "area", "embed", "option"),
     *("p", "div", "span", "font", "strong", "em", "center", "blockquote", "figure", "h1", "h2", "h3", "h4"),
     *("ul", "ol", "li", "dl", "dt", "dd", "table", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }
+_HOLD_RAW_TEXT = {"script", "iframe", "textarea"}
+# As in "the <table> token".
+_MENTION = re.compile(r"\w <\w+>(?: \w|[,.])")
 _END_TAG = re.compile(r"</([^\W\d][\w:.-]*+)\s*+>")
+# One that is closed before the next opens.
+COMMENT = r"<!--(?:-?>|(?:[^<-]++|<(?!!--)|-(?!-!?>))*+--!?>)"
 _OPENER = re.compile(
-    r"""(?P<opaque><!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<![a-z]|<\?xml|</[^\W\d][^<>]*+>)
+    rf"""(?P<opaque><!\[CDATA\[.*?(?:\]\]>|\Z)|{COMMENT}|<![a-z]|<\?xml|</[^\W\d][^<>]*+>)
       | <(?P<name>[^\W\d][\w:.-]*+)
-        (?P<attributes>(?:[\s/](?:=\s*+(?:"[^"]*+"|'[^']*+')|[^<>])*+)?)>
+        (?P<attributes>(?:[\s/](?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')|=){{0,200}}+)?)>
       | <""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
@@ -25,7 +31,10 @@ def escape_bare_brackets(markup: str) -> str:
     parts, position = [], 0
     while found := _OPENER.search(markup, position):
         name = (found["name"] or "").lower()
-        if found["opaque"] or (name and _is_tag(name, found["attributes"], ended)):
+        if name in _HOLD_RAW_TEXT and found["attributes"].endswith("/"):  # as XHTML has it
+            parts += [markup[position : found.end()], f"</{name}>"]
+            position = found.end()
+        elif found["opaque"] or (name and _is_tag(found, ended)):
             end = _end_of_code(markup, name, found.end()) if name in ("script", "style") else found.end()
             parts.append(markup[position:end])
             position = end
@@ -35,13 +44,19 @@ def escape_bare_brackets(markup: str) -> str:
     return "".join([*parts, markup[position:]])
 
 
-def _is_tag(name: str, attributes: str, ended: set[str]) -> bool:
-    if _HAS_A_QUOTED_VALUE.search(attributes) or _OPENS_WITH_A_VALUE.match(attributes):
+def _is_tag(found: re.Match[str], ended: set[str]) -> bool:
+    name, attributes = found["name"], found["attributes"]
+    if _OPENS_WITH_A_VALUE.match(attributes):
         return True
-    words = attributes.removesuffix("/").split()
-    if len(name) == 1 and len(words) > 1:
+    words, has_a_value = attributes.removesuffix("/").split(), _HAS_A_QUOTED_VALUE.search(attributes)
+    if len(name) == 1 and len(words) > 1 and not has_a_value:
         return False  # such as "a<b and c>d"
-    return name in ended or name in _NEED_NO_END or (attributes.endswith("/") and not words)
+    is_a_type = len(name) > 2 and name.istitle() and not words  # such as "Option<Table>"
+    is_mentioned = name not in ("br", "hr", "p", "li") and _MENTION.match(
+        found.string, max(0, found.start() - 2)
+    )
+    needs_no_end = name.lower() in _NEED_NO_END and not (is_a_type or is_mentioned)
+    return name.lower() in ended or needs_no_end or (attributes.endswith("/") and not words)
 
 
 def _end_of_code(markup: str, name: str, start: int) -> int:

@@ -7,6 +7,7 @@ from briefd.audit.transitions import begin_attempt
 from briefd.core.clock import now
 from briefd.core.errors import Failure
 from briefd.core.gap_words import describe_gaps
+from briefd.core.gaps import EntriesUnreadable
 from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
 from briefd.core.text import counted
@@ -18,6 +19,7 @@ from briefd.run.publishing import publish, ready_to_publish
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.fallbacks import write_report
 from briefd.sources.gather import gather
+from briefd.sources.seen import mark_seen
 
 
 async def run_stages(job: Job) -> None:
@@ -53,11 +55,20 @@ async def _gather(job: Job) -> Gathered:
 
     gathered = await job.ledger.once(SourcesRead, read, lambda found: SourcesRead(**vars(found)))
     if gathered.failed:
-        raise Failure(Cause.SOURCES_FAILED, " ".join(describe_gaps(gathered.gaps)))
+        raise _unreadable(job, gathered)
     if gathered.coverage:
         items, sources = counted(len(gathered.items), "item"), counted(len(gathered.coverage), "source")
         logger.info("{} from {}", items, sources)
     return gathered
+
+
+def _unreadable(job: Job, gathered: Gathered) -> Failure:
+    """An entry that is broken stays so. It is not tried again, and its alert is not repeated every quiet day."""
+    is_lasting = all(isinstance(gap, EntriesUnreadable) for gap in gathered.gaps)
+    if is_lasting and job.run.is_real:
+        with job.ledger.write():
+            mark_seen(job.db, job.task.name, gathered.also_seen)
+    return Failure(Cause.SOURCES_FAILED, " ".join(describe_gaps(gathered.gaps)), passing=not is_lasting)
 
 
 async def _write(job: Job, gathered: Gathered) -> ReportReady:

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import replace
-from datetime import tzinfo
 
 from briefd.core.gaps import ArticlesMissing
 from briefd.core.items import Item
@@ -21,7 +20,7 @@ from briefd.sources.selection import Selection
 _AT_ONCE = 6
 
 
-async def read_link(request: Fetch, zone: tzinfo) -> Item:
+async def read_link(request: Fetch, zone: str | None) -> Item:
     """Whatever is there as one item, whose `url` is where the redirects ended."""
     document = (await fetch(request)).document
     return await Parser().call(parse_link, document, replace(_label(document), zone=zone))

@@ -15,11 +15,12 @@ from loguru import logger
 from briefd.core.secrets import mask
 from briefd.net.document import Unreadable
 from briefd.sources.lifeline import Lifeline
-from briefd.sources.parsing.answer import MOST_MEMORY, Answer
+from briefd.sources.parsing.answer import MOST_MEMORY, OUT_OF_MEMORY, Answer
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_COMMAND = (sys.executable, "-P", "-m", "briefd.sources.parsing")
 _SECONDS = 120
 _IDLE_SECONDS = 15
 # With two, a slow page leaves a run's other sources a way past it.
@@ -48,8 +49,7 @@ class _Process:
     def __init__(self) -> None:
         self._lifeline = Lifeline()
         try:
-            command = [sys.executable, "-P", "-m", "briefd.sources.parsing"]
-            self._child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
+            self._child = Popen(_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
         except OSError:
             self._lifeline.cut()
             raise
@@ -71,9 +71,12 @@ class _Process:
 
     def _exchange(self, call: bytes) -> Answer:
         assert self._child.stdin and self._child.stdout
-        self._child.stdin.write(call)
-        self._child.stdin.flush()
-        answer: Answer = pickle.load(self._child.stdout)
+        try:
+            self._child.stdin.write(call)
+            self._child.stdin.flush()
+            answer: Answer = pickle.load(self._child.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError) as error:
+            raise _died(self._child.wait()) from error
         return answer
 
     def _collect(self) -> None:
@@ -95,17 +98,22 @@ async def _ask(call: bytes) -> Answer:
         raise Unreadable(
             f"it takes more than {_SECONDS}s to parse. Use a smaller or simpler source."
         ) from None
-    except (EOFError, OSError, pickle.UnpicklingError) as error:
-        raise Unreadable(
-            f"its parser died, most likely at the limit of {MOST_MEMORY / 1e9:g} GB of memory. "
-            "Use a smaller or simpler source."
-        ) from error
     finally:
         if answer and not answer.traceback:
             _put_back(process)
         else:
             process.end()
     return answer
+
+
+def _died(code: int) -> Unreadable:
+    limit = f"the limit of {MOST_MEMORY / 1e9:g} GB of memory"
+    if code == OUT_OF_MEMORY:
+        return Unreadable(f"parsing it passes {limit}. Use a smaller or simpler source.")
+    return Unreadable(
+        f"its parser died with exit code {code}, perhaps at {limit}. Use a smaller or simpler source. "
+        f"If every source fails so, see what `{' '.join(_COMMAND)}` prints."
+    )
 
 
 def _take() -> _Process:

@@ -49,8 +49,11 @@ class Reading:
     def label(
         self, place: str, title: str, url: str | None = None, published: datetime | None = None
     ) -> Label:
-        zone = self.task.zone(self.settings)
-        return Label(self.name, place, title, url, published, zone, bool(self.source.only_new))
+        zone, source = self.task.timezone or self.settings.timezone, self.source
+        is_remembered = bool(source.only_new)
+        return Label(
+            self.name, place, title, url, published, zone, is_remembered, source.include, source.exclude
+        )
 
     def named(self, found: Found) -> Found:
         """A feed is called by its own title, unless the user has named it or the title repeats its token."""

@@ -1,9 +1,13 @@
 """What each task has already published."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from sqlalchemy import bindparam, select
 
+from briefd.audit.runs import last_run
+from briefd.core.items import Item
+from briefd.core.outcomes import GOOD
 from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.parsing.marks import replaced
 from briefd.store.database import Database
@@ -17,17 +21,24 @@ def remembered(db: Database, task_name: str, found: Found) -> set[str]:
     marks = [candidate.marks for candidate in found.entries + found.documents]
     keys = [*(key for each in marks for key in each.to_look_up), *(entry.key for entry in found.broken)]
     known = already_seen(db, task_name, keys)
-    former = (key for each in marks for key in each.format_0001 if key in known)
+    former = (key for each in marks for key in each.former if key in known)
     return known | already_seen(db, task_name, map(replaced, former))
 
 
-def carried_over(entries: Sequence[Candidate], known: set[str]) -> list[str]:
+def carry_over(db: Database, task_name: str, entries: Sequence[Candidate], known: set[str]) -> list[str]:
     """What to remember in place of format 0001's keys, which would hide every later entry under a reused link."""
     keys = []
     for entry in entries:
-        if entry.marks.are_in_format_0001(known):
-            keys += [*entry.item.keys, *(replaced(key) for key in entry.marks.format_0001 if key in known)]
+        former = [key for key in entry.marks.former if key in known and replaced(key) not in known]
+        if entry.marks.are_in_format_0001(known) or (former and _was_read_before(db, task_name, entry.item)):
+            keys += entry.item.keys
+        keys += map(replaced, former)
     return keys
+
+
+def _was_read_before(db: Database, task_name: str, entry: Item) -> bool:
+    run = last_run(db, task_name, *GOOD)
+    return bool(run and entry.published and datetime.fromisoformat(entry.published) < run.created_at)
 
 
 def already_seen(db: Database, task_name: str, keys: Iterable[str]) -> set[str]:

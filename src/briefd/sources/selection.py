@@ -1,6 +1,5 @@
 """Choosing among the items that the sources hold, and counting what is left out."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,10 +9,7 @@ from briefd.core.gaps import EntriesUnreadable, Gap, TextGarbled
 from briefd.core.items import Coverage, Item, LeftOut
 from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.reading import Reading
-from briefd.sources.seen import carried_over
-
-_LINK = re.compile(r"https?://[!-~]+")
-_SHORTEST_STEM = 4
+from briefd.sources.seen import carry_over
 
 
 @dataclass
@@ -55,19 +51,16 @@ def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
         reading, found.title or reading.name, found.entries + found.documents, too_old, found.gaps
     )
     chosen.wants_articles = source.full_text and bool(found.entries)
-    chosen.also_seen = carried_over(found.entries, seen)
+    chosen.also_seen = carry_over(reading.db, reading.task.name, found.entries, seen)
+    seen = seen.union(chosen.also_seen)
     if found.garbled:
         chosen.gaps.append(TextGarbled(chosen.name, found.garbled))
     if broken := [entry for entry in found.broken if entry.key not in seen]:
         chosen.gaps.append(EntriesUnreadable(chosen.name, len(broken), broken[0].reason))
         chosen.also_seen += [entry.key for entry in broken]
     chosen.drop(LeftOut.TOO_OLD, lambda each: _is_too_old(each.item, reading))
-    if source.include:
-        is_wanted = _mentions(source.include)
-        chosen.drop(LeftOut.NOT_INCLUDED, lambda each: not is_wanted(each.item))
-    if source.exclude:
-        is_unwanted = _mentions(source.exclude)
-        chosen.drop(LeftOut.EXCLUDED, lambda each: is_unwanted(each.item))
+    chosen.drop(LeftOut.NOT_INCLUDED, lambda each: each.unwanted is LeftOut.NOT_INCLUDED)
+    chosen.drop(LeftOut.EXCLUDED, lambda each: each.unwanted is LeftOut.EXCLUDED)
     chosen.drop(LeftOut.SEEN, lambda each: each.marks.are_in(seen))
     return chosen
 
@@ -88,22 +81,33 @@ def merge_and_limit(selections: Sequence[Selection]) -> None:
 @dataclass
 class _Story:
     marks: list[str]
-    keys: list[str]
+    copies: list[Item]
+
+    def told_by(self, first: Item) -> Item:
+        """It takes over the keys of the other copies, and what those under another title say."""
+        others = [copy for copy in self.copies if copy.title != first.title and copy.text != first.text]
+        also = (f"Also in {copy.source}: {copy.title}\n{copy.text}".strip() for copy in others)
+        return replace(
+            first,
+            text="\n\n".join([first.text, *also]).strip() if others else first.text,
+            links=list(dict.fromkeys(link for copy in (first, *others) for link in copy.links)),
+            keys=list(dict.fromkeys(key for copy in self.copies for key in copy.keys)),
+        )
 
 
 def _stories(candidates: list[Candidate]) -> dict[str, _Story]:
     """The story of each mark. Items that share a mark, even through a third, are one."""
     stories: dict[str, _Story] = {}
     for candidate in candidates:
-        story = _Story([], list(candidate.item.keys))
+        story = _Story([], [candidate.item])
         for mark in candidate.marks.shared_by_copies:
             if mark not in stories:
                 story.marks.append(mark)
                 stories[mark] = story
             elif stories[mark] is not story:
-                smaller, story = sorted((story, stories[mark]), key=lambda each: len(each.keys))
+                smaller, story = sorted((story, stories[mark]), key=lambda each: len(each.copies))
                 story.marks += smaller.marks
-                story.keys += smaller.keys
+                story.copies += smaller.copies
                 stories.update(dict.fromkeys(smaller.marks, story))
     return stories
 
@@ -120,22 +124,10 @@ def _first_copies(
         if story.marks[0] not in taken and story.marks[0] not in here:
             here.add(story.marks[0])
             first.append(
-                Candidate(replace(candidate.item, keys=list(dict.fromkeys(story.keys))), candidate.marks)
+                replace(candidate, item=story.told_by(candidate.item)) if len(story.copies) > 1 else candidate
             )
     return first
 
 
 def _is_too_old(item: Item, reading: Reading) -> bool:
     return item.published is not None and reading.is_too_old(datetime.fromisoformat(item.published))
-
-
-def _mentions(terms: Sequence[str]) -> Callable[[Item], bool]:
-    pattern = re.compile("|".join(map(_term_pattern, terms)), re.IGNORECASE)
-    return lambda item: bool(pattern.search(_LINK.sub("", f"{item.title}\n{item.text}")))
-
-
-def _term_pattern(term: str) -> str:
-    """So "sponsor" finds "Sponsored", "AI" finds neither "said" nor "air", and Chinese needs no spaces."""
-    start = "(?<![a-z0-9])" if re.match("[A-Za-z0-9]", term) else ""
-    end = "s?(?![a-z])" if len(term) < _SHORTEST_STEM and re.search("[A-Za-z]$", term) else ""
-    return start + r"\s+".join(map(re.escape, term.split())) + end

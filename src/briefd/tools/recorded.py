@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from datetime import UTC
 from typing import Any
 
 from briefd.audit.events import RecordedCall
@@ -43,7 +42,7 @@ def _stand_in(name: str, recording: list[RecordedCall]) -> Tool:
         from briefd.net.guard import Reach
         from briefd.tools.web import web_fetch
 
-        return replace(web_fetch(KnownLinks(), Reach(), UTC), run=run)
+        return replace(web_fetch(KnownLinks(), Reach(), None), run=run)
     # The ledger does not hold a server's schemas, so the model is shown the calls that have an answer.
     examples = one_line(json.dumps([call.arguments for call in recording], ensure_ascii=False), 900)
     properties: dict[str, Any] = {key: {} for call in recording for key in call.arguments}

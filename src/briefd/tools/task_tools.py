@@ -46,7 +46,7 @@ async def open_toolbox(
             from briefd.tools.web import web_fetch
 
             reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
-            tools.append(web_fetch(known, reach, task.zone(settings)))
+            tools.append(web_fetch(known, reach, task.timezone or settings.timezone))
         if remote := [name for name in task.tools if "." in name]:
             from briefd.tools.mcp import open_servers
 

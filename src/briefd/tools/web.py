@@ -1,7 +1,5 @@
 """`web_fetch`: a page, a PDF or a feed as text, a part at a time."""
 
-from datetime import tzinfo
-
 from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import Cause
@@ -15,7 +13,7 @@ _MORE = "\n\n[Characters {start} to {end} of {total}. For more, call again with 
 _GO_ON = "Go on without this page, and say in the report that it could not be read."
 
 
-def web_fetch(known: KnownLinks, reach: Reach, zone: tzinfo) -> Tool:
+def web_fetch(known: KnownLinks, reach: Reach, zone: str | None) -> Tool:
     # Later parts must come from the same text as the first, or the offsets would slip.
     pages: dict[str, Item] = {}
 

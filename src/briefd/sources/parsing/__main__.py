@@ -8,8 +8,10 @@ import traceback
 from contextlib import suppress
 from typing import BinaryIO
 
-from briefd.net.document import Unreadable
-from briefd.sources.parsing.answer import MOST_MEMORY, Answer
+from briefd.net.document import LARGEST, TooLarge, Unreadable
+from briefd.sources.parsing.answer import MOST_MEMORY, OUT_OF_MEMORY, Answer
+
+_LARGEST_ANSWER = 4 * LARGEST
 
 
 def main() -> None:
@@ -27,11 +29,14 @@ def main() -> None:
 def _answer(calls: BinaryIO) -> bytes:
     try:
         function, arguments = pickle.load(calls)
-        return pickle.dumps(Answer(function(*arguments)))
+        answer = pickle.dumps(Answer(function(*arguments)))
+        if len(answer) > _LARGEST_ANSWER:
+            raise TooLarge  # once its tables and links are spelled out
+        return answer
     except Unreadable as error:
         return pickle.dumps(Answer(refusal=str(error)))
     except MemoryError:
-        sys.exit(1)
+        sys.exit(OUT_OF_MEMORY)
     except Exception as error:  # noqa: BLE001
         refusal = (
             f"it cannot be parsed ({type(error).__name__}: {error}). If it is sound, please report that."

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 MOST_MEMORY = 1_000_000_000
+# The exit code of a process that has reached that.
+OUT_OF_MEMORY = 3
 
 
 @dataclass(frozen=True)

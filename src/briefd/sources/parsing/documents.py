@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from briefd.core.html_text import html_text
 from briefd.core.items import Item, digest
-from briefd.core.links import find_links
+from briefd.core.links import find_links, text_without_tracking
 from briefd.net.document import Document, Unreadable
 from briefd.sources.parsing import format_0001
 from briefd.sources.parsing.decoding import decode, garbled
@@ -16,9 +16,11 @@ from briefd.sources.parsing.kinds import DocumentKind, binary_kind, text_kind
 from briefd.sources.parsing.marks import Marks
 from briefd.sources.parsing.office import read_word_document, read_workbook
 from briefd.sources.parsing.outages import Expected
+from briefd.sources.parsing.overlap import combined
 from briefd.sources.parsing.page import read_page
+from briefd.sources.parsing.terms import unwanted
 from briefd.sources.parsing.text import Text, as_it_is, read_pdf, read_plain
-from briefd.sources.parsing.walls import in_place_of_summary
+from briefd.sources.parsing.walls import refuse_a_stand_in
 from briefd.sources.parsing.xml_feed import read_xml_feed
 
 _WORD = re.compile(r"(?m)^\d+\. |(\w+)")
@@ -29,22 +31,24 @@ def parse_document(document: Document, label: Label, expected: Expected | None =
     if expected:
         expected.require(kind)
     found = _parse(document, text, kind, label)
-    return replace(found, kind=kind, garbled=garbled(text, document))
+    return _filtered(replace(found, kind=kind, garbled=garbled(text, document) if text else 0), label)
 
 
 def parse_output(document: Document, label: Label) -> Found:
-    text = decode(document).replace("\r\n", "\n")
+    text = decode(document)
     if not text.strip():
         return Found()  # Like `git log` on a day without commits.
-    return replace(_whole(as_it_is(text, exact=True), label), garbled=garbled(text, document))
+    found = _whole(as_it_is(text.replace("\r\n", "\n"), exact=True), label)
+    return _filtered(replace(found, garbled=garbled(text, document)), label)
 
 
 def parse_report(name: str, content: str, label: Label) -> Found:
     if not name.lower().endswith((".html", ".htm")):
-        return _whole(as_it_is(content, exact=name.lower().endswith((".json", ".csv", ".tsv"))), label)
+        is_exact = name.lower().endswith((".json", ".csv", ".tsv"))
+        return _filtered(_whole(as_it_is(content, exact=is_exact), label), label)
     text, links = html_text(content, "")
     former = format_0001.text_of(content, "") if label.is_remembered else None
-    return _whole(Text(text, links + find_links(text)), label, former)
+    return _filtered(_whole(Text(text, links + find_links(text)), label, former), label)
 
 
 def parse_link(document: Document, label: Label) -> Item:
@@ -66,8 +70,17 @@ def parse_article(document: Document, label: Label, entry: Item) -> Item:
     else:
         article = parse_link(document, label)
     links = list(dict.fromkeys(entry.links + article.links))
-    text = in_place_of_summary(article.text, entry.title, entry.text)
-    return replace(entry, text=text, exact=article.exact, links=links)
+    refuse_a_stand_in(article.text, entry.title, entry.text)
+    return replace(entry, text=combined(entry.text, article.text), exact=article.exact, links=links)
+
+
+def _filtered(found: Found, label: Label) -> Found:
+    def judged(candidate: Candidate) -> Candidate:
+        return replace(candidate, unwanted=unwanted(candidate.item, label.include, label.exclude))
+
+    if not (label.include or label.exclude):
+        return found
+    return replace(found, entries=[*map(judged, found.entries)], documents=[*map(judged, found.documents)])
 
 
 def _identify(document: Document) -> tuple[str, DocumentKind]:
@@ -93,7 +106,9 @@ def _parse(document: Document, text: str, kind: DocumentKind, label: Label) -> F
         case DocumentKind.WORKBOOK:
             return _whole(as_it_is(read_workbook(document.body), exact=True), label)
         case DocumentKind.WORD:
-            return _whole(as_it_is(read_word_document(document.body), exact=False), label)
+            return _whole(
+                as_it_is(text_without_tracking(read_word_document(document.body)), exact=False), label
+            )
         case DocumentKind.OPML:
             raise Unreadable(
                 "it is an OPML file, which lists feeds and holds no news. "

@@ -1,7 +1,10 @@
 """A feed's entries, whatever its format, as items."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import reduce
+from html import escape
+from zoneinfo import ZoneInfo
 
 from briefd.core.html_text import html_text, html_words
 from briefd.core.items import Item
@@ -13,6 +16,7 @@ from briefd.sources.parsing.feed import Content, Entry, Feed
 from briefd.sources.parsing.format_0001 import entry_keys
 from briefd.sources.parsing.found import Candidate, Found, Label
 from briefd.sources.parsing.marks import Traits, feed_marks
+from briefd.sources.parsing.overlap import combined
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,12 @@ class _Written:
     def holds_anything(self) -> bool:
         return bool(self.title or self.text or self.entry.url or self.entry.attached)
 
-    @property
-    def traits(self) -> Traits:
+    def traits(self, date: datetime | None) -> Traits:
         entry = self.entry
-        return Traits(entry.id, entry.url or "", self.title, self.text, entry.published)
+        # A podcast's episode may have nothing of its own but its file.
+        link = entry.url or next(iter(entry.attached), "")
+        spelled = date.isoformat() if date else entry.published or entry.updated
+        return Traits(entry.id, link, self.title, self.text, spelled)
 
 
 def feed_items(feed: Feed, label: Label) -> Found:
@@ -40,29 +46,42 @@ def feed_items(feed: Feed, label: Label) -> Found:
         raise Unreadable(
             f"the feed is broken ({feed.broken[0].reason}). Try again later, or tell its publisher."
         )
-    entries, traits = [each.entry for each in written], [each.traits for each in written]
-    spelled = [entry.published for entry in entries] + [entry.updated for entry in entries]
-    dates = read_dates(spelled, label.zone)
+    entries = [each.entry for each in written]
+    dates = _dates(entries, label.zone)
+    traits = [each.traits(date) for each, date in zip(written, dates, strict=True)]
     marked = feed_marks(traits, label.place, feed.home_page)
     former_keys = entry_keys(entries, traits, label.place, feed.home_page)
     found = Found(title=one_line(_words(feed.title), 200), broken=feed.broken)
     for number, (keys, marks) in enumerate(marked):
-        marks.format_0001 = former_keys[number]
-        date = dates[number] or dates[len(entries) + number]
-        found.entries.append(Candidate(_item(written[number], label.source, date, keys), marks))
+        marks.format_0001, marks.link_in_format_0001 = former_keys[number]
+        found.entries.append(Candidate(_item(written[number], label.source, dates[number], keys), marks))
     return found
 
 
+def _dates(entries: list[Entry], zone: str | None) -> list[datetime | None]:
+    dates = read_dates([text for entry in entries for text in (entry.published, entry.updated)], _zone(zone))
+    return [published or updated for published, updated in zip(dates[::2], dates[1::2], strict=True)]
+
+
+def _zone(name: str | None) -> tzinfo:
+    if name:
+        return ZoneInfo(name)
+    from tzlocal import get_localzone
+
+    return get_localzone()
+
+
 def _write_out(entry: Entry) -> _Written:
-    texts = [_text(body) for body in entry.bodies]
-    longest = max((text for text, _ in texts), key=len, default="")
-    return _Written(entry, _words(entry.title), longest, [link for _, links in texts for link in links])
+    texts = [_text(body, entry.url) for body in entry.bodies if body.value]
+    text = reduce(combined, sorted((text for text, _ in texts), key=len) or [""])
+    return _Written(entry, _words(entry.title), text, [link for _, links in texts for link in links])
 
 
-def _text(body: Content) -> tuple[str, list[str]]:
-    return (
-        html_text(body.value, body.base) if body.is_html else (text_without_tracking(body.value.strip()), [])
-    )
+def _text(body: Content, url: str | None) -> tuple[str, list[str]]:
+    if not body.is_html:
+        return text_without_tracking(body.value.strip()), []
+    page = escape((url or "").partition("#")[0])
+    return html_text(body.value.replace('href="#', f'href="{page}#'), body.base)
 
 
 def _words(title: Content) -> str:

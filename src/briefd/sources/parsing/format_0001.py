@@ -28,8 +28,8 @@ _SHORTEST_ARTICLE = 300
 
 def entry_keys(
     entries: Sequence[Entry], traits: Sequence[Traits], place: str, home_page: str | None
-) -> list[list[str]]:
-    """An entry with an id is looked for by that alone, since its link may be a reused one."""
+) -> list[tuple[list[str], str | None]]:
+    """For each entry, the keys of its id or else its link. Beside an id, the key of the link comes apart."""
     stories = {(name, each.title, each.text) for each in traits for name in (each.id, each.link)}
     stories_by_name = Counter(name for name, _, _ in stories)
 
@@ -47,7 +47,14 @@ def entry_keys(
             texts |= {body.value.strip(), text_of(body.value, body.base)} - {""}
         return [digest(*parts, now.title, text) for text in texts]
 
-    return [keys(entry, now) for entry, now in zip(entries, traits, strict=True)]
+    def with_its_link(entry: Entry, now: Traits) -> tuple[list[str], str | None]:
+        if not (entry.id and entry.url) or entry.url == home_page or stories_by_name[entry.url] > 1:
+            return keys(entry, now), None
+        link = digest("link", _address(entry.url))
+        is_its_id = entry.id == entry.url
+        return ([*keys(entry, now), link], None) if is_its_id else (keys(entry, now), link)
+
+    return [with_its_link(entry, now) for entry, now in zip(entries, traits, strict=True)]
 
 
 def page_text(html: str, base: str) -> str:

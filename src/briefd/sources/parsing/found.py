@@ -1,10 +1,10 @@
 """What parsing is told, and what it gives."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 
 from briefd.core.gaps import Gap
-from briefd.core.items import Item
+from briefd.core.items import Item, LeftOut
 from briefd.sources.parsing.feed import BrokenEntry
 from briefd.sources.parsing.kinds import DocumentKind
 from briefd.sources.parsing.marks import Marks
@@ -21,16 +21,20 @@ class Label:
     title: str
     url: str | None = None
     published: datetime | None = None
-    # Of dates that name none.
-    zone: tzinfo = UTC
+    # The name of the zone for dates that name none. Without one it is the machine's, which may have no name.
+    zone: str | None = None
     # Whether a whole document counts as old once it has been published.
     is_remembered: bool = False
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Candidate:
     item: Item
     marks: Marks
+    # Set if `include` or `exclude` leaves it out.
+    unwanted: LeftOut | None = None
 
 
 @dataclass
@@ -52,5 +56,5 @@ class Found:
     title: str = ""
 
     def under_the_name(self, name: str) -> "Found":
-        entries = [Candidate(replace(each.item, source=name), each.marks) for each in self.entries]
+        entries = [replace(each, item=replace(each.item, source=name)) for each in self.entries]
         return replace(self, entries=entries, title=name)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from briefd.core.html_text import node_text, parse_html
@@ -9,29 +10,19 @@ from briefd.core.links import absolute, find_links
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.extraction import main_html
+from briefd.sources.parsing.frame import remove_the_frame
 from briefd.sources.parsing.text import Text
 from briefd.sources.parsing.walls import refuse_a_wall
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_CONTENT = "main, [role=main], article"
-# These frame a page, unless they are a part of its content or hold it.
-_FRAME = (
-    "nav, footer, [role=navigation], [role=contentinfo], [role=search], "
-    "#nav, #navbar, .navbar, #footer, .footer, .site-footer, .breadcrumb, .breadcrumbs"
-)
-_BESIDE_THE_CONTENT = "aside, [role=complementary], #sidebar, .sidebar"
-_COOKIE_NOTICES = (
-    "[id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], #onetrust-banner-sdk"
-)
-_ASKS_FOR_CONSENT = re.compile(
-    r"(?:use|uses|using|accept|allow)\W+(?:\w+\W+){0,2}cookies|cookies\W+(?:to|um)\b", re.I
-)
+_COMMENTS = ":is(#comments, .comments, .comment-list):not(td, th, :has(h1))"
 _AROUND_AN_ARTICLE = (
-    "nav, form, #comments, .comments, .comment-list, .related, .related-posts, .related-articles, "
-    ".share, .sharing, .share-buttons, .social-share, .newsletter, .advertisement, .ad, .ads"
+    ":is(nav, form, .related, .related-posts, .related-articles, .share, .sharing, .share-buttons, "
+    ".social-share, .newsletter, .advertisement, .ad, .ads):not(table *, :has(table))"
 )
+_WAITS_FOR_SCRIPTS = re.compile(r"(?:(?:loading|redirecting|please wait|加载中|正在加载)\W*)?", re.IGNORECASE)
 # With less prose than this, a page is a form, a notice or a list of links.
 _SHORTEST_ARTICLE = 300
 _SHORTEST_PHRASE = 20
@@ -44,30 +35,23 @@ def read_page(html: str, url: str, *, article_only: bool = False) -> Text:
     title = one_line(found.text(), 500) if (found := tree.css_first("title:not(svg *)")) else ""
     declared_base = found.attrs.get("href") if (found := tree.css_first("base[href]")) else None
     base = absolute(declared_base, url) or url
-    asks_for_password = tree.css_first("input[type=password i]") is not None
-    _remove_the_frame(tree)
+    content = tree.css_first("main, article") or tree.root
+    asks_for_password = bool(content and content.css_first("input[type=password i]"))
+    has_scripts = bool(tree.css_first("script, meta[http-equiv=refresh i]"))
+    remove_the_frame(tree)
     text, links = node_text(_article(tree, html, url) if article_only else tree.body, base)
-    if not text:
+    if not text and not has_scripts:
         text, links = node_text(parse_html(html).body, base)
     refuse_a_wall(title, text, asks_for_password)
-    if not text:
+    if _WAITS_FOR_SCRIPTS.fullmatch(text):
         raise Unreadable("the page has no text without its scripts. Look for a feed or an API of the site.")
     return Text(text, links + find_links(text), title)
 
 
-def _remove_the_frame(tree: "LexborHTMLParser") -> None:
-    frame = f"{_FRAME}, {_BESIDE_THE_CONTENT}" if tree.css_first(_CONTENT) else _FRAME
-    outside = tree.css(f":is({frame}):not(:is({_CONTENT}, section) *)")
-    notices = [
-        node for node in tree.css(_COOKIE_NOTICES) if _ASKS_FOR_CONSENT.search(node.text(separator=" "))
-    ]
-    for node in outside + notices:
-        if node.tag not in ("html", "body") and not node.css_first("main, [role=main], h1"):
-            node.decompose(recursive=False)
-
-
 def _article(tree: "LexborHTMLParser", html: str, url: str) -> "LexborNode | None":
     """The element around the prose that trafilatura finds, with whatever else it holds."""
+    for node in tree.css(_COMMENTS):
+        node.decompose(recursive=False)
     prose = "".join(parse_html(main_html(html, url)).text().split())
     if tree.body is None or len(prose) < _SHORTEST_ARTICLE:
         return tree.body
@@ -75,11 +59,18 @@ def _article(tree: "LexborHTMLParser", html: str, url: str) -> "LexborNode | Non
     if not (total := weights[tree.body.mem_id]):
         return tree.body
     holders = [node for node in tree.body.traverse() if weights[node.mem_id] > total * _NEARLY_ALL]
-    article = next((node for node in reversed(holders) if node.tag in ("main", "article")), holders[-1])
+    article = _widest_of_the_story(holders[::-1])
     for node in article.css(_AROUND_AN_ARTICLE):
         if not weights[node.mem_id]:
             node.decompose(recursive=False)
     return article
+
+
+def _widest_of_the_story(holders: list["LexborNode"]) -> "LexborNode":
+    """`holders` go from the inside out. A lead, a table or a later update may stand beside the prose."""
+    marked = (node for tag in ("main", "article") for node in holders if node.tag == tag)
+    headed = (node for node in holders[:3] if node.css_first("h1"))
+    return next(chain(marked, headed), holders[0])
 
 
 def _prose_held(body: "LexborNode", prose: str) -> Counter[int]:

@@ -9,7 +9,7 @@ from xml.sax import SAXException
 
 from briefd.core.items import digest
 from briefd.core.links import absolute, is_web_link
-from briefd.core.markup import escape_bare_brackets
+from briefd.core.markup import COMMENT, escape_bare_brackets
 from briefd.core.text import one_line
 from briefd.net.document import LARGEST, TooLarge, Unreadable
 from briefd.sources.parsing.feed import BrokenEntry, Content, Entry, Feed
@@ -17,9 +17,10 @@ from briefd.sources.parsing.feed import BrokenEntry, Content, Entry, Feed
 _CLOSING_TAG = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 # A section that is closed is passed over, since it may hold any text. One that is not must hide no entry.
 _ENTRY_TAG = re.compile(
-    r"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>|<!--.*?(?:-->|\Z)|(<(?:atom:)?(?:item|entry)[\s>])",
-    re.DOTALL,
+    r"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>"
+    rf"|{COMMENT}|(<(?:atom:)?(?:item|entry)[\s>])"
 )
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 _ENTITY = re.compile(r'<!ENTITY\s+\w+\s+"([^"]*)')
 # Within the size limit, tiny entries could still keep the parser busy for minutes.
 _MOST_ENTRIES = 50_000
@@ -40,7 +41,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
             return _feed(parsed.feed, parsed.entries, [], url)
     if not _is_whole(text):
         raise Unreadable(f"the feed is cut off before its end. {_ADVICE}")
-    text = escape_bare_brackets(text)
+    text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", escape_bare_brackets(text))
     try:
         parsed = _parse(text, count)
     except _Broken:

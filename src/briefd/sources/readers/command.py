@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL
+
+from loguru import logger
 
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
@@ -19,7 +21,7 @@ _STDOUT = 1
 _STDERR_KEPT = 8192
 _SECONDS_TO_DIE = 5
 # How long what a program has left running may be silent, before its output counts as complete.
-_SECONDS_OF_SILENCE = 3
+_SECONDS_OF_SILENCE = 5
 
 
 class _Pipes(asyncio.SubprocessProtocol):
@@ -54,6 +56,10 @@ class _Pipes(asyncio.SubprocessProtocol):
                 self._changed.clear()
                 async with asyncio.timeout(self._patience()):
                     await self._changed.wait()
+        if _STDOUT in self._open and self.exited.is_set():
+            logger.warning(
+                "A command has left a child behind that could still print. End its script with `wait`."
+            )
 
     def _patience(self) -> float | None:
         if not self.exited.is_set():
@@ -73,8 +79,9 @@ async def read_command(reading: Reading) -> Found:
 
 
 async def _run(command: Sequence[str], folder: Path, encoding: str | None) -> Document:
-    with Lifeline() as lifeline:
+    with ExitStack() as stack:
         try:
+            lifeline = stack.enter_context(Lifeline())
             process, output = await asyncio.get_running_loop().subprocess_exec(
                 _Pipes, *command, cwd=folder, stdin=DEVNULL, start_new_session=True
             )

@@ -65,7 +65,9 @@ def _shown(cell: Element) -> str:
     text = "\n".join(paragraphs)
     # A column that is too narrow shows ###.
     if text.strip("#"):
-        return text
+        # A format may show a negative number by its colour alone.
+        is_negative = cell.get(f"{_OFFICE}value", "").startswith("-") and re.search("[1-9]", text)
+        return f"-{text}" if is_negative and not re.search("[-−(]", text) else text
     text = _value(cell) or text
     formula = cell.get(f"{_TABLE}formula")
     if formula and not (text or paragraphs) and cell.get(f"{_OFFICE}string-value") is None:
