@@ -8,6 +8,7 @@ from briefd.core import html_layout as layout
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
+_PLAIN_TAGS = {"p", "b", "i", "strong", "em", "li", "br", "span", "div"}
 _STRUCK_TAGS = {"del", "s", "strike"}
 _STRUCK_LOOK = re.compile(
     r"line-through|strike-?through|(?<![a-z])(?:old|was)[-_]price|price[-_]+(?:old|was)(?![a-z])",
@@ -22,15 +23,18 @@ _ONE_TERM = re.compile(r"[-+−]?\w+")
 _YEAR = re.compile(r"\d{4}")
 
 
-def marked_up(node: "LexborNode", parts: list[str], before: str) -> str:
-    """The text of `node`, from that of its children. `before` is what precedes it."""
+def marked_up(node: "LexborNode", parts: list[str], preceding: list[str]) -> str:
+    """The text of `node`, from that of its children."""
     tag, attributes, text = node.tag or "", node.attributes, "".join(parts)
+    if tag in _PLAIN_TAGS and not attributes:
+        return text
     if tag in _FORMULAS:
         terms = [_grouped(term) for term in map(layout.flattened, parts) if term]
         return _FORMULAS[tag].format(*terms) if len(terms) == _FORMULAS[tag].count("{}") else text
     if tag == "msqrt":
         return "√" + _grouped(layout.flattened(text))
     if tag in ("sup", "sub"):
+        before = "".join(part[-20:] for part in preceding[-3:])
         return layout.replace_inside(text, _raised_or_lowered(tag, layout.flattened(text), before))
     if tag in _STRUCK_TAGS or (attributes and _looks_struck(attributes)):
         words = layout.trimmed(text)
@@ -72,7 +76,7 @@ def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
 def _raised_or_lowered(tag: str, words: str, before: str) -> str:
     if not words or _NEEDS_NO_CARET.fullmatch(words):
         return words if tag == "sup" or not words else f"_{words}"
-    if tag == "sup" and len(words) == 2 and words.isdecimal() and _WHOLE_PRICE.search(before[-20:]):
+    if tag == "sup" and len(words) == 2 and words.isdecimal() and _WHOLE_PRICE.search(before):
         return f".{words}"
     if tag == "sup":
         return f"^{_grouped(words)}"
@@ -85,7 +89,8 @@ def _grouped(term: str) -> str:
 
 
 def _looks_struck(attributes: dict[str, str | None]) -> bool:
-    return bool(_STRUCK_LOOK.search(f"{attributes.get('class')} {attributes.get('style')}"))
+    looks = (attributes.get("class"), attributes.get("style"))
+    return any(_STRUCK_LOOK.search(look) for look in looks if look)
 
 
 def _dated(text: str, moment: str) -> str:

@@ -10,14 +10,14 @@ _TO_KEPT = str.maketrans(_KEPT_BLANKS)
 _FROM_KEPT = str.maketrans({kept: blank for blank, kept in _KEPT_BLANKS.items()})
 _RESERVED = re.compile("[\x00-\x05]")
 _SPACES = re.compile(r"[\s\x00-\x05]{2,}|[^\S ]|[\x00-\x05]")
-_GAP = re.compile(f"[{_BLANK}]{{2,}}|[{_BLANK[1:]}]")
+_GAP = re.compile(f"[{_BLANK}](?:[{_BLANK}]+|(?<! ))")
 # With more than this in a cell, or another table, the table lays out a page.
 _LONGEST_CELL = 500
 _WIDEST_SPAN = 50
 
 
 def running(text: str) -> str:
-    return _SPACES.sub(" ", text)
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 def preformatted(text: str) -> str:
@@ -39,6 +39,8 @@ def replace_inside(text: str, inside: str) -> str:
 
 
 def finished(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     lines = _GAP.sub(_spelled_gap, text).translate(_FROM_KEPT).split("\n")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
 

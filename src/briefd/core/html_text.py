@@ -96,7 +96,7 @@ def _has_markup(html: str) -> bool:
     return "<" in html or "&" in html
 
 
-@dataclass
+@dataclass(slots=True)
 class _Open:
     """An element whose children are being written."""
 
@@ -137,8 +137,8 @@ class _Writer:
         return layout.finished("".join(stack[0].parts) + stack[0].table.end_row())
 
     def _append(self, element: _Open, parent: _Open) -> None:
-        before = "".join(part[-20:] for part in parent.parts[-3:])
-        inside = marked_up(element.node, element.parts, before)
+        inside = marked_up(element.node, element.parts, parent.parts)
+        before = parent.parts[-1] if parent.parts else ""
         if text := self._laid_out(element, inside, parent):
             is_apart = not parent.is_preformatted and needs_a_space(element.node, before, text)
             parent.parts.append(f" {text}" if is_apart else text)

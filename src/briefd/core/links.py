@@ -13,6 +13,8 @@ _TRACKING = re.compile(
     r"|(?:ref|src|source|from|via|cmp)=(?:rss|atom|feed|newsletter)$|source=rss[-_]",
     re.IGNORECASE,
 )
+# Nearly every link starts so, and splitting one is slow.
+_PLAIN_START = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?(?:/|\Z)")
 _BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')
 
 
@@ -23,6 +25,8 @@ def find_links(text: str) -> list[str]:
 
 
 def is_web_link(link: str) -> bool:
+    if _PLAIN_START.match(link):
+        return True
     try:
         parts = urlsplit(link)
     except ValueError:
@@ -35,7 +39,7 @@ def absolute(link: str | None, base: str) -> str | None:
     if not (link := (link or "").strip()):
         return None
     try:
-        link = link if link.startswith(("http://", "https://")) else urljoin(base, link)
+        link = link if link.startswith(("http://", "https://")) else _joined(base, link)
     except ValueError:
         return None
     return _BREAKS_A_LINK.sub(lambda found: quote(found[0]), link) if is_web_link(link) else None
@@ -87,6 +91,12 @@ class KnownLinks:
 
     def __contains__(self, link: str) -> bool:
         return canonical(link) in self._given
+
+
+def _joined(base: str, link: str) -> str:
+    is_a_plain_path = link[0] == "/" and link.isprintable() and "//" not in link and "/." not in link
+    origin = _PLAIN_START.match(base) if is_a_plain_path and link[-1] not in "?#;" else None
+    return origin[0].rstrip("/") + link if origin else urljoin(base, link)
 
 
 def _untracked(parameters: str) -> str:

@@ -22,6 +22,11 @@ _OPENER = re.compile(
       | <""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+# Most of any markup, passed over in one step.
+_PLAIN = re.compile(
+    r"(?:[^<]++|</[a-z]\w*+>|<(?:p|br|li)>"
+    r"""|<(?:a|img|p|div|span) (?:[\w-]++=(?:"[^"<]*+"|'[^'<]*+') ?)++/?>)*+"""
+)
 _OPENS_WITH_A_VALUE = re.compile(r"\s++[\w:@.-]++\s*+=")
 _HAS_A_QUOTED_VALUE = re.compile(r"""=\s*+["']""")
 
@@ -29,7 +34,7 @@ _HAS_A_QUOTED_VALUE = re.compile(r"""=\s*+["']""")
 def escape_bare_brackets(markup: str) -> str:
     ended = {name.lower() for name in _END_TAG.findall(markup)}
     parts, position = [], 0
-    while found := _OPENER.search(markup, position):
+    while found := _OPENER.match(markup, _after_the_plain(markup, position)):
         name = (found["name"] or "").lower()
         if name in _HOLD_RAW_TEXT and found["attributes"].endswith("/"):  # as XHTML has it
             parts += [markup[position : found.end()], f"</{name}>"]
@@ -44,9 +49,16 @@ def escape_bare_brackets(markup: str) -> str:
     return "".join([*parts, markup[position:]])
 
 
+def _after_the_plain(markup: str, start: int) -> int:
+    plain = _PLAIN.match(markup, start)
+    return plain.end() if plain else start
+
+
 def _is_tag(found: re.Match[str], ended: set[str]) -> bool:
     name, attributes = found["name"], found["attributes"]
     if _OPENS_WITH_A_VALUE.match(attributes):
+        return True
+    if not attributes and name in ended:
         return True
     words, has_a_value = attributes.removesuffix("/").split(), _HAS_A_QUOTED_VALUE.search(attributes)
     if len(name) == 1 and len(words) > 1 and not has_a_value:

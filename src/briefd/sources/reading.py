@@ -49,16 +49,26 @@ class Reading:
     def label(
         self, place: str, title: str, url: str | None = None, published: datetime | None = None
     ) -> Label:
-        zone, source = self.task.timezone or self.settings.timezone, self.source
-        is_remembered = bool(source.only_new)
+        source = self.source
         return Label(
-            self.name, place, title, url, published, zone, is_remembered, source.include, source.exclude
+            source=self.name,
+            place=place,
+            title=title,
+            url=url,
+            published=published,
+            zone=self.task.timezone or self.settings.timezone,
+            is_unnamed=not source.name,
+            is_remembered=bool(source.only_new),
+            include=source.include,
+            exclude=source.exclude,
         )
 
     def named(self, found: Found) -> Found:
-        """A feed is called by its own title, unless the user has named it or the title repeats its token."""
-        is_fit = found.title and not self.source.name and mask(found.title) == found.title
-        return found.under_the_name(found.title) if is_fit else replace(found, title="")
+        """A feed is called by its own title, unless that repeats its token."""
+        if mask(found.title) == found.title:
+            return found
+        entries = [replace(each, item=replace(each.item, source=self.name)) for each in found.entries]
+        return replace(found, entries=entries, title="")
 
     def is_too_old(self, moment: datetime) -> bool:
         return self.source.max_age is not None and self.started - moment > self.source.max_age

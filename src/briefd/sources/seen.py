@@ -18,9 +18,14 @@ _KEYS_PER_QUERY = 500
 
 def remembered(db: Database, task_name: str, found: Found) -> set[str]:
     """What the task remembers of what a source holds."""
+    if not db.row(select(seen.c.key).where(seen.c.task == task_name).limit(1)):
+        return set()
     marks = [candidate.marks for candidate in found.entries + found.documents]
+    # Most of a feed is old and unchanged, which any one mark shows.
+    known = already_seen(db, task_name, (key for each in marks for key in each.sure[:1]))
+    marks = [each for each in marks if known.isdisjoint(each.sure)]
     keys = [*(key for each in marks for key in each.to_look_up), *(entry.key for entry in found.broken)]
-    known = already_seen(db, task_name, keys)
+    known |= already_seen(db, task_name, keys)
     former = (key for each in marks for key in each.former if key in known)
     return known | already_seen(db, task_name, map(replaced, former))
 

@@ -51,10 +51,12 @@ def feed_items(feed: Feed, label: Label) -> Found:
     traits = [each.traits(date) for each, date in zip(written, dates, strict=True)]
     marked = feed_marks(traits, label.place, feed.home_page)
     former_keys = entry_keys(entries, traits, label.place, feed.home_page)
-    found = Found(title=one_line(_words(feed.title), 200), broken=feed.broken)
+    found = Found(title=one_line(_words(feed.title), 200) if label.is_unnamed else "", broken=feed.broken)
     for number, (keys, marks) in enumerate(marked):
         marks.format_0001, marks.link_in_format_0001 = former_keys[number]
-        found.entries.append(Candidate(_item(written[number], label.source, dates[number], keys), marks))
+        found.entries.append(
+            Candidate(_item(written[number], found.title or label.source, dates[number], keys), marks)
+        )
     return found
 
 

@@ -1,6 +1,6 @@
 """What parsing is told, and what it gives."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from briefd.core.gaps import Gap
@@ -23,6 +23,8 @@ class Label:
     published: datetime | None = None
     # The name of the zone for dates that name none. Without one it is the machine's, which may have no name.
     zone: str | None = None
+    # Whether a feed's own title replaces `source`.
+    is_unnamed: bool = False
     # Whether a whole document counts as old once it has been published.
     is_remembered: bool = False
     include: tuple[str, ...] = ()
@@ -54,7 +56,3 @@ class Found:
     garbled: int = 0
     # What a feed calls itself.
     title: str = ""
-
-    def under_the_name(self, name: str) -> "Found":
-        entries = [replace(each, item=replace(each.item, source=name)) for each in self.entries]
-        return replace(self, entries=entries, title=name)

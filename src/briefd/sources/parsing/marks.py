@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from briefd.core.items import digest
 from briefd.core.links import canonical, is_web_link, without_tracking
@@ -148,6 +148,7 @@ def _name(entry_id: str, place: str) -> str:
     return _address(entry_id) if is_web_link(entry_id) else f"{place} {entry_id}"
 
 
+@lru_cache(maxsize=64)  # An id is often the link.
 def _address(link: str) -> str:
     link = without_tracking(link)
-    return f"{canonical(link).partition('://')[2]}#{urlsplit(link).fragment}"
+    return f"{canonical(link).partition('://')[2]}#{link.partition('#')[2]}"

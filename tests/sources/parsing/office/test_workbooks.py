@@ -156,3 +156,10 @@ def test_built_in_chinese_dates_and_iso_dates_are_dates():
     assert (
         table(xlsx(cells, styles='<cellXfs><xf numFmtId="31"/></cellXfs>')) == "2026-12-01,2026-12-01 09:30"
     )
+
+
+def test_a_negative_number_that_ods_shows_only_in_red_keeps_its_sign():
+    cell = (
+        '<table:table-cell office:value-type="float" office:value="-5"><text:p>{}</text:p></table:table-cell>'
+    )
+    assert table(ods(f"<table:table-row>{cell.format(5)}{cell.format('(5)')}</table:table-row>")) == "-5,(5)"
