@@ -93,6 +93,7 @@ SpanOrOff = Annotated[
 ]
 Zone = Annotated[str, AfterValidator(_zone)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
+Language = str
 Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_number)]
 Positive = Annotated[int, Field(gt=0, lt=2**31), BeforeValidator(_number)]
 Dollars = Annotated[float, Field(ge=0), BeforeValidator(_number)]

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
@@ -19,6 +19,7 @@ from briefd.config.fields import (
     Encoding,
     FilePath,
     FilePaths,
+    Language,
     Positive,
     Secret,
     SecretAddress,
@@ -34,6 +35,8 @@ from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError
 from briefd.core.text import printable, suggestion
 
+_MOST_STORIES = 200
+_NEED_TOP = ("interests", "sections", "choosing_model", "remember_for")
 _PLACEHOLDERS = ("date", "time", "task")
 _UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
 _CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
@@ -81,6 +84,13 @@ class Task(Table):
     allow_hosts: Words = ()
     read_paths: FilePaths = ()
 
+    top: Annotated[Positive, Field(le=_MOST_STORIES)] | None = None
+    interests: str = ""
+    sections: Words = ()
+    choosing_model: str | None = None
+    remember_for: Span = timedelta(days=14)
+
+    language: Language | None = None
     output: str = "{date}.html"
     check_links: bool = True
     must_contain: Words = ()
@@ -119,11 +129,15 @@ class Task(Table):
 
     @model_validator(mode="after")
     def _can_make_a_report(self) -> Self:
-        if not (self.instruction or self.each or "").strip():
-            raise ValueError("give an instruction, or each, so that the model has something to do")
+        if not (self.top or (self.instruction or self.each or "").strip()):
+            raise ValueError("give an instruction, each or top, so that the model has something to do")
+        if self.top and not self.sources:
+            raise ValueError("top chooses among the sources' stories, so the task needs [[sources]]")
+        if not self.top and (unused := [key for key in _NEED_TOP if key in self.model_fields_set]):
+            raise ValueError(f"{unused[0]} is used to choose stories. Add top = 10, or remove it")
         if self.each and not self.sources:
             raise ValueError("each is asked once per source item, so the task needs [[sources]]")
-        if self.tools and not self.instruction:
+        if self.tools and not (self.instruction or self.top):
             raise ValueError("tools are used for an instruction. Add one, or remove tools")
         return self
 

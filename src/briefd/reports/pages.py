@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from functools import cache
 from itertools import groupby
@@ -36,6 +36,9 @@ class Heading:
     model: str | None
     gaps: list[Gap]
     label: str | None = None
+    language: str | None = None
+    # The names of the optional sources that are down.
+    footnotes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

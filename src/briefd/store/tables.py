@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Meta
 
 from briefd.store.columns import Moment, Prose, Sealed
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 # Alembic's table, which holds the format that a database has.
@@ -170,6 +170,28 @@ seen = Table(
     metadata,
     Column("task", Text, primary_key=True),
     Column("key", Text, primary_key=True),
+)
+
+# The stories that each task has told. Unlike a run, one is kept for the task's `remember_for`.
+stories = Table(
+    "stories",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("task", Text, nullable=False),
+    Column("told_at", Moment, nullable=False),
+    Column("story", Sealed, nullable=False),
+    Index("stories_task", "task", "told_at"),
+)
+
+# What briefd keeps about each of a task's sources between runs.
+sources = Table(
+    "sources",
+    metadata,
+    Column("task", Text, primary_key=True),
+    # A digest of its address, path or command.
+    Column("source", Text, primary_key=True),
+    Column("first_read_at", Moment),
+    Column("down_since", Moment),
 )
 
 token_rates = Table(

@@ -1,0 +1,27 @@
+"""Stories: the items about one event, and what was told of it. The database stores these."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Told:
+    """A story as a published report told it."""
+
+    at: datetime
+    headline: str
+    summary: str
+    # The title and the opening of each of its items, and their links.
+    texts: list[str]
+    links: list[str]
+
+
+@dataclass(frozen=True)
+class Story:
+    # Positions among the run's items. The first gives the headline.
+    items: list[int]
+    score: float
+    # What was last told of this event.
+    told: Told | None = None
+    # Whether it adds nothing to that.
+    is_repeat: bool = False

@@ -1,0 +1,1 @@
+"""Grouping, recall and ranking, as pure functions."""
