@@ -33,8 +33,6 @@ def adopt(home, name, site=None, feed=lambda number: []):
     for number, source in enumerate(task["sources"]):
         if "url" in source:
             source["url"] = site.serve(f"/{number}.xml", rss(feed(number)))
-    if "allow_hosts" in task:
-        task["allow_hosts"] = [site.host]
     home.task(name, **{"instruction": None, **task})
 
 
@@ -71,19 +69,33 @@ def test_the_settings_file_shows_every_key_with_its_default():
     assert [key for key in table if getattr(default, key) not in (getattr(shown, key), None, (), {})] == []
 
 
-def test_sample_brief_shows_its_eight_stories_every_time(home, provider):
+def test_sample_brief_tells_overlapping_outlets_once_every_time(home, provider):
     adopt(home, "sample-brief")
+    home.card(tags=["weak"], max_tokens=512, context_window=8192)
     provider.respond = lambda _: say("A short summary.")
 
     page = published(home, home.run("sample-brief"))
 
-    assert page.count("A short summary.") == page.count('href="https://example.org/invented/') == 8
-    assert "invented stories" in page
+    assert page.count("A short summary.") == len(provider.requests) == 6
+    assert "regatta" not in page
+    top = home.json("stories", "--run", "sample-brief")[0]
+    assert {item["source"] for item in top["items"]} == {"Invented news", "Imagined Post", "Fictional Wire"}
     assert home.run("sample-brief")["status"] == "succeeded"
 
 
-def test_daily_news_is_written_in_chunks_from_recent_stories(home, provider, site):
-    adopt(home, "daily-news", site, lambda number: [story(f"fresh-{number}"), story("stale", days_old=9)])
+def test_daily_news_needs_no_model_that_calls_tools(home, provider, site):
+    names = ["ferries", "glaciers", "compilers", "vaccines"]
+    adopt(home, "daily-news", site, lambda number: [story(names[number]), story("stale", days_old=9)])
+    home.card(tags=["weak"], supports_function_calling=False)
+    provider.respond = lambda _: say("A short summary.")
+
+    page = published(home, home.run("daily-news"))
+
+    assert all(f"https://example.org/{name}" in page for name in names) and "stale" not in page
+
+
+def test_front_page_is_written_in_chunks_from_recent_stories(home, provider, site):
+    adopt(home, "front-page", site, lambda number: [story(f"fresh-{number}"), story("stale", days_old=9)])
     chunks = [
         "<!doctype html><html><body>",
         '<a href="https://example.org/fresh-2">News</a>',
@@ -97,7 +109,7 @@ def test_daily_news_is_written_in_chunks_from_recent_stories(home, provider, sit
 
     provider.respond = respond
 
-    assert published(home, home.run("daily-news")) == "".join(chunks)
+    assert published(home, home.run("front-page")) == "".join(chunks)
     assert asked(provider.requests[0]).count("All about fresh-") == 3
     assert "stale" not in asked(provider.requests[0])
 
@@ -112,21 +124,17 @@ def test_daily_news_brings_headlines_when_the_model_fails(home, provider, site):
     assert "https://example.org/fresh-1" in home.reports("daily-news")[0].read_text(encoding="utf-8")
 
 
-def test_paper_digest_reads_the_paper_behind_an_abstract(home, provider, site):
+def test_paper_digest_chooses_by_interests(home, provider, site):
     papers = [
-        {"title": "Agents that check", "link": f"{site.url}/abs/1", "description": "Announce Type: new"},
-        {"title": "Agents revised", "link": f"{site.url}/abs/2", "description": "Announce Type: replace"},
         {"title": "Vowel shifts", "link": f"{site.url}/abs/3", "description": "Announce Type: new"},
+        {"title": "Agents revised", "link": f"{site.url}/abs/2", "description": "Announce Type: replace"},
+        {"title": "Reliable tool use", "link": f"{site.url}/abs/1", "description": "LLM agents that check."},
     ]
     adopt(home, "paper-digest", site, lambda _: papers)
-    provider.script(
-        calls(call("web_fetch", {"url": site.serve("/pdf/1", pdf("Errors fell by half"))})),
-        say(f"## [Agents that check]({site.url}/abs/1)\n\nErrors fell by half."),
-    )
+    provider.script(say("1"), say("Errors fell by half."))
 
     assert f'href="{site.url}/abs/1"' in published(home, home.run("paper-digest"))
-    assert re.findall(r"/abs/\d", asked(provider.requests[0])) == ["/abs/1"]
-    assert "Errors fell by half" in provider.requests[1].results[0]
+    assert "1. Reliable tool use\n2. Vowel shifts\n</headlines>" in asked(provider.requests[0])
 
 
 def test_release_watch_is_quiet_once_it_has_told_of_a_release(home, provider, site):

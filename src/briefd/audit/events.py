@@ -10,8 +10,9 @@ from enum import StrEnum
 from typing import Any, ClassVar, TypeVar
 
 from briefd.core.gaps import Gap
-from briefd.core.items import Gathered
+from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import CallStatus, Cause, CostLimit, Status
+from briefd.core.stories import Pick, Story, Told
 from briefd.core.usage import Usage
 
 
@@ -19,6 +20,9 @@ class EventKind(StrEnum):
     ATTEMPT = "attempt"
     RESUMED = "resumed"
     GATHERED = "gathered"
+    RANKED = "ranked"
+    CHOSEN = "chosen"
+    ARTICLES = "articles"
     SESSION = "session"
     ITEM = "item"
     PROMPT = "prompt"
@@ -96,6 +100,34 @@ class SourcesRead(Gathered):
 
 
 @dataclass(frozen=True)
+class StoriesRanked:
+    kind: ClassVar = EventKind.RANKED
+    # Best first.
+    stories: list[Story]
+    # The headlines that were told last.
+    recently_told: list[str]
+
+
+@dataclass(frozen=True)
+class StoriesChosen:
+    kind: ClassVar = EventKind.CHOSEN
+    picks: list[Pick]
+    # None where code's ranking stands.
+    model: str | None = None
+    # How many of the stories that model saw.
+    shown: int = 0
+
+
+@dataclass(frozen=True)
+class ArticlesRead:
+    """The items of the chosen stories, in their order, with `full_text` applied."""
+
+    kind: ClassVar = EventKind.ARTICLES
+    items: list[Item]
+    gaps: list[Gap]
+
+
+@dataclass(frozen=True)
 class SessionBegan:
     kind: ClassVar = EventKind.SESSION
     model: str
@@ -137,6 +169,9 @@ class ReportReady:
     seen: list[str]
     path: str | None = None
     sha256: str | None = None
+    told: list[Told] = field(default_factory=list)
+    # The picks that the writer left out, by position.
+    skipped: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -277,6 +312,9 @@ Payload = (
     AttemptBegan
     | Interrupted
     | SourcesRead
+    | StoriesRanked
+    | StoriesChosen
+    | ArticlesRead
     | SessionBegan
     | ItemAnswered
     | GaveUp
@@ -313,3 +351,9 @@ def latest_attempt(events: list[Event]) -> list[Event]:
     """The events from the start of the last attempt on; none if no attempt has begun."""
     starts = [position for position, event in enumerate(events) if isinstance(event.payload, AttemptBegan)]
     return events[starts[-1] :] if starts else []
+
+
+def since_the_last_read(events: list[Event]) -> list[Event]:
+    """A retry reads the sources afresh, and what was made of the earlier items no longer counts."""
+    reads = [position for position, event in enumerate(events) if isinstance(event.payload, SourcesRead)]
+    return events[reads[-1] :] if reads else []

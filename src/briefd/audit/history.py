@@ -22,6 +22,7 @@ from briefd.audit.events import (
     Replied,
     ReportReady,
     SourcesRead,
+    StoriesChosen,
     Warned,
     latest,
     payloads,
@@ -36,7 +37,7 @@ from briefd.store.database import AnyRow, Database
 from briefd.store.tables import events, runs
 
 _PAYLOADS: dict[EventKind, type[Payload]] = {payload.kind: payload for payload in get_args(Payload)}
-_PROGRESS = (SourcesRead, Replied, CallAnswered, ItemAnswered, AttemptFailed, ReportReady)
+_PROGRESS = (SourcesRead, StoriesChosen, Replied, CallAnswered, ItemAnswered, AttemptFailed, ReportReady)
 
 
 @dataclass(frozen=True)

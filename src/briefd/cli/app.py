@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
-from briefd.cli import database, history, installing, models, reviewing, running, serving, tasks
+from briefd.cli import database, history, installing, models, reviewing, running, serving, stories, tasks
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -43,6 +43,7 @@ app.command()(history.runs)
 app.command()(history.audit)
 app.command()(reviewing.transcript)
 app.command()(history.report)
+app.command()(stories.stories)
 app.command()(reviewing.costs)
 app.command()(reviewing.replay)
 app.command()(running.resend)

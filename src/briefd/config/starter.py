@@ -32,10 +32,13 @@ STARTER_FILES = (
     "config/custom_models.toml",
     "tasks/sample-brief.toml",
     "tasks/daily-news.toml",
+    "tasks/front-page.toml",
     "tasks/paper-digest.toml",
     "tasks/release-watch.toml",
     "tasks/weekly-sales.toml",
     "tasks/samples/news.xml",
+    "tasks/samples/post.xml",
+    "tasks/samples/wire.xml",
     "tasks/samples/sales.csv",
     "tasks/samples/sales.py",
 )
@@ -139,7 +142,7 @@ def _key_advice(home: Home, started: Started) -> Iterator[str]:
         yield f'To use {key.name}, have this line in {home.settings_file}: default_model = "{key.model}"'
     if not key and started.settings:
         yield (
-            "No key was found, and local-tiny is too weak for any task but sample-brief. For a good model, "
+            "No key was found, and local-tiny is too weak for more than short summaries. For a good model, "
             f'put DEEPSEEK_API_KEY in {home.env_file} and set default_model = "deepseek-flash". '
             "`briefd models` lists the others."
         )

@@ -1,9 +1,10 @@
 """Starting a run by hand, replaying one, and sending its report again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from briefd.audit.events import AttemptBegan, SourcesRead
+from briefd.audit.events import AttemptBegan, Payload
 from briefd.audit.history import read_latest
 from briefd.audit.ledger import append_event
 from briefd.audit.runs import Run, busy_tasks, get_run, open_runs
@@ -84,7 +85,7 @@ async def run_here(
     task: Task,
     trigger: Trigger,
     model: str | None = None,
-    inputs: SourcesRead | None = None,
+    inputs: Sequence[Payload] = (),
 ) -> Run:
     """One attempt in this process. A run that would overlap is recorded as failed, with no alert."""
     from briefd.run.foreground import execute_until_stopped
@@ -115,7 +116,7 @@ def _task_for(opened: CommandHome, name: str, model: str | None) -> Task:
 
 
 def _take_a_run(
-    opened: CommandHome, task: Task, trigger: Trigger, model: str | None, inputs: SourcesRead | None
+    opened: CommandHome, task: Task, trigger: Trigger, model: str | None, inputs: Sequence[Payload]
 ) -> Run:
     db, is_real = opened.db, trigger is Trigger.MANUAL
     with db.write():
@@ -123,8 +124,8 @@ def _take_a_run(
         if is_real and _would_overlap(opened, task, apart_from=cut_off):
             return refuse_overlap(db, task.name, model, _busy(task))
         run = cut_off or create_run(db, task.name, trigger, model=model)
-        if inputs:
-            append_event(db, run.id, inputs)
+        for given in inputs:
+            append_event(db, run.id, given)
         taken = take_run(db, run)
     # On PostgreSQL a node may have just taken a run of the task, which can abort the transaction above.
     return taken or refuse_overlap(db, task.name, model, _busy(task))

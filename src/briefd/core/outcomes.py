@@ -96,6 +96,7 @@ class WarningCode(StrEnum):
     LIMIT_ASSUMED = "limit_assumed"
     UNPRICED_MODEL = "unpriced_model"
     PROMPT_DROPPED = "prompt_dropped"
+    RANKING_FALLBACK = "ranking_fallback"
     INDEX_STALE = "index_stale"
 
 

@@ -25,3 +25,12 @@ class Story:
     told: Told | None = None
     # Whether it adds nothing to that.
     is_repeat: bool = False
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One story of a brief."""
+
+    # Positions in the ranking. There are several where the model has said that they belong together.
+    stories: list[int]
+    section: str | None = None

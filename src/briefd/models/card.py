@@ -49,6 +49,11 @@ class Card(Table):
     # Request parameters that the server rejects, and that are therefore not sent.
     omit: Words = ()
 
+    @property
+    def is_weak(self) -> bool:
+        """It can sum up a short text, but not choose, judge or keep a form."""
+        return "weak" in self.tags
+
     @field_validator("api_key_env")
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:

@@ -10,8 +10,13 @@ from briefd.audit.events import (
     RecordedCall,
     Recording,
     Replied,
+    ArticlesRead,
+    Payload,
     SourcesRead,
+    StoriesChosen,
+    StoriesRanked,
     latest,
+    since_the_last_read,
 )
 from briefd.audit.history import notes_before, read_events
 from briefd.audit.reports import kept_report
@@ -24,7 +29,14 @@ from briefd.tools.execute import problem_in
 from briefd.tools.tool import reaches_outside
 
 
-def inputs_of(db: Database, original: Run, task: Task) -> SourcesRead:
+def inputs_of(db: Database, original: Run, task: Task) -> list[Payload]:
+    """What it read, and the stories that it chose of that."""
+    kinds = (SourcesRead, StoriesRanked, StoriesChosen, ArticlesRead)
+    events = since_the_last_read(read_events(db, original.id, *kinds, exact=True))
+    return [_sources_of(db, original, task), *(event.payload for event in events[1:])]
+
+
+def _sources_of(db: Database, original: Run, task: Task) -> SourcesRead:
     history = read_events(db, original.id, SourcesRead, Replied, CallAnswered, exact=True)
     gathered = latest(history, SourcesRead)
     if not gathered and task.sources:

@@ -23,11 +23,15 @@ from briefd.audit.events import (
     RequestSent,
     SentBack,
     SessionBegan,
+    ArticlesRead,
     SourcesRead,
+    StoriesChosen,
+    StoriesRanked,
     Warned,
 )
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run
+from briefd.core.gap_words import describe_gaps
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import counted, safe_name
 from briefd.review.event_words import budget_of, coverage_line
@@ -115,6 +119,14 @@ def _describe(event: Payload) -> tuple[str, str, Tone]:
         case SourcesRead():
             title = f"{counted(len(event.items), 'item')} from {counted(len(event.coverage), 'source')}"
             return title, "\n".join(map(coverage_line, event.coverage)), "warning" if event.gaps else "plain"
+        case StoriesRanked():
+            repeats = sum(story.is_repeat for story in event.stories)
+            return f"Stories: {len(event.stories):,}, of which {repeats:,} repeat what was told", "", "plain"
+        case StoriesChosen():
+            return f"{len(event.picks)} chosen by {event.model or 'rank'}", "", "plain"
+        case ArticlesRead():
+            title = f"{counted(len(event.items), 'item')} for the writer"
+            return title, "\n".join(describe_gaps(event.gaps)), "warning" if event.gaps else "plain"
         case SessionBegan():
             return f"Session with {event.model}", "", "plain"
         case ItemAnswered():

@@ -12,11 +12,13 @@ from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
 from briefd.core.text import counted
 from briefd.delivery.announce import announce_start
+from briefd.run.editing.edition import Edition
+from briefd.run.editing.stage import edit
 from briefd.run.fingerprint import fingerprint
 from briefd.run.job import Job
 from briefd.run.preflight import preflight
 from briefd.run.publishing import publish, ready_to_publish
-from briefd.run.writing.draft import Draft, NothingNew
+from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
 from briefd.run.writing.fallbacks import write_report
 from briefd.sources.gather import gather
 from briefd.sources.seen import mark_seen
@@ -25,7 +27,8 @@ from briefd.sources.seen import mark_seen
 async def run_stages(job: Job) -> None:
     await _begin(job)
     gathered = await _gather(job)
-    report = await _write(job, gathered)  # which includes the checks
+    edition = await _edit(job, gathered)
+    report = await _write(job, gathered, edition)  # which includes the checks
     publish(job, report)  # which fills the outbox that the courier delivers
 
 
@@ -71,11 +74,19 @@ def _unreadable(job: Job, gathered: Gathered) -> Failure:
     return Failure(Cause.SOURCES_FAILED, " ".join(describe_gaps(gathered.gaps)), passing=not is_lasting)
 
 
-async def _write(job: Job, gathered: Gathered) -> ReportReady:
+async def _edit(job: Job, gathered: Gathered) -> Edition | None:
+    is_to_edit = job.task.top and gathered.items and not job.ledger.recorded(ReportReady)
+    return await edit(job, gathered) if is_to_edit else None
+
+
+async def _write(job: Job, gathered: Gathered, edition: Edition | None) -> ReportReady:
     async def write() -> Draft | NothingNew:
         if job.task.sources and not gathered.items:
             return NothingNew("Every source was read, and nothing is new.")
-        return await write_report(job, gathered)
+        if edition and not edition.stories:
+            items = counted(len(gathered.items), "new item")
+            return all_passed_over(gathered, f"Of {items}, no story is both untold and worth telling.")
+        return await write_report(job, gathered, edition)
 
     return await job.ledger.once(
         ReportReady, write, lambda written: ready_to_publish(job, written, gathered), durable=True

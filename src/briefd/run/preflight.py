@@ -12,13 +12,18 @@ from briefd.tools.task_tools import check_tools
 def card_for(home: Home, task: Task, key: str, cards: Registry) -> Card:
     """The card, if it can do the task."""
     file = home.task_file(task.name)
-    card = cards.card(key)
+    card = usable_card(home, key, cards)
     if task.tools and not card.supports_function_calling:
         raise ConfigError(
             f'{file}: the task has tools, but the model "{key}" cannot call any. '
             "Set model in that file, or default_model in config/briefd.toml, to one that can; "
             "`briefd models` lists them."
         )
+    return card
+
+
+def usable_card(home: Home, key: str, cards: Registry) -> Card:
+    card = cards.card(key)
     if card.api_type == "embedded" and (folder := home.root / card.id).is_dir():
         return card.model_copy(update={"id": str(folder)})
     return card

@@ -14,14 +14,16 @@ from briefd.run.job import Job
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.sources.seen import mark_seen
 from briefd.store.task_state import save_notes
+from briefd.store.told import remember_told
+from briefd.core.clock import now
 
 
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:
     """Put the report in the ledger, and say all that is needed to publish it."""
     if isinstance(written, NothingNew):
-        return ReportReady(
-            Status.QUIET, None, written.reason or None, gaps=[], notes=written.notes, seen=gathered.also_seen
-        )
+        seen = gathered.keys if written.passed_over else gathered.also_seen
+        reason = written.reason or None
+        return ReportReady(Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped)
     trial_path = f"state/runs/{job.run.id}/report/{job.output}"
     path = free_path(job.db, job.task, job.output) if job.run.is_real else trial_path
     return ReportReady(
@@ -33,6 +35,8 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         seen=gathered.keys,
         path=path,
         sha256=keep_report(job.db, job.run.id, path, written.content).sha256,
+        told=written.told,
+        skipped=written.skipped,
     )
 
 
@@ -42,6 +46,8 @@ def publish(job: Job, ready: ReportReady) -> None:
     with job.ledger.write(durable=True):
         if job.run.is_real:
             mark_seen(db, task.name, ready.seen)
+            if task.top or ready.told:
+                remember_told(db, task.name, ready.told, forget_before=now() - task.remember_for)
             if ready.notes is not None:
                 save_notes(db, task.name, ready.notes)
             if report:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from briefd.control.history import summarise
 from briefd.control.reviewing import budgets_of, explain_run, transcript_of
+from briefd.control.stories import stories_of
 from briefd.core.outcomes import OPEN, PUBLISHED
 from briefd.web.chart import chart_of
 from briefd.web.params import home_of, wanted_run
@@ -28,6 +29,7 @@ async def page(request: Request) -> Response:
         why=why,
         # The page spells each edit's time itself, in its own zone.
         changes=[(replace(change, edited=None), change.edited) for change in why.changes],
+        stories=stories_of(served, run),
         chart=chart_of(budgets_of(served, run)),
         timeline=transcript_of(served, run),
         sent=summary.deliveries + summary.notices,

@@ -1,6 +1,7 @@
-"""Asking `each` of every item, a few at a time. One bad item costs that item only."""
+"""Asking a question of every item, a few at a time. One bad item costs that item only."""
 
 import asyncio
+import re
 from dataclasses import dataclass, replace
 
 from loguru import logger
@@ -18,6 +19,8 @@ from briefd.run.writing.fitting import split
 from briefd.run.writing.session import Session
 
 AT_ONCE = 4
+# The word alone, or with a short reason after it.
+_SKIP = re.compile(r"\W{0,4}(?:(?i:skip)\W{0,4}|SKIP\W{0,4}[:(\n–—-][^\n]{0,200}|SKIP\. [^\n]{0,200})")
 _MOST_ROUNDS = 4
 # With more failures than this and no answer, the trouble is not these items'.
 _FAILURES_BEFORE_DOUBT = 2 * AT_ONCE
@@ -34,6 +37,10 @@ class Answer:
     # Why there is no text.
     cause: Cause | None = None
 
+    @property
+    def is_skip(self) -> bool:
+        return bool(self.text and _SKIP.fullmatch(self.text))
+
 
 def unanswered(answers: list[Answer]) -> list[Gap]:
     causes = [answer.cause for answer in answers if answer.cause]
@@ -41,21 +48,21 @@ def unanswered(answers: list[Answer]) -> list[Gap]:
 
 
 class EachItem:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, system: str) -> None:
         self._session = session
         self._model = session.model
         self._ledger = session.job.ledger
-        self._question = session.job.task.each or ""
+        self._system = system
         self._failures: list[Failure] = []
         self._has_an_answer = False
 
-    async def answer_all(self, items: list[Item]) -> list[Answer]:
+    async def answer_all(self, items: list[Item], questions: list[str]) -> list[Answer]:
         answers: dict[int, Answer] = {}
         waiting = enumerate(items, 1)
 
         async def work() -> None:
             for number, item in waiting:
-                answers[number] = await self._answer_once(item, number)
+                answers[number] = await self._answer_once(item, questions[number - 1], number)
                 if not answers[number].cause:
                     logger.info("[{}/{}] {}", len(answers), len(items), one_line(item.title, 70))
 
@@ -70,12 +77,12 @@ class EachItem:
             raise self._failures[0]
         return [answers[number] for number in sorted(answers)]
 
-    async def _answer_once(self, item: Item, number: int) -> Answer:
+    async def _answer_once(self, item: Item, question: str, number: int) -> Answer:
         name, key = self._model.session, item.identity
         try:
             answered = await self._ledger.once(
                 ItemAnswered,
-                lambda: self._answer(item, f"{name}.{number}"),
+                lambda: self._answer(item, question, f"{name}.{number}"),
                 lambda text: ItemAnswered(key, number, text),
                 session=name,
                 key=key,
@@ -90,42 +97,38 @@ class EachItem:
         self._has_an_answer = True
         return Answer(answered.text)
 
-    async def _answer(self, item: Item, name: str, rounds: int = _MOST_ROUNDS) -> str:
+    async def _answer(self, item: Item, question: str, name: str, rounds: int = _MOST_ROUNDS) -> str:
         """A long item is asked about in parts, and then the parts' answers are asked about together."""
-        parts = self._parts(item, rounds)
+        parts = self._parts(item, question, rounds)
         if len(parts) == 1:
             try:
-                return await self._ask(item, name)
+                return await self._ask(item, question, name)
             except Failure as failure:
                 # The refusal may have corrected the window, so that the item now has parts.
-                parts = self._parts(item, rounds)
+                parts = self._parts(item, question, rounds)
                 if failure.cause is not Cause.CONTEXT_OVERFLOW or len(parts) == 1:
                     raise
         answers = [
-            await self._answer(replace(item, text=part), f"{name}.{number}of{len(parts)}", rounds - 1)
+            await self._answer(replace(item, text=part), question, f"{name}.{number}of{len(parts)}", rounds - 1)
             for number, part in enumerate(parts, 1)
         ]
-        return await self._answer(replace(item, text="\n\n".join(answers)), f"{name}.all", rounds - 1)
+        if not (answers := [answer for answer in answers if not Answer(answer).is_skip]):
+            return prompts.SKIP
+        return await self._answer(replace(item, text="\n\n".join(answers)), question, f"{name}.all", rounds - 1)
 
-    def _parts(self, item: Item, rounds: int) -> list[str]:
-        around = len(prompts.ITEM_SYSTEM) + len(prompts.item_prompt(self._question, replace(item, text=" ")))
+    def _parts(self, item: Item, question: str, rounds: int) -> list[str]:
+        around = len(self._system) + len(prompts.item_prompt(question, replace(item, text=" ")))
         most = self._model.estimate.characters(self._model.budget().most_input) - around
         return split(item.text, most) if rounds and not item.exact and most >= 200 else [item.text]
 
-    async def _ask(self, item: Item, name: str) -> str:
-        prompt = prompts.item_prompt(self._question, item)
+    async def _ask(self, item: Item, question: str, name: str) -> str:
+        prompt = prompts.item_prompt(question, item)
         earlier = self._ledger.recorded(Prompted, name)
         if earlier and earlier.prompt != prompt:
             # The name comes from a position, where a resumed run has another item or another part.
             name = f"{name}-{item.identity[:8]}"
         assignment = Assignment(
-            prompts.ITEM_SYSTEM, lambda _: (prompt, []), self._check, sharers=AT_ONCE, exact=item.exact
+            self._system, lambda _: (prompt, []), self._session.invented_links, sharers=AT_ONCE, exact=item.exact
         )
         answer = await Conversation(self._model, assignment, session=name).hold()
         return (answer or "").strip()
-
-    def _check(self, answer: str) -> list[str]:
-        if not self._session.checks_links:
-            return []
-        invented = unknown_links(answer, "answer.md", self._session.known, markdown=True)
-        return [f"{link} is not a link that you were given. Leave it out." for link in invented]

@@ -10,6 +10,8 @@ from briefd.audit.transitions import switch_model
 from briefd.core.errors import Failure, StorageError
 from briefd.core.items import Gathered
 from briefd.core.outcomes import WarningCode
+from briefd.run.editing.edition import Edition
+from briefd.run.writing.brief import write_top_headlines
 from briefd.run.job import Job
 from briefd.run.outcome import will_retry
 from briefd.run.preflight import card_for
@@ -19,7 +21,8 @@ from briefd.run.writing.kinds import write_in
 from briefd.run.writing.session import Session
 
 
-async def write_report(job: Job, gathered: Gathered) -> Draft | NothingNew:
+async def write_report(job: Job, gathered: Gathered, edition: Edition | None) -> Draft | NothingNew:
+    items = (edition or gathered).items
     failures: dict[str, Failure] = {}
     for number, key in enumerate(job.model_keys, _earlier_sessions(job) + 1):
         session = f"{job.run.id}-{number}"
@@ -32,7 +35,7 @@ async def write_report(job: Job, gathered: Gathered) -> Draft | NothingNew:
         try:
             card = card_for(job.home, job.task, key, job.cards)
             async with open_model(job.context_for(card), session) as model:
-                return await write_in(Session(job, model, gathered.items), gathered)
+                return await write_in(Session(job, model, items, gathered.footnotes), gathered, edition)
         except StorageError:
             raise
         except Failure as failure:
@@ -41,6 +44,8 @@ async def write_report(job: Job, gathered: Gathered) -> Draft | NothingNew:
 
     overall = _overall(failures)
     if job.task.on_model_failure == "headlines" and gathered.items and not will_retry(job, overall):
+        if edition:
+            return write_top_headlines(job, edition, overall.cause)
         return write_headlines(job, gathered, overall.cause)
     raise overall
 

@@ -22,12 +22,12 @@ from briefd.tools.task_tools import open_toolbox
 from briefd.tools.workspace import Workspace
 
 
-async def follow_instruction(session: Session, items: list[Item], gaps: list[Gap]) -> Draft | NothingNew:
+async def follow_instruction(session: Session, items: list[Item], gaps: list[Gap], default: str = "") -> Draft | NothingNew:
     job, task = session.job, session.job.task
     citable = session.known if session.checks_links else None
     assignment = Assignment(
         system=_system_prompt(session),
-        prompt=partial(_fitted_prompt, task.instruction or "", items, gaps),
+        prompt=partial(_fitted_prompt, task.instruction or default, items, gaps),
         check=partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file),
         output=job.output,
         is_file=task.writes_file,

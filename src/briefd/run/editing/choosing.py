@@ -1,0 +1,81 @@
+"""Asking a model which stories to tell. Whatever goes wrong, code's ranking stands."""
+
+from dataclasses import replace
+from itertools import accumulate, takewhile
+
+from loguru import logger
+
+from briefd.agent.context import Deadline
+from briefd.agent.conversation import Assignment, Conversation
+from briefd.agent.model_client import ModelClient, open_model
+from briefd.audit.events import StoriesChosen, StoriesRanked
+from briefd.core.errors import Failure, StorageError
+from briefd.core.items import Item
+from briefd.core.outcomes import WarningCode
+from briefd.core.stories import Pick
+from briefd.run.editing import prompts
+from briefd.run.job import Job
+from briefd.run.preflight import usable_card
+from briefd.stories.choice import UnusableChoice, read_choice
+
+# For the whole request, however many stories there are.
+_MOST_CHARACTERS = 40_000
+_SHARE_OF_THE_TIMEOUT = 0.25
+
+
+async def choose(job: Job, items: list[Item], ranked: StoriesRanked) -> StoriesChosen:
+    task = job.task
+    # Repeats rank last, so the others keep their positions.
+    ranked = replace(ranked, stories=[story for story in ranked.stories if not story.is_repeat])
+    if not ranked.stories:
+        return StoriesChosen([])
+    deadline = Deadline(task.timeout * _SHARE_OF_THE_TIMEOUT, f"tasks/{task.name}.toml")
+    problems = []
+    for number, key in enumerate([task.choosing_model] if task.choosing_model else job.model_keys, 1):
+        try:
+            card = usable_card(job.home, key, job.cards)
+            if card.is_weak:
+                break
+            context = job.context_for(card)
+            # One reply: a cut or empty one is not worth another request.
+            context = replace(context, deadline=deadline, limits=replace(context.limits, max_steps=1))
+            async with open_model(context, f"{job.run.id}-choice{job.run.attempt}-{number}") as model:
+                return await _ask(job, model, items, ranked)
+        except StorageError:
+            raise
+        except UnusableChoice as error:
+            problems.append(f'The answer of "{key}" was not usable: {error}.')
+            break
+        except Failure as failure:
+            problems.append(f'"{key}" did not choose ({failure.cause}): {failure.message}')
+    if problems:
+        job.ledger.warn(WarningCode.RANKING_FALLBACK, f"briefd's own ranking stands. {problems[0]}")
+    return by_rank(ranked, task.top or 0)
+
+
+def by_rank(ranked: StoriesRanked, top: int) -> StoriesChosen:
+    return StoriesChosen([Pick([at]) for at, story in enumerate(ranked.stories[:top]) if not story.is_repeat])
+
+
+async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesRanked) -> StoriesChosen:
+    task = job.task
+    lines = [prompts.headline_line(number, story, items) for number, story in enumerate(ranked.stories, 1)]
+
+    def prompt(most: int) -> str:
+        room = min(most, _MOST_CHARACTERS) - len(prompts.choice_prompt(task, [], ranked.recently_told))
+        fitting = takewhile(lambda size: size <= room, accumulate(len(line) + 1 for line in lines))
+        return prompts.choice_prompt(task, lines[: max(1, len(list(fitting)))], ranked.recently_told)
+
+    logger.info("Asking {} to choose", model.card.key)
+    assignment = Assignment(prompts.CHOICE_SYSTEM, lambda most: (prompt(most), []), lambda _: [], sharers=2)
+    conversation = Conversation(model, assignment)
+    try:
+        answer = await conversation.hold() or ""
+    except Failure as failure:
+        if not conversation.transcript.step:
+            raise
+        raise UnusableChoice(f"it is cut or empty ({failure.cause})") from failure
+    sent = set(conversation.transcript.messages[0].text.splitlines())
+    shown = ranked.stories[: sum(line in sent for line in lines)]
+    headlines = [items[story.items[0]].title for story in shown]
+    return StoriesChosen(read_choice(answer, headlines, task.sections, task.top or 0), model.card.key, len(shown))
