@@ -1,0 +1,92 @@
+"""Reading a reader's interests as topics that are wanted and topics that are not."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from briefd.stories.terms import STOP_WORDS, WORD, is_unspaced, pairs_of, stem
+
+# The stems of one topic's words. For Chinese, its pairs of characters.
+Topic = tuple[str, ...]
+
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|[。!?;\n]")
+_AGAINST = (
+    r"\b(?:no(?!-)|not(?! only| just)|never|nothing|none|neither|less|fewer|except|exclud\w+|without|avoid|skip"
+    r"|ignore|omit|hate|dislike|uninterested|don'?t(?! miss)|(?:anything|everything) but|(?:tired|sick) of"
+    r"|(?:other|rather) than|apart from|leave out)\b"
+    r"|不要|不想|不看|不关心|不关注|不喜欢|不需要|不包括|不含|别推|少看|少推|少一?[点些]|除了|排除|屏蔽|跳过|忽略|讨厌"
+)
+_IN_FAVOUR = (
+    r"\b(?:but|more|only|just|prefer|instead|especially|unless|i (?:do )?(?:like|love|want|care|follow))\b"
+    r"|但是?|只要|只看|多看|多一?[点些]|想看|关注|关心|喜欢"
+)
+_TURN = re.compile(f"(?P<against>{_AGAINST})|{_IN_FAVOUR}")
+# These follow what they refuse.
+_AGAINST_AFTERWARDS = re.compile(
+    r"不感兴趣|没有?兴趣|除外|就算了|(?:不要|不看|不用|不关心|少一?[点些])了?$"
+    r"|(?:is|are)(?: not|n't) (?:interesting|for me)|(?:does|do)(?: not|n't) interest me|bores? me"
+)
+_NEXT_TOPIC = re.compile(r"[、/和与及或]|\b(?:and|or|nor|plus)\b")
+_ENGLISH_FILLER = """anything care coverage everything follow give hear interest interested interests like love
+    mainly mostly news please read related see show stories story stuff things topics want"""
+_FILLER = STOP_WORDS | frozenset(_ENGLISH_FILLER.split())
+_CHINESE_FILLER = re.compile(
+    "感兴趣|新闻|相关|有关|关于|方面|内容|消息|报道|任何|以外|之外|我对?|^对|^看|[的请了也都]"
+)
+
+
+@dataclass(frozen=True)
+class Interests:
+    wanted: list[Topic]
+    unwanted: list[Topic]
+
+
+def read_interests(text: str) -> Interests:
+    plain = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
+    wanted: list[Topic] = []
+    unwanted: list[Topic] = []
+    for sentence in _SENTENCE_END.split(plain):
+        for phrase, is_wanted in _phrases(sentence):
+            (wanted if is_wanted else unwanted).extend(_topics(phrase))
+    # "AI, but no AI art" refuses only the art.
+    wanted_stems = {each for topic in wanted for each in topic}
+    narrowed = [tuple(each for each in topic if each not in wanted_stems) or topic for topic in unwanted]
+    return Interests(wanted, narrowed)
+
+
+def _phrases(sentence: str) -> list[tuple[str, bool]]:
+    """A refusal holds through a list, until a word turns it or its bracket closes."""
+    phrases = []
+    is_wanted = True
+    for clause in re.split(r",|(?<=\))", sentence):
+        if _AGAINST_AFTERWARDS.search(clause):
+            phrases.append((_TURN.sub(" ", _AGAINST_AFTERWARDS.sub(" ", clause)), False))
+            continue
+        start = 0
+        for turn in _TURN.finditer(clause):
+            before = clause[start : turn.start()]
+            phrases.append((before, is_wanted))
+            continues_a_refusal = start > 0 and not is_wanted and not _topics(before)
+            is_exception_to_refusal = turn[0] == "except" and not is_wanted
+            if turn["against"]:
+                is_wanted = is_exception_to_refusal
+            elif turn[0] == "but" or not continues_a_refusal:
+                is_wanted = True
+            start = turn.end()
+        phrases.append((clause[start:], is_wanted))
+        is_wanted = is_wanted or (clause.endswith(")") and "(" in clause[:start])
+    return phrases
+
+
+def _topics(phrase: str) -> list[Topic]:
+    topics = []
+    for part in _NEXT_TOPIC.split(phrase):
+        stems: list[str] = []
+        for word in WORD.findall(_CHINESE_FILLER.sub(" ", part)):
+            if is_unspaced(word):
+                stems += pairs_of(word) or [word]
+            elif word not in _FILLER:
+                stems.append(stem(word))
+        if stems:
+            topics.append(tuple(dict.fromkeys(stems)))
+    return topics

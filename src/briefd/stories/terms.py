@@ -1,0 +1,61 @@
+"""Cutting text into the terms by which it is compared."""
+
+import re
+import sys
+from functools import lru_cache
+
+# Scripts that put no space between words: Chinese, and Japanese kana.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[{UNSPACED}]+|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+")
+_STEM_LETTERS = 5
+
+_ENGLISH_STOP_WORDS = """
+    a about according after again against all also am amid an and another any are around as at be because
+    been before being between both but by can could d did do does during each for from had has have he her
+    here him his how i if in into is it its just ll m may me more most mr mrs ms much my new no nor not now
+    of off on one only onto or other our out over own re s said same say says she should since so some such
+    t than that the their them then there these they this those through to today too under until up upon
+    ve very was we were what when where which while who whom whose why will with would yesterday you your
+    monday tuesday wednesday thursday friday saturday sunday reuters ap afp
+"""
+STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split()) | frozenset(
+    "的了在是和与及于将已也都就而被把对为这那其之等有个"
+)
+
+
+def terms_of(text: str) -> list[str]:
+    """Words cut to their first letters, figures, and Chinese characters with their pairs."""
+    terms: list[str] = []
+    for word in WORD.findall(text):
+        if is_unspaced(word):
+            terms += [sys.intern(term) for term in (*word, *pairs_of(word)) if term not in STOP_WORDS]
+        elif term := term_of(word):
+            terms.append(term)
+    return terms
+
+
+@lru_cache(maxsize=50_000)
+def term_of(word: str) -> str:
+    """Empty for a word that says nothing."""
+    word = word.lower()
+    if word in STOP_WORDS:
+        return ""
+    if word[0].isdigit():
+        return word.replace(",", "")
+    return sys.intern(stem(word)[:_STEM_LETTERS])
+
+
+def stem(word: str) -> str:
+    """A lower-case word without its English ending."""
+    for ending in ("ing", "ies", "ied", "ed", "es", "s", "e", "y"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+            return word.removesuffix(ending)
+    return word
+
+
+def is_unspaced(word: str) -> bool:
+    return "\u3040" <= word[0] <= "\u9fff"
+
+
+def pairs_of(characters: str) -> list[str]:
+    return [characters[start : start + 2] for start in range(len(characters) - 1)]
