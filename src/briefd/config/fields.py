@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Pl
 from briefd.config.env import VARIABLE, guard, guard_address
 from briefd.config.windows_paths import check_argument, check_path
 from briefd.core.clock import parse_duration, spell_duration
+from briefd.core.language import check_language
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
 
@@ -93,7 +94,7 @@ SpanOrOff = Annotated[
 ]
 Zone = Annotated[str, AfterValidator(_zone)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
-Language = str
+Language = Annotated[str, AfterValidator(str.strip), AfterValidator(check_language)]
 Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_number)]
 Positive = Annotated[int, Field(gt=0, lt=2**31), BeforeValidator(_number)]
 Dollars = Annotated[float, Field(ge=0), BeforeValidator(_number)]

@@ -1,4 +1,4 @@
-"""Gaps in words."""
+"""Gaps in words: English for the owner, and the task's language for its readers."""
 
 from collections.abc import Iterable
 
@@ -14,44 +14,46 @@ from briefd.core.gaps import (
     SourceDown,
     TextGarbled,
 )
+from briefd.core.language_words import wording
 from briefd.core.outcomes import Cause
-from briefd.core.text import counted, one_line
+from briefd.core.text import one_line
 
+# A `Heading` shows this label in its own language.
 HEADLINES_LABEL = "Headlines only"
 
 
-def describe_missing_summary(cause: Cause) -> str:
-    return f"No summary: {cause}"
+def describe_missing_summary(cause: Cause, language: str | None = None) -> str:
+    return wording(language).say("no_summary", cause=cause)
 
 
-def describe_gaps(gaps: Iterable[Gap]) -> list[str]:
-    return [describe_gap(gap) for gap in gaps]
+def describe_gaps(gaps: Iterable[Gap], language: str | None = None) -> list[str]:
+    return [describe_gap(gap, language) for gap in gaps]
 
 
-def describe_gap(gap: Gap) -> str:
+def describe_gap(gap: Gap, language: str | None = None) -> str:
+    words = wording(language)
     match gap:
         case SourceDown():
-            return f"{gap.source} could not be read: {gap.reason}"
+            return words.say("source_down", source=gap.source, reason=gap.reason)
         case FileUnreadable():
-            return f"{gap.source} lacks {gap.file}: {gap.reason}"
+            return words.say("file_unreadable", source=gap.source, file=gap.file, reason=gap.reason)
         case EntriesUnreadable():
-            return f"{gap.source} lacks {counted(gap.count, 'item')} that could not be read ({gap.reason})."
+            items = words.counted(gap.count, "item")
+            return words.say("entries_unreadable", source=gap.source, items=items, reason=gap.reason)
         case TextGarbled():
-            return (
-                f"{gap.source} has {counted(gap.characters, 'character')} that could not be read. "
-                'Name its encoding on the source, such as encoding = "utf-8" or "windows-1252".'
-            )
+            characters = words.counted(gap.characters, "character")
+            return words.say("text_garbled", source=gap.source, characters=characters)
         case ArticlesMissing():
+            articles = words.counted(gap.count, "article")
             first = one_line(f"{gap.link}: {gap.reason}", 500)
-            return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"
+            return words.say("articles_missing", source=gap.source, articles=articles, reason=first)
         case ItemsShortened():
-            return (
-                f"{counted(gap.count, 'item')} had to be shortened by {gap.characters:,} characters "
-                "to fit the model's window."
-            )
+            items = words.counted(gap.count, "item")
+            return words.say("items_shortened", items=items, characters=f"{gap.characters:,}")
         case ItemsUnanswered():
-            return f"{gap.count} of {gap.total} items have no summary ({', '.join(gap.causes)})."
+            causes = words.say("comma").join(gap.causes)
+            return words.say("items_unanswered", count=gap.count, total=gap.total, causes=causes)
         case HeadlinesOnly():
-            return f"Headlines only: no model could write this report ({gap.cause})."
+            return words.say("no_model", cause=gap.cause)
         case AsWritten():
             return gap.sentence

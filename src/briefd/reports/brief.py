@@ -1,8 +1,13 @@
 """The edited brief, laid out."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from briefd.core.gap_words import describe_missing_summary
+from briefd.core.links import is_web_link
 from briefd.core.outcomes import Cause
+from briefd.reports import layout
+from briefd.reports.formats import Format
+from briefd.reports.heading import Heading
 
 
 @dataclass(frozen=True)
@@ -11,6 +16,10 @@ class Outlet:
     title: str
     url: str | None
     published: str | None
+
+    @property
+    def link(self) -> str | None:
+        return self.url if self.url and is_web_link(self.url) else None
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,27 @@ class BriefStory:
     # Why there is no summary, if one was asked for.
     missing: Cause | None = None
 
+    @property
+    def link(self) -> str | None:
+        return next((outlet.link for outlet in self.outlets if outlet.link), None)
+
+    @property
+    def one_outlet_per_source(self) -> list[Outlet]:
+        """Each source's first item that has a link, or else its first."""
+        chosen: dict[str, Outlet] = {}
+        for outlet in self.outlets:
+            earlier = chosen.get(outlet.source)
+            if not earlier or (outlet.link and not earlier.link):
+                chosen[outlet.source] = outlet
+        return list(chosen.values())
+
+    def date(self, heading: Heading) -> str | None:
+        published = next((outlet.published for outlet in self.outlets if outlet.published), None)
+        return published and heading.short_date(published)
+
+    def why_no_summary(self, heading: Heading) -> str | None:
+        return describe_missing_summary(self.missing, heading.language) if self.missing else None
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -37,3 +67,79 @@ class Brief:
     # How many were read.
     items: int
     sources: int
+
+
+@dataclass(frozen=True)
+class _Section:
+    # None where the brief is one list.
+    title: str | None
+    stories: list[BriefStory]
+
+
+def render_brief(brief: Brief, name: str, heading: Heading) -> str:
+    form, sections = Format.of(name), _sections(brief, heading)
+    if form is Format.JSON:
+        return _as_json(brief, sections, heading)
+    tally = _tally(brief, heading)
+    if form is not Format.HTML:
+        blocks = [block for section in sections for block in _section_blocks(section, heading)]
+        return layout.markdown_page(heading, [layout.without_tags(brief.opening), *blocks], tally)
+    return layout.html_page(
+        "brief.html",
+        heading.title,
+        heading.language,
+        prose=" ".join(f"{story.headline} {story.summary or ''}" for story in brief.stories),
+        heading=heading,
+        tally=tally,
+        opening=brief.opening,
+        sections=sections,
+        index=None if name.lower() == layout.INDEX else layout.INDEX,
+    )
+
+
+def _sections(brief: Brief, heading: Heading) -> list[_Section]:
+    named: dict[str | None, list[BriefStory]] = {title: [] for title in brief.sections}
+    others: list[BriefStory] = []
+    for story in brief.stories:
+        named.get(story.section, others).append(story)
+    sections = [_Section(title, stories) for title, stories in named.items() if stories]
+    if others:
+        sections.append(_Section(heading.words.say("other_stories") if sections else None, others))
+    return sections
+
+
+def _tally(brief: Brief, heading: Heading) -> str:
+    words = heading.words
+    return words.say(
+        "tally",
+        stories=words.counted(len(brief.stories), "story"),
+        items=words.counted(brief.items, "item"),
+        sources=words.counted(brief.sources, "source"),
+    )
+
+
+def _as_json(brief: Brief, sections: list[_Section], heading: Heading) -> str:
+    return layout.json_page(
+        heading,
+        opening=brief.opening,
+        sections=[section.title for section in sections if section.title in brief.sections],
+        stories=[asdict(story) | {"url": story.link} for section in sections for story in section.stories],
+        items_read=brief.items,
+        sources_read=brief.sources,
+    )
+
+
+def _section_blocks(section: _Section, heading: Heading) -> list[str]:
+    blocks = [f"## {layout.inline(section.title)}"] if section.title else []
+    level = "###" if section.title else "##"
+    for story in section.stories:
+        headline = layout.markdown_link(story.headline, story.link)
+        mark = heading.words.say("update") if story.is_update else None
+        outlets = [layout.markdown_link(outlet.source, outlet.link) for outlet in story.one_outlet_per_source]
+        blocks += [
+            f"{level} {layout.dotted(mark, headline)}",
+            layout.without_tags(story.summary),
+            layout.remark(story.why_no_summary(heading)),
+            layout.dotted(*outlets, layout.inline(story.date(heading) or "")),
+        ]
+    return blocks

@@ -15,7 +15,8 @@ from briefd.run.writing.session import Session
 
 
 async def write_digest(session: Session, items: list[Item], answers: list[Answer], gaps: list[Gap]) -> Draft:
-    task, shown = session.job.task, list(map(_shown, items, answers))
+    task = session.job.task
+    shown = [_shown(item, answer, task.language) for item, answer in zip(items, answers, strict=True)]
     # briefd lays it out, so only what the task asks of its words is left to check.
     words = "\n".join([task.title, *(f"{item.title}\n{item.summary or ''}" for item in shown)])
     if problems := check_report(words, "digest.txt", task, None, markdown=False):
@@ -25,11 +26,11 @@ async def write_digest(session: Session, items: list[Item], answers: list[Answer
 
 def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:
     gaps = [HeadlinesOnly(cause), *gathered.gaps]
-    heading = Heading(job.task.title, job.slot, None, gaps, label=HEADLINES_LABEL)
-    shown = [_shown(item, Answer(None)) for item in gathered.items]
+    heading = Heading(job.task.title, job.slot, None, gaps, label=HEADLINES_LABEL, language=job.task.language)
+    shown = [_shown(item, Answer(None), job.task.language) for item in gathered.items]
     return Draft(render_digest(shown, job.output, heading), gaps, cause=cause)
 
 
-def _shown(item: Item, answer: Answer) -> DigestItem:
-    missing = describe_missing_summary(answer.cause) if answer.cause else None
+def _shown(item: Item, answer: Answer, language: str | None) -> DigestItem:
+    missing = describe_missing_summary(answer.cause, language) if answer.cause else None
     return DigestItem(item.title, item.url, item.source, item.published, answer.text, missing)
