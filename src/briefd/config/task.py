@@ -1,13 +1,14 @@
 """`tasks/NAME.toml`."""
 
 import re
+import shlex
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, field_validator, model_validator
 
 from briefd.config.fields import (
     Address,
@@ -33,13 +34,28 @@ from briefd.config.files import Table, read_toml, validate
 from briefd.config.schedule import parse_schedule
 from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError
+from briefd.core.items import digest
 from briefd.core.text import printable, suggestion
 
 _MOST_STORIES = 200
 _NEED_TOP = ("interests", "sections", "choosing_model", "remember_for")
+_FOR_ALL_SOURCES = ("max_age", "include", "exclude", "full_text")
 _PLACEHOLDERS = ("date", "time", "task")
 _UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
 _CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
+
+
+def is_address(place: str) -> bool:
+    """Or else it is a path."""
+    return "://" in place or place.startswith("${")
+
+
+def _address_or_path(place: str) -> str:
+    kind: TypeAdapter[str] = TypeAdapter(Address if is_address(place.strip()) else FilePath)
+    return kind.validate_python(place)
+
+
+AddressOrPath = Annotated[str, AfterValidator(_address_or_path)]
 
 
 class Source(Table):
@@ -47,6 +63,7 @@ class Source(Table):
     path: FilePath | None = None
     command: tuple[Argument, ...] | None = None
     task: str | None = None
+    opml: AddressOrPath | None = None
     name: str | None = None
     max_items: Positive | None = None
     max_age: Span | None = None
@@ -56,13 +73,34 @@ class Source(Table):
     headers: dict[str, Secret] = Field(default_factory=dict)
     encoding: Encoding | None = None
     required: bool = False
+    optional: bool | None = None
     only_new: bool | None = None
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if sum(map(bool, (self.url, self.path, self.command, self.task))) != 1:
-            raise ValueError("give exactly one of url, path, command and task")
+        if sum(map(bool, (self.url, self.path, self.command, self.task, self.opml))) != 1:
+            raise ValueError("give exactly one of url, path, command, task and opml")
         return self
+
+    @model_validator(mode="after")
+    def _is_not_both_optional_and_required(self) -> Self:
+        if self.optional and self.required:
+            raise ValueError("a source cannot be both optional and required. Remove one of them")
+        return self
+
+    @property
+    def place(self) -> str:
+        """As its file spells it, with `${VAR}` unexpanded."""
+        return self.url or self.path or self.task or self.opml or shlex.join(self.command or ())
+
+    @property
+    def key(self) -> str:
+        return digest("source", self.place)
+
+    @property
+    def address(self) -> str | None:
+        """Where it is on the web, if it is."""
+        return self.opml if self.opml and is_address(self.opml) else self.url
 
 
 class Task(Table):
@@ -80,6 +118,10 @@ class Task(Table):
     each: str | None = None
     sources: tuple[Source, ...] = ()
     only_new: bool = True
+    max_age: Span | None = None
+    include: Words = ()
+    exclude: Words = ()
+    full_text: bool = False
     tools: Words = ()
     allow_hosts: Words = ()
     read_paths: FilePaths = ()
@@ -144,6 +186,15 @@ class Task(Table):
     @property
     def title(self) -> str:
         return self.description or self.name
+
+    @property
+    def sources_with_defaults(self) -> list[Source]:
+        """Each with what the task sets for all its sources, unless it has a value of its own."""
+        shared = {key: getattr(self, key) for key in _FOR_ALL_SOURCES}
+        return [
+            source.model_copy(update={key: shared[key] for key in shared.keys() - source.model_fields_set})
+            for source in self.sources
+        ]
 
     @property
     def writes_file(self) -> bool:

@@ -20,6 +20,17 @@ class LeftOut(StrEnum):
     SEEN = "seen before"
     DUPLICATE = "duplicate"
     OVER_MAX_ITEMS = "over max_items"
+    BACKLOG = "over a week old at the first read"
+
+
+@dataclass(frozen=True)
+class FullText:
+    """Says that an item's article is wanted, and what may be used to fetch it."""
+
+    # The key of the source in the task's file, which holds the headers.
+    source: str
+    # For a feed from a local OPML file: its host, which may be a private one.
+    host: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,8 @@ class Item:
     links: list[str] = field(default_factory=list)
     # Digests under which it is remembered once it has been published.
     keys: list[str] = field(default_factory=list)
+    # Set until its article has been fetched.
+    full_text: FullText | None = None
 
     @property
     def identity(self) -> str:
@@ -56,6 +69,9 @@ class Coverage:
     required: bool = False
     # What is lacking although it was read, such as articles that could not be fetched.
     gaps: list[Gap] = field(default_factory=list)
+    optional: bool = False
+    # Tells the source from the task's others, from run to run.
+    key: str = ""
 
     @property
     def is_whole(self) -> bool:
@@ -81,12 +97,24 @@ class Gathered:
     @property
     def gaps(self) -> list[Gap]:
         """What a report from these items lacks."""
-        down = [source.down for source in self.coverage if source.down]
+        needed = self.coverage if self._is_all_down else [each for each in self.coverage if not each.optional]
+        down = [source.down for source in needed if source.down]
         return [*down, *(gap for source in self.coverage for gap in source.gaps)]
+
+    @property
+    def footnotes(self) -> list[str]:
+        """The names of the optional sources that are down."""
+        return [source.source for source in self.coverage if source.optional and source.error]
 
     @property
     def failed(self) -> bool:
         """An outage must not pass for a quiet day, nor a report go out without a required source."""
-        down = [source for source in self.coverage if source.error]
-        may_hide_news = down or any(isinstance(gap, FileUnreadable | EntriesUnreadable) for gap in self.gaps)
-        return bool(may_hide_news and not self.items) or any(source.required for source in down)
+        may_hide_news = any(
+            isinstance(gap, SourceDown | FileUnreadable | EntriesUnreadable) for gap in self.gaps
+        )
+        lacks_required = any(source.required and source.error for source in self.coverage)
+        return (may_hide_news and not self.items) or lacks_required
+
+    @property
+    def _is_all_down(self) -> bool:
+        return all(source.error for source in self.coverage)

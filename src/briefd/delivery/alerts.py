@@ -26,6 +26,8 @@ class AlertKind(StrEnum):
     DELIVERY = "delivery"
     # A file does not load.
     FILE = "file"
+    # Optional sources of a task stay down.
+    SOURCES = "sources"
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,31 @@ def raise_alert(
             tell(db, f"Reminder: {title}", lasting, task, settings, run_id)
         elif (title, body) != (standing.title, standing.body):
             db.execute(update)
+
+
+def raise_alert_once(
+    db: Database,
+    subject: Subject,
+    title: str,
+    body: str,
+    task: Task,
+    settings: Settings,
+    *,
+    run_id: str,
+    changed_at: datetime,
+) -> None:
+    """For trouble that can wait, and has no reminders. It is told again only if it has since got worse."""
+    latest = {"title": title, "body": body, "run": run_id}
+    with db.write():
+        db.take_turns(f"alert {subject.kind} {subject.name}")
+        standing = _standing(db, subject)
+        if standing is None:
+            db.execute(alerts.insert(), vars(subject) | latest | {"since": now(), "told_at": now()})
+        else:
+            db.execute(alerts.update().where(_is_about(subject)).values(latest))
+        if standing is None or standing.told_at < changed_at:
+            db.execute(alerts.update().where(_is_about(subject)).values(told_at=now()))
+            tell(db, title, body, task, settings, run_id)
 
 
 def clear_alert(

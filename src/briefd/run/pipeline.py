@@ -10,14 +10,16 @@ from briefd.core.gap_words import describe_gaps
 from briefd.core.gaps import EntriesUnreadable
 from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
-from briefd.core.text import counted
+from briefd.core.text import counted, one_line
 from briefd.delivery.announce import announce_start
+from briefd.delivery.source_alerts import watch_optional_sources
 from briefd.run.fingerprint import fingerprint
 from briefd.run.job import Job
 from briefd.run.preflight import preflight
 from briefd.run.publishing import publish, ready_to_publish
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.fallbacks import write_report
+from briefd.sources.backlog import note_first_reads
 from briefd.sources.gather import gather
 from briefd.sources.seen import mark_seen
 
@@ -53,7 +55,13 @@ async def _gather(job: Job) -> Gathered:
         async with job.deadline.enforced("reading the sources"):
             return await gather(job.task, job.settings, job.db)
 
-    gathered = await job.ledger.once(SourcesRead, read, lambda found: SourcesRead(**vars(found)))
+    def record(found: Gathered) -> SourcesRead:
+        if job.run.is_real:
+            note_first_reads(job.db, job.task, found)
+            watch_optional_sources(job.db, job.run, job.task, job.settings, found.coverage)
+        return SourcesRead(**vars(found))
+
+    gathered = await job.ledger.once(SourcesRead, read, record)
     if gathered.failed:
         raise _unreadable(job, gathered)
     if gathered.coverage:
@@ -71,10 +79,17 @@ def _unreadable(job: Job, gathered: Gathered) -> Failure:
     return Failure(Cause.SOURCES_FAILED, " ".join(describe_gaps(gathered.gaps)), passing=not is_lasting)
 
 
+def _nothing_new(gathered: Gathered) -> str:
+    if not gathered.footnotes:
+        return "Every source was read, and nothing is new."
+    down = one_line(", ".join(gathered.footnotes), 500)
+    return f"Nothing is new in the sources that could be read. Down: {down}."
+
+
 async def _write(job: Job, gathered: Gathered) -> ReportReady:
     async def write() -> Draft | NothingNew:
         if job.task.sources and not gathered.items:
-            return NothingNew("Every source was read, and nothing is new.")
+            return NothingNew(_nothing_new(gathered))
         return await write_report(job, gathered)
 
     return await job.ledger.once(

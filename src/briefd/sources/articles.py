@@ -1,23 +1,27 @@
 """Reading what a link leads to, for `full_text` and for `web_fetch`."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import replace
 
-from briefd.core.gaps import ArticlesMissing
-from briefd.core.items import Item
+from briefd.config.settings import Settings
+from briefd.config.task import Task
+from briefd.core.errors import ConfigError
+from briefd.core.gaps import ArticlesMissing, Gap
+from briefd.core.items import FullText, Item
 from briefd.core.secrets import mask
 from briefd.net.document import Document, Unreadable
-from briefd.net.fetch import Fetch, fetch, parse_url
-from briefd.net.guard import host_and_port, same_origin
+from briefd.net.fetch import Fetch, fetch
+from briefd.net.guard import Reach
 from briefd.net.pace import Turns
 from briefd.sources.parser import Parser
 from briefd.sources.parsing.documents import parse_article, parse_link
 from briefd.sources.parsing.found import Label
-from briefd.sources.readers.url import source_request
-from briefd.sources.reading import Reading
-from briefd.sources.selection import Selection
+from briefd.sources.requests import link_request
+from briefd.store.database import Database
 
 _AT_ONCE = 6
+_SHARE_OF_TIMEOUT = 0.25
 
 
 async def read_link(request: Fetch, zone: str | None) -> Item:
@@ -26,50 +30,53 @@ async def read_link(request: Fetch, zone: str | None) -> Item:
     return await Parser().call(parse_link, document, replace(_label(document), zone=zone))
 
 
+async def with_articles(
+    task: Task, settings: Settings, db: Database, items: list[Item]
+) -> tuple[list[Item], list[Gap]]:
+    """The items in their order, with the articles of those whose source has `full_text`."""
+    return await Articles(task, settings, Parser()).add_to(items)
+
+
 class Articles:
     """Swaps feed entries' summaries for their articles. An entry whose article fails keeps its summary."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, task: Task, settings: Settings, parser: Parser) -> None:
+        self._sources = {source.key: source for source in task.sources_with_defaults if source.full_text}
+        self._reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
+        self._parser = parser
         self._turns = Turns(_AT_ONCE)
-        self._deadline = asyncio.get_running_loop().time() + seconds
+        self._deadline = asyncio.get_running_loop().time() + task.timeout.total_seconds() * _SHARE_OF_TIMEOUT
 
-    async def add_to(self, selection: Selection) -> None:
-        candidates = selection.candidates
-        results = await asyncio.gather(*(self._complete(each.item, selection.reading) for each in candidates))
-        selection.candidates = [
-            replace(each, item=item) for each, (item, _) in zip(candidates, results, strict=True)
+    async def add_to(self, items: list[Item]) -> tuple[list[Item], list[Gap]]:
+        results = await asyncio.gather(*map(self._complete, items))
+        missing: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for item, problem in results:
+            if problem:
+                missing[item.source].append((mask(item.url or ""), mask(problem)))
+        gaps: list[Gap] = [
+            ArticlesMissing(source, len(links), *links[0]) for source, links in missing.items()
         ]
-        missing = [(item.url or "", problem) for item, problem in results if problem]
-        if missing:
-            link, reason = missing[0]
-            selection.gaps.append(ArticlesMissing(selection.name, len(missing), mask(link), mask(reason)))
+        return [item for item, _ in results], gaps
 
-    async def _complete(self, item: Item, reading: Reading) -> tuple[Item, str | None]:
+    async def _complete(self, item: Item) -> tuple[Item, str | None]:
         """The item, and why it still lacks its article."""
-        if item.url is None:
+        if not (item.url and item.full_text):
             return item, None
         try:
-            request = _request(item.url, reading)
+            request = self._request(item.url, item.full_text)
             async with asyncio.timeout_at(self._deadline), self._turns.take(request.url):
                 document = (await fetch(request)).document
-                return await reading.parser.call(parse_article, document, _label(document), item), None
+                whole = await self._parser.call(parse_article, document, _label(document), item)
         except TimeoutError:
             return item, "the time for articles ran out. Lower max_items, or raise timeout."
-        except Unreadable as error:
+        except (Unreadable, ConfigError) as error:
             return item, str(error)
+        return replace(whole, full_text=None), None
+
+    def _request(self, link: str, wanted: FullText) -> Fetch:
+        hosts = (*self._reach.allow_hosts, *filter(None, [wanted.host]))
+        return link_request(link, self._sources.get(wanted.source), replace(self._reach, allow_hosts=hosts))
 
 
 def _label(document: Document) -> Label:
     return Label(source=document.url, place=document.url, title="", url=document.url)
-
-
-def _request(link: str, reading: Reading) -> Fetch:
-    """The feed chose this link, so of all private addresses only the feed's own is open to it."""
-    url, reach = parse_url(link), reading.reach
-    if not reading.source.url:
-        return Fetch(url, reach)
-    feed = source_request(reading)
-    headers = feed.headers if same_origin(url, feed.url) else {}
-    return Fetch(
-        url, replace(reach, allow_hosts=(*reach.allow_hosts, host_and_port(feed.url))), headers=headers
-    )

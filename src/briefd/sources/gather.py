@@ -1,6 +1,10 @@
 """Reading all of a task's sources into the items of one run."""
 
 import asyncio
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from briefd.config.settings import Settings
 from briefd.config.task import Task
@@ -14,28 +18,37 @@ from briefd.net.pace import Turns
 from briefd.sources.articles import Articles
 from briefd.sources.cache import Cache
 from briefd.sources.parser import Parser
-from briefd.sources.parsing.found import Found
 from briefd.sources.readers import read_source
-from briefd.sources.readers.url import source_request
 from briefd.sources.reading import Reading
+from briefd.sources.requests import source_request
 from briefd.sources.seen import remembered
 from briefd.sources.selection import Selection, merge_and_limit, select
+from briefd.sources.subscriptions import listed_feeds
 from briefd.store.database import Database
 
+T = TypeVar("T")
+
 _AT_ONCE = 16
-# Shares of the task's timeout. The rest is the model's, however slow the sources are.
-_FOR_SOURCES, _FOR_ARTICLES = 0.6, 0.25
+# The rest is for articles and the model, however slow the sources are.
+_SHARE_OF_TIMEOUT = 0.6
 
 
 async def gather(task: Task, settings: Settings, db: Database) -> Gathered:
     """A source that is down shows in the coverage. Nothing is written to the database."""
     cache, parser, started = Cache(db.home.state / "cache"), Parser(), now()
-    readings = [Reading(source, task, settings, db, cache, parser, started) for source in task.sources]
-    selections = await _read_all(readings, task.timeout.total_seconds() * _FOR_SOURCES)
-    merge_and_limit(selections)
-    articles = Articles(task.timeout.total_seconds() * _FOR_ARTICLES)
-    await asyncio.gather(*(articles.add_to(each) for each in selections if each.wants_articles))
-    if any(source.url for source in task.sources):
+    readings = [
+        Reading(each, task, settings, db, cache, parser, started) for each in task.sources_with_defaults
+    ]
+    selections = await _Reader(task).read_all(readings)
+    if task.top:
+        # The edit stage groups the copies of a story, and fetches the articles of those that it chooses.
+        for selection in selections:
+            merge_and_limit([selection])
+    else:
+        merge_and_limit(selections)
+        articles = Articles(task, settings, parser)
+        await _together(_add_articles(each, articles) for each in selections if each.reading.source.full_text)
+    if any(selection.reading.source.url for selection in selections):
         await asyncio.to_thread(cache.prune)
     return Gathered(
         [candidate.item for selection in selections for candidate in selection.candidates],
@@ -44,30 +57,58 @@ async def gather(task: Task, settings: Settings, db: Database) -> Gathered:
     )
 
 
-async def _read_all(readings: list[Reading], seconds: float) -> list[Selection]:
-    turns, deadline = Turns(_AT_ONCE), asyncio.get_running_loop().time() + seconds
+class _Reader:
+    """Reads sources a few at a time, until one deadline."""
+
+    def __init__(self, task: Task) -> None:
+        self._turns = Turns(_AT_ONCE)
+        self._deadline = asyncio.get_running_loop().time() + task.timeout.total_seconds() * _SHARE_OF_TIMEOUT
+        # A feed that the task names itself keeps the keys that it has there.
+        self._addresses = {source.url for source in task.sources}
+
+    async def read_all(self, readings: list[Reading]) -> list[Selection]:
+        return [selection for read in await _together(map(self._read, readings)) for selection in read]
+
+    async def _read(self, reading: Reading) -> list[Selection]:
+        try:
+            if reading.source.opml:
+                return await self._read_list(reading)
+            async with self._turn(reading):
+                found = await read_source(reading)
+        except TimeoutError:
+            reason = "the time for sources ran out before it was fetched and parsed. Raise timeout."
+            return [Selection(reading, reading.name, error=reason)]
+        except (Unreadable, ConfigError) as error:
+            return [Selection(reading, reading.name, error=one_line(mask(str(error))))]
+        old_news = remembered(reading.db, reading.task.name, found) if reading.only_new else set()
+        return [select(reading, found, old_news)]
+
+    async def _read_list(self, reading: Reading) -> list[Selection]:
+        async with self._turn(reading):
+            listed = await listed_feeds(reading)
+        feeds = [feed for feed in listed if feed.place not in self._addresses]
+        self._addresses.update(feed.place for feed in feeds)
+        return await self.read_all(feeds)
+
+    @asynccontextmanager
+    async def _turn(self, reading: Reading) -> AsyncIterator[None]:
+        url = source_request(reading).url if reading.source.address else None
+        async with asyncio.timeout_at(self._deadline), self._turns.take(url):
+            yield
+
+
+async def _add_articles(selection: Selection, articles: Articles) -> None:
+    candidates = selection.candidates
+    items, gaps = await articles.add_to([each.item for each in candidates])
+    selection.candidates = [replace(each, item=item) for each, item in zip(candidates, items, strict=True)]
+    selection.gaps += gaps
+
+
+async def _together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     try:
         async with asyncio.TaskGroup() as group:
-            reads = [group.create_task(_read(reading, turns, deadline)) for reading in readings]
+            started = [group.create_task(job) for job in jobs]
     except ExceptionGroup as errors:
         # The database failed, say. The run needs that error itself to name its cause.
         raise errors.exceptions[0] from errors.exceptions[0].__cause__
-    return [read.result() for read in reads]
-
-
-async def _read(reading: Reading, turns: Turns, deadline: float) -> Selection:
-    try:
-        url = source_request(reading).url if reading.source.url else None
-        async with asyncio.timeout_at(deadline), turns.take(url):
-            found = await read_source(reading)
-    except TimeoutError:
-        reason = "the time for sources ran out before it was fetched and parsed. Raise timeout."
-        return Selection(reading, reading.name, error=reason)
-    except (Unreadable, ConfigError) as error:
-        return Selection(reading, reading.name, error=one_line(mask(str(error))))
-    return select(reading, found, _old_news(reading, found))
-
-
-def _old_news(reading: Reading, found: Found) -> set[str]:
-    only_new = reading.task.only_new if reading.source.only_new is None else reading.source.only_new
-    return remembered(reading.db, reading.task.name, found) if only_new else set()
+    return [job.result() for job in started]

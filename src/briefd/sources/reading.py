@@ -1,6 +1,6 @@
 """What a reader of one kind of source is handed."""
 
-import shlex
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -16,6 +16,8 @@ from briefd.sources.parser import Parser
 from briefd.sources.parsing.found import Found, Label
 from briefd.store.database import Database
 
+_HOST = re.compile(r"//(?:[^/]*@)?([^/?#]+)")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -26,16 +28,22 @@ class Reading:
     cache: Cache
     parser: Parser
     started: datetime
+    # The `opml` source that lists this feed.
+    listed_in: Source | None = None
 
     @property
     def place(self) -> str:
-        """The source as its file spells it, with `${VAR}` unexpanded."""
-        source = self.source
-        return source.url or source.path or source.task or shlex.join(source.command or ())
+        return self.source.place
 
     @property
     def name(self) -> str:
-        return self.source.name or one_line(mask(self.place), 200)
+        # A listed address may hold a token that nothing masks.
+        shown = host[1] if self.listed_in and (host := _HOST.search(self.place)) else self.place
+        return self.source.name or one_line(mask(shown), 200)
+
+    @property
+    def only_new(self) -> bool:
+        return self.task.only_new if self.source.only_new is None else self.source.only_new
 
     @property
     def seconds(self) -> float:

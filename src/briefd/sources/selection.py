@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from briefd.core.gaps import EntriesUnreadable, Gap, TextGarbled
-from briefd.core.items import Coverage, Item, LeftOut
+from briefd.core.items import Coverage, FullText, Item, LeftOut
+from briefd.net.fetch import parse_url
+from briefd.net.guard import host_and_port
+from briefd.sources.backlog import backlog_of, is_before
 from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.reading import Reading
 from briefd.sources.seen import carry_over
@@ -22,7 +25,6 @@ class Selection:
     left_out: Counter[LeftOut] = field(default_factory=Counter)
     gaps: list[Gap] = field(default_factory=list)
     error: str | None = None
-    wants_articles: bool = False
     also_seen: list[str] = field(default_factory=list)
 
     def drop(self, reason: LeftOut, unwanted: Callable[[Candidate], bool]) -> None:
@@ -33,24 +35,25 @@ class Selection:
         self.candidates = candidates
 
     def coverage(self) -> Coverage:
+        source = self.reading.source
         return Coverage(
             source=self.name,
             found=len(self.candidates) + self.left_out.total(),
             kept=len(self.candidates),
             left_out=dict(+self.left_out),
             error=self.error,
-            required=self.reading.source.required,
+            required=source.required,
             gaps=self.gaps,
+            optional=bool(source.optional and not source.opml),
+            key=source.key,
         )
 
 
 def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     """Apply the filters that need no other source. `seen` holds the keys that count as old news."""
-    source, too_old = reading.source, Counter({LeftOut.TOO_OLD: found.too_old})
-    chosen = Selection(
-        reading, found.title or reading.name, found.entries + found.documents, too_old, found.gaps
-    )
-    chosen.wants_articles = source.full_text and bool(found.entries)
+    entries = _wanting_articles(found.entries, reading) if reading.source.full_text else found.entries
+    too_old = Counter({LeftOut.TOO_OLD: found.too_old})
+    chosen = Selection(reading, found.title or reading.name, entries + found.documents, too_old, found.gaps)
     chosen.also_seen = carry_over(reading.db, reading.task.name, found.entries, seen)
     seen = seen.union(chosen.also_seen)
     if found.garbled:
@@ -62,7 +65,18 @@ def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     chosen.drop(LeftOut.NOT_INCLUDED, lambda each: each.unwanted is LeftOut.NOT_INCLUDED)
     chosen.drop(LeftOut.EXCLUDED, lambda each: each.unwanted is LeftOut.EXCLUDED)
     chosen.drop(LeftOut.SEEN, lambda each: each.marks.are_in(seen))
+    if reading.task.top and not found.documents:
+        oldest, keys = backlog_of(reading, entries)
+        chosen.drop(LeftOut.BACKLOG, lambda each: oldest is not None and is_before(each, oldest))
+        chosen.also_seen += keys
     return chosen
+
+
+def _wanting_articles(entries: list[Candidate], reading: Reading) -> list[Candidate]:
+    listing = reading.listed_in
+    host = host_and_port(parse_url(reading.place)) if listing and not listing.address else None
+    wanted = FullText((listing or reading.source).key, host)
+    return [replace(each, item=replace(each.item, full_text=wanted)) for each in entries]
 
 
 def merge_and_limit(selections: Sequence[Selection]) -> None:

@@ -112,7 +112,7 @@ def _parse(document: Document, text: str, kind: DocumentKind, label: Label) -> F
         case DocumentKind.OPML:
             raise Unreadable(
                 "it is an OPML file, which lists feeds and holds no news. "
-                "Give each xmlUrl in it as the url of a source of its own."
+                "To read those feeds, give it as opml in place of url or path."
             )
     return _whole(read_plain(text, kind), label)
 

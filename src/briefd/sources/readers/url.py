@@ -4,27 +4,18 @@ import asyncio
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from briefd.config.env import VARIABLE, expand
+from briefd.config.env import VARIABLE
 from briefd.core.items import digest
 from briefd.core.secrets import mask
-from briefd.net.document import Document
-from briefd.net.fetch import SECONDS, Fetch, Fetched, fetch, parse_url
+from briefd.net.document import Document, Unreadable
+from briefd.net.fetch import Fetched, fetch
 from briefd.sources.cache import Cached
 from briefd.sources.parsing.documents import parse_document
 from briefd.sources.parsing.found import Found
-from briefd.sources.parsing.kinds import DocumentKind
+from briefd.sources.parsing.kinds import FEEDS, DocumentKind
 from briefd.sources.parsing.outages import Expected
 from briefd.sources.reading import Reading
-
-
-def source_request(reading: Reading) -> Fetch:
-    return Fetch(
-        parse_url(expand(reading.place)),
-        reach=reading.reach,
-        trusted=True,
-        headers={name: expand(value) for name, value in reading.source.headers.items()},
-        seconds=min(SECONDS, reading.seconds),
-    )
+from briefd.sources.requests import source_request
 
 
 async def read_url(reading: Reading) -> Found:
@@ -39,6 +30,10 @@ async def read_url(reading: Reading) -> Found:
     label = reading.label(reading.place, reading.name, citable)
     expected = Expected(request.url.path, cached.kind if cached else None, key)
     found = await reading.parser.call(parse_document, document, label, expected)
+    if reading.listed_in and found.kind not in FEEDS:
+        raise Unreadable(
+            f"it gives {found.kind}, not a feed. Correct its address in the OPML file, or remove it."
+        )
     if not reply.unchanged:
         await asyncio.to_thread(reading.cache.store, key, _to_cache(reply, found.kind))
     return reading.named(found)
