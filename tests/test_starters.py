@@ -14,8 +14,8 @@ from briefd.config.settings import Settings
 from briefd.config.starter import starter_folder
 from briefd.config.task import load_task
 from briefd.core.clock import now
-from tests.support.provider import call, calls, error, say, write
-from tests.support.site import Site, pdf, rss
+from tests.support.provider import error, say, write
+from tests.support.site import Site, rss
 
 TASKS = starter_folder() / "tasks"
 

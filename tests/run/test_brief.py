@@ -12,9 +12,18 @@ from tests.support.provider import say, stall, write
 from tests.support.site import article, rss
 
 EVENTS = {
-    "tidal": ("Tidal station opens in the north bay", "The tidal station in the north bay supplies 40,000 homes."),
-    "trains": ("Night trains return to the coast line", "Night trains run on the coast line after twelve years."),
-    "otters": ("Otters come back to the city river", "Cameras filmed three otter families in the city river."),
+    "tidal": (
+        "Tidal station opens in the north bay",
+        "The tidal station in the north bay supplies 40,000 homes.",
+    ),
+    "trains": (
+        "Night trains return to the coast line",
+        "Night trains run on the coast line after twelve years.",
+    ),
+    "otters": (
+        "Otters come back to the city river",
+        "Cameras filmed three otter families in the city river.",
+    ),
     "library": ("Library stops charging late fees", "Readers returned 9,000 missing books to the library."),
     "fault": (
         "Tidal station in the north bay shut after turbine fire",
@@ -28,7 +37,11 @@ def publish(home, **carried):
     """Each outlet's feed now lists these events."""
     for outlet in OUTLETS:
         entries = [
-            {"title": EVENTS[name][0], "description": EVENTS[name][1], "link": f"https://{outlet.lower()}.example/{name}"}
+            {
+                "title": EVENTS[name][0],
+                "description": EVENTS[name][1],
+                "link": f"https://{outlet.lower()}.example/{name}",
+            }
             for name in carried.get(outlet, "").split()
         ]
         home.write(f"{outlet}.xml", rss(entries).replace("A feed", outlet))
@@ -80,7 +93,9 @@ def test_five_days_tell_no_story_twice_and_each_development_once(home, provider)
 
     provider.respond = editor
     assert told(home.run()) == {"fault*": 1, "otters": 2}
-    (update,) = [seen for seen in provider.requests[-4:] if step_of(seen) == "write" and "<told>" in asked(seen)]
+    (update,) = [
+        seen for seen in provider.requests[-4:] if step_of(seen) == "write" and "<told>" in asked(seen)
+    ]
     assert "Tidal station opens in the north bay. A summary." in asked(update)
 
     publish(home, Post="fault", Wire="fault library", Herald="fault otters")
@@ -104,7 +119,11 @@ def test_a_kill_at_each_step_resumes_to_the_same_brief(home, provider, site, ste
         return say("2\n1") if step_of(seen) == "choose" else editor(seen)
 
     otters = {"title": EVENTS["otters"][0], "link": site.serve("/otters", page)}
-    sources = [{"path": "Post.xml"}, {"path": "Wire.xml"}, {"url": site.serve("/a", rss([otters])), "full_text": True}]
+    sources = [
+        {"path": "Post.xml"},
+        {"path": "Wire.xml"},
+        {"url": site.serve("/a", rss([otters])), "full_text": True},
+    ]
     edited(home, sources=sources, interests="No trains.", top=2)
     provider.respond = respond
     process = home.start("run", "brief")
@@ -205,7 +224,11 @@ def test_a_story_is_forgotten_after_remember_for(home):
 def test_with_file_write_the_model_gets_only_the_chosen_stories(home, provider):
     edited(home, top=1, tools=["file_write"], output="page.html")
     provider.respond = None
-    provider.script(say("1"), write("page.html", '<html><a href="https://wire.example/tidal">Tides</a></html>'), say("Done."))
+    provider.script(
+        say("1"),
+        write("page.html", '<html><a href="https://wire.example/tidal">Tides</a></html>'),
+        say("Done."),
+    )
     assert outcome(home.run()) == ("succeeded", None)
     assert "Night trains" not in asked(provider.requests[1])
     publish(home, Herald="tidal")
@@ -214,13 +237,17 @@ def test_with_file_write_the_model_gets_only_the_chosen_stories(home, provider):
 
 def test_in_another_language_the_writer_gives_the_headline(home, provider):
     edited(home, top=1, language="zh", output="a.html")
-    provider.respond = lambda seen: say("**标题：北湾潮汐电站启用**\n\n供电四万户。") if step_of(seen) == "write" else editor(seen)
+    provider.respond = lambda seen: (
+        say("**标题：北湾潮汐电站启用**\n\n供电四万户。") if step_of(seen) == "write" else editor(seen)
+    )
     assert ">北湾潮汐电站启用</a>" in report(home.run())
     assert "Write in Simplified Chinese." in provider.requests[-1].system
 
 
 def test_a_thousand_long_items_cost_a_bounded_number_of_characters(home, provider):
-    entries = [{"title": f"{n}a {n}b {n}c " * 12, "description": f"{n}word " * 2500, "id": n} for n in range(1000)]
+    entries = [
+        {"title": f"{n}a {n}b {n}c " * 12, "description": f"{n}word " * 2500, "id": n} for n in range(1000)
+    ]
     home.write("Post.xml", rss(entries[:500]))
     home.write("Wire.xml", rss(entries[500:]))
     edited(home, top=10)
@@ -231,7 +258,9 @@ def test_a_thousand_long_items_cost_a_bounded_number_of_characters(home, provide
 @pytest.mark.parametrize("skipped", [["Night"], ["Night", "Tidal"]])
 def test_each_may_skip_an_item(home, provider, skipped):
     home.task(instruction=None, each="Sum up what is on energy.", sources=[{"path": "Post.xml"}])
-    provider.respond = lambda seen: say("SKIP" if any(word in asked(seen) for word in skipped) else "Skip hire is up.")
+    provider.respond = lambda seen: say(
+        "SKIP" if any(word in asked(seen) for word in skipped) else "Skip hire is up."
+    )
     run = home.run()
     assert run["status"] == ("quiet" if "Tidal" in skipped else "succeeded")
     assert not run["report"] or ("Night" not in report(run) and "Skip hire is up." in report(run))

@@ -41,7 +41,13 @@ def stories(
         print_json([story.to_json() for story in found])
     elif found:
         rows = (
-            (rank, f"{each.story.score:.2f}", one_line(each.title, 80), one_line(", ".join(each.outlets), 40), each.reason)
+            (
+                rank,
+                f"{each.story.score:.2f}",
+                one_line(each.title, 80),
+                one_line(", ".join(each.outlets), 40),
+                each.reason,
+            )
             for rank, each in enumerate(found, 1)
         )
         print_table(("Rank", "Score", "Story", "Outlets", "Outcome" if run else "By rank alone"), rows)

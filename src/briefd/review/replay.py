@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from briefd.audit.events import (
+    ArticlesRead,
     CallAnswered,
     Event,
     JudgedCall,
+    Payload,
     RecordedCall,
     Recording,
     Replied,
-    ArticlesRead,
-    Payload,
     SourcesRead,
     StoriesChosen,
     StoriesRanked,

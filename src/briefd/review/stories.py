@@ -4,7 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from briefd.audit.events import ReportReady, SourcesRead, StoriesChosen, StoriesRanked, latest, since_the_last_read
+from briefd.audit.events import (
+    ReportReady,
+    SourcesRead,
+    StoriesChosen,
+    StoriesRanked,
+    latest,
+    since_the_last_read,
+)
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run
 from briefd.core.items import Item
@@ -74,16 +81,26 @@ def stories_of_run(db: Database, run: Run) -> list[JudgedStory]:
     """Empty if it ranked none."""
     if not read_events(db, run.id, StoriesChosen):
         return []
-    events = since_the_last_read(read_events(db, run.id, SourcesRead, StoriesRanked, StoriesChosen, ReportReady))
-    read, ranked, chosen = latest(events, SourcesRead), latest(events, StoriesRanked), latest(events, StoriesChosen)
+    events = since_the_last_read(
+        read_events(db, run.id, SourcesRead, StoriesRanked, StoriesChosen, ReportReady)
+    )
+    read, ranked, chosen = (
+        latest(events, SourcesRead),
+        latest(events, StoriesRanked),
+        latest(events, StoriesChosen),
+    )
     ready = latest(events, ReportReady)
     if not (read and ranked and chosen):
         return []
     return judged(read.items, ranked.stories, chosen, ready.skipped if ready else [])
 
 
-def judged(items: list[Item], stories: list[Story], chosen: StoriesChosen, skipped: list[int]) -> list[JudgedStory]:
-    picked = {position: (number, pick) for number, pick in enumerate(chosen.picks) for position in pick.stories}
+def judged(
+    items: list[Item], stories: list[Story], chosen: StoriesChosen, skipped: list[int]
+) -> list[JudgedStory]:
+    picked = {
+        position: (number, pick) for number, pick in enumerate(chosen.picks) for position in pick.stories
+    }
 
     def fate(position: int, number: int, pick: Pick) -> Fate:
         if number in skipped:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from briefd.audit.events import (
+    ArticlesRead,
     AttemptBegan,
     AttemptFailed,
     CallAnswered,
@@ -23,7 +24,6 @@ from briefd.audit.events import (
     RequestSent,
     SentBack,
     SessionBegan,
-    ArticlesRead,
     SourcesRead,
     StoriesChosen,
     StoriesRanked,

@@ -10,8 +10,9 @@ from briefd.core.gap_words import describe_gaps
 from briefd.core.gaps import EntriesUnreadable
 from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
-from briefd.core.text import counted
+from briefd.core.text import counted, one_line
 from briefd.delivery.announce import announce_start
+from briefd.delivery.source_alerts import watch_optional_sources
 from briefd.run.editing.edition import Edition
 from briefd.run.editing.stage import edit
 from briefd.run.fingerprint import fingerprint
@@ -20,6 +21,7 @@ from briefd.run.preflight import preflight
 from briefd.run.publishing import publish, ready_to_publish
 from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
 from briefd.run.writing.fallbacks import write_report
+from briefd.sources.backlog import note_first_reads
 from briefd.sources.gather import gather
 from briefd.sources.seen import mark_seen
 
@@ -56,7 +58,13 @@ async def _gather(job: Job) -> Gathered:
         async with job.deadline.enforced("reading the sources"):
             return await gather(job.task, job.settings, job.db)
 
-    gathered = await job.ledger.once(SourcesRead, read, lambda found: SourcesRead(**vars(found)))
+    def record(found: Gathered) -> SourcesRead:
+        if job.run.is_real:
+            note_first_reads(job.db, job.task, found)
+            watch_optional_sources(job.db, job.run, job.task, job.settings, found.coverage)
+        return SourcesRead(**vars(found))
+
+    gathered = await job.ledger.once(SourcesRead, read, record)
     if gathered.failed:
         raise _unreadable(job, gathered)
     if gathered.coverage:
@@ -82,7 +90,7 @@ async def _edit(job: Job, gathered: Gathered) -> Edition | None:
 async def _write(job: Job, gathered: Gathered, edition: Edition | None) -> ReportReady:
     async def write() -> Draft | NothingNew:
         if job.task.sources and not gathered.items:
-            return NothingNew("Every source was read, and nothing is new.")
+            return NothingNew(_nothing_new(gathered))
         if edition and not edition.stories:
             items = counted(len(gathered.items), "new item")
             return all_passed_over(gathered, f"Of {items}, no story is both untold and worth telling.")
@@ -91,3 +99,10 @@ async def _write(job: Job, gathered: Gathered, edition: Edition | None) -> Repor
     return await job.ledger.once(
         ReportReady, write, lambda written: ready_to_publish(job, written, gathered), durable=True
     )
+
+
+def _nothing_new(gathered: Gathered) -> str:
+    if not gathered.footnotes:
+        return "Every source was read, and nothing is new."
+    down = one_line(", ".join(gathered.footnotes), 500)
+    return f"Nothing is new in the sources that could be read. Down: {down}."

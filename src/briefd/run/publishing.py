@@ -4,6 +4,7 @@ from briefd.audit.events import ReportReady
 from briefd.audit.ledger import append_warning
 from briefd.audit.reports import keep_report, kept_report
 from briefd.audit.transitions import finish_run
+from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.gap_words import describe_gaps
 from briefd.core.items import Gathered
@@ -15,7 +16,6 @@ from briefd.run.writing.draft import Draft, NothingNew
 from briefd.sources.seen import mark_seen
 from briefd.store.task_state import save_notes
 from briefd.store.told import remember_told
-from briefd.core.clock import now
 
 
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:

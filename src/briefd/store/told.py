@@ -20,4 +20,6 @@ def remember_told(db: Database, task_name: str, told: list[Told], forget_before:
     with db.write():
         db.execute(stories.delete().where(stories.c.task == task_name, stories.c.told_at < forget_before))
         if told:
-            db.execute(stories.insert(), [{"task": task_name, "told_at": each.at, "story": each} for each in told])
+            db.execute(
+                stories.insert(), [{"task": task_name, "told_at": each.at, "story": each} for each in told]
+            )

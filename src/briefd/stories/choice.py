@@ -75,7 +75,9 @@ def _groups(lines: list[str], headlines: Sequence[str], sections: dict[str, str]
             continue
         groups = [[int(number) for number in group.split("+")] for group in _GROUP.findall(found[0])]
         rest = line[found.end() :].strip(_PUNCTUATION).casefold()
-        section = next((sections[name] for name in sections if name in (rest, rest.rpartition("|")[2].strip())), None)
+        section = next(
+            (sections[name] for name in sections if name in (rest, rest.rpartition("|")[2].strip())), None
+        )
         if section or len(rest.split()) <= 1 or _echoes(rest, groups[0][0], headlines):
             yield from ((numbers, section or heading) for numbers in groups)
         else:

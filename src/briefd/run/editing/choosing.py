@@ -78,4 +78,6 @@ async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesR
     sent = set(conversation.transcript.messages[0].text.splitlines())
     shown = ranked.stories[: sum(line in sent for line in lines)]
     headlines = [items[story.items[0]].title for story in shown]
-    return StoriesChosen(read_choice(answer, headlines, task.sections, task.top or 0), model.card.key, len(shown))
+    return StoriesChosen(
+        read_choice(answer, headlines, task.sections, task.top or 0), model.card.key, len(shown)
+    )

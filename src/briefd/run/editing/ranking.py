@@ -22,12 +22,17 @@ _RECENT = 30
 
 async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> StoriesRanked:
     memory = told_since(db, task.name, at - task.remember_for) if task.only_new else []
-    openings = [Item(item.source, item.title, item.text[:_CHARACTERS_COMPARED], item.url, item.published) for item in items]
+    openings = [
+        Item(item.source, item.title, item.text[:_CHARACTERS_COMPARED], item.url, item.published)
+        for item in items
+    ]
     try:
         stories = await Parser().call(ranked_stories, openings, memory, task.interests, at)
     except Unreadable as error:
         message = f"{counted(len(items), 'item')} could not be grouped: {error} Or set max_age or max_items."
         raise Failure(Cause.SOURCES_FAILED, message, passing=False) from error
     # What a story was recognised by is of no more use.
-    stories = [replace(story, told=story.told and replace(story.told, texts=[], links=[])) for story in stories]
+    stories = [
+        replace(story, told=story.told and replace(story.told, texts=[], links=[])) for story in stories
+    ]
     return StoriesRanked(stories, [told.headline for told in memory[-_RECENT:]])

@@ -15,7 +15,6 @@ from briefd.run.job import Job
 from briefd.sources.articles import with_articles
 
 
-
 async def edit(job: Job, gathered: Gathered) -> Edition:
     ledger, items = job.ledger, gathered.items
 

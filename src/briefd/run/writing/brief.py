@@ -4,16 +4,15 @@ from dataclasses import replace
 
 from briefd.agent.conversation import Assignment, Conversation
 from briefd.core.errors import Failure, StorageError
-from briefd.core.gap_words import HEADLINES_LABEL
 from briefd.core.gaps import HeadlinesOnly
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.threads import in_thread
 from briefd.reports.brief import Brief, BriefStory, Outlet, render_brief
 from briefd.reports.checks import check_report
-from briefd.reports.pages import Heading
 from briefd.run.editing.edition import COPIES_READ, ChosenStory, Edition
 from briefd.run.job import Job
 from briefd.run.writing import story_prompts as prompts
+from briefd.run.writing.digest import headlines_heading
 from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
 from briefd.run.writing.each import AT_ONCE, Answer, EachItem, unanswered
 from briefd.run.writing.instruction import follow_instruction
@@ -34,12 +33,19 @@ async def write_brief(session: Session, edition: Edition) -> Draft | NothingNew:
     shown = [_shown(story, answer, has_headline=bool(task.language)) for story, answer in kept]
     brief = _brief(job, edition, shown, await _opening(session, shown))
     # briefd lays it out, so only what the task asks of its words is left to check.
-    words = [task.title, brief.opening or "", *(f"{story.headline}\n{story.summary or ''}" for story in shown)]
+    words = [
+        task.title,
+        brief.opening or "",
+        *(f"{story.headline}\n{story.summary or ''}" for story in shown),
+    ]
     if problems := check_report("\n".join(words), "brief.txt", task, None, markdown=False):
         raise Failure(Cause.REPORT_INVALID, f"The brief failed its checks: {' '.join(problems)}")
     gaps = [*edition.gaps, *unanswered([answer for _, answer in kept])]
     content = await in_thread(render_brief, brief, job.output, session.heading(gaps))
-    told = [story.as_told(job.slot, each.headline, each.summary or "") for (story, _), each in zip(kept, shown, strict=True)]
+    told = [
+        story.as_told(job.slot, each.headline, each.summary or "")
+        for (story, _), each in zip(kept, shown, strict=True)
+    ]
     return Draft(content, gaps, told=told, skipped=skipped)
 
 
@@ -54,8 +60,7 @@ async def write_own_page(session: Session, edition: Edition) -> Draft | NothingN
 
 def write_top_headlines(job: Job, edition: Edition, cause: Cause) -> Draft:
     gaps = [HeadlinesOnly(cause), *edition.gaps]
-    footnotes = edition.gathered.footnotes
-    heading = Heading(job.task.title, job.slot, None, gaps, HEADLINES_LABEL, job.task.language, footnotes)
+    heading = headlines_heading(job, edition.gathered, gaps)
     brief = _brief(job, edition, [_shown(story, Answer(None)) for story in edition.stories], None)
     told = [story.as_headline_told(job.slot) for story in edition.stories]
     return Draft(render_brief(brief, job.output, heading), gaps, cause=cause, told=told)
@@ -80,7 +85,9 @@ async def _opening(session: Session, stories: list[BriefStory]) -> str | None:
     if model.card.is_weak or len(stories) < 2:
         return None
     prompt = prompts.opening_prompt(task, stories)
-    assignment = Assignment(prompts.system_prompt(task), lambda _: (prompt, []), session.invented_links, sharers=AT_ONCE)
+    assignment = Assignment(
+        prompts.system_prompt(task), lambda _: (prompt, []), session.invented_links, sharers=AT_ONCE
+    )
     try:
         return await Conversation(model, assignment, session=f"{model.session}.opening").hold()
     except StorageError:
@@ -96,7 +103,9 @@ def _shown(story: ChosenStory, answer: Answer, *, has_headline: bool = False) ->
     if summary and has_headline:
         headline, summary = prompts.split_headline(summary)
     outlets = [Outlet(item.source, item.title, item.url, item.published) for item in story.items]
-    return BriefStory(headline or story.items[0].title, summary, story.section, bool(story.told), outlets, answer.cause)
+    return BriefStory(
+        headline or story.items[0].title, summary, story.section, bool(story.told), outlets, answer.cause
+    )
 
 
 def _brief(job: Job, edition: Edition, stories: list[BriefStory], opening: str | None) -> Brief:

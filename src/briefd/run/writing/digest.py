@@ -26,9 +26,15 @@ async def write_digest(session: Session, items: list[Item], answers: list[Answer
 
 def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:
     gaps = [HeadlinesOnly(cause), *gathered.gaps]
-    heading = Heading(job.task.title, job.slot, None, gaps, label=HEADLINES_LABEL, language=job.task.language)
+    heading = headlines_heading(job, gathered, gaps)
     shown = [_shown(item, Answer(None), job.task.language) for item in gathered.items]
     return Draft(render_digest(shown, job.output, heading), gaps, cause=cause)
+
+
+def headlines_heading(job: Job, gathered: Gathered, gaps: list[Gap]) -> Heading:
+    return Heading(
+        job.task.title, job.slot, None, gaps, HEADLINES_LABEL, job.task.language, gathered.footnotes
+    )
 
 
 def _shown(item: Item, answer: Answer, language: str | None) -> DigestItem:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from briefd.core.errors import Failure
 from briefd.core.gap_words import describe_gaps
-from briefd.core.items import Gathered
 from briefd.core.gaps import Gap
+from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
 from briefd.core.stories import Told
 

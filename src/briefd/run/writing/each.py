@@ -13,7 +13,6 @@ from briefd.core.gaps import Gap, ItemsUnanswered
 from briefd.core.items import Item
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.text import one_line
-from briefd.reports.link_check import unknown_links
 from briefd.run.writing import prompts
 from briefd.run.writing.fitting import split
 from briefd.run.writing.session import Session
@@ -109,12 +108,16 @@ class EachItem:
                 if failure.cause is not Cause.CONTEXT_OVERFLOW or len(parts) == 1:
                     raise
         answers = [
-            await self._answer(replace(item, text=part), question, f"{name}.{number}of{len(parts)}", rounds - 1)
+            await self._answer(
+                replace(item, text=part), question, f"{name}.{number}of{len(parts)}", rounds - 1
+            )
             for number, part in enumerate(parts, 1)
         ]
         if not (answers := [answer for answer in answers if not Answer(answer).is_skip]):
             return prompts.SKIP
-        return await self._answer(replace(item, text="\n\n".join(answers)), question, f"{name}.all", rounds - 1)
+        return await self._answer(
+            replace(item, text="\n\n".join(answers)), question, f"{name}.all", rounds - 1
+        )
 
     def _parts(self, item: Item, question: str, rounds: int) -> list[str]:
         around = len(self._system) + len(prompts.item_prompt(question, replace(item, text=" ")))
@@ -128,7 +131,11 @@ class EachItem:
             # The name comes from a position, where a resumed run has another item or another part.
             name = f"{name}-{item.identity[:8]}"
         assignment = Assignment(
-            self._system, lambda _: (prompt, []), self._session.invented_links, sharers=AT_ONCE, exact=item.exact
+            self._system,
+            lambda _: (prompt, []),
+            self._session.invented_links,
+            sharers=AT_ONCE,
+            exact=item.exact,
         )
         answer = await Conversation(self._model, assignment, session=name).hold()
         return (answer or "").strip()

@@ -11,10 +11,10 @@ from briefd.core.errors import Failure, StorageError
 from briefd.core.items import Gathered
 from briefd.core.outcomes import WarningCode
 from briefd.run.editing.edition import Edition
-from briefd.run.writing.brief import write_top_headlines
 from briefd.run.job import Job
 from briefd.run.outcome import will_retry
 from briefd.run.preflight import card_for
+from briefd.run.writing.brief import write_top_headlines
 from briefd.run.writing.digest import write_headlines
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.kinds import write_in

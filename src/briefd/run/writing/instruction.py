@@ -22,7 +22,9 @@ from briefd.tools.task_tools import open_toolbox
 from briefd.tools.workspace import Workspace
 
 
-async def follow_instruction(session: Session, items: list[Item], gaps: list[Gap], default: str = "") -> Draft | NothingNew:
+async def follow_instruction(
+    session: Session, items: list[Item], gaps: list[Gap], default: str = ""
+) -> Draft | NothingNew:
     job, task = session.job, session.job.task
     citable = session.known if session.checks_links else None
     assignment = Assignment(

@@ -29,7 +29,9 @@ async def _ask_of_each(session: Session, gathered: Gathered, question: str) -> D
     answered = await EachItem(session, system).answer_all(every, [question] * len(every))
     kept = [(item, answer) for item, answer in zip(every, answered, strict=True) if not answer.is_skip]
     if not kept:
-        return all_passed_over(gathered, f"Of {counted(len(every), 'new item')}, the model found none relevant.")
+        return all_passed_over(
+            gathered, f"Of {counted(len(every), 'new item')}, the model found none relevant."
+        )
     items, answers = [item for item, _ in kept], [answer for _, answer in kept]
     gaps = [*gathered.gaps, *unanswered(answers)]
     if not task.instruction:

@@ -24,7 +24,9 @@ class Session:
     def heading(self, gaps: list[Gap]) -> Heading:
         card = self.model.card
         task = self.job.task
-        return Heading(task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self._footnotes)
+        return Heading(
+            task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self._footnotes
+        )
 
     def invented_links(self, answer: str) -> list[str]:
         """The problems with a short answer."""
