@@ -116,7 +116,7 @@ def test_front_page_is_written_in_chunks_from_recent_stories(home, provider, sit
 
 def test_daily_news_brings_headlines_when_the_model_fails(home, provider, site):
     adopt(home, "daily-news", site, lambda number: [story(f"fresh-{number}")])
-    provider.script(error(401, {"error": {"message": "Invalid API key"}}))
+    provider.respond = lambda _: error(401, {"error": {"message": "Invalid API key"}})
 
     run = home.run("daily-news")
 
