@@ -2,8 +2,9 @@
 
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import date
 from itertools import groupby
 
 from briefd.core.gap_words import describe_gaps
@@ -75,9 +76,10 @@ def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     )
 
 
-def render_index(title: str, files: list[tuple[str, datetime]], language: str | None = None) -> str:
+def render_index(title: str, files: Sequence[tuple[str, date]], language: str | None = None) -> str:
+    """Each file comes with a time in the task's zone, or with only a day."""
     words = wording(language)
-    newest_first = sorted(files, key=lambda file: (file[1], file[0]), reverse=True)
+    newest_first = sorted(files, key=lambda file: (file[1].isoformat(), file[0]), reverse=True)
     months = [list(group) for _, group in groupby(newest_first, lambda file: (file[1].year, file[1].month))]
     count = words.counted(len(files), "report")
     return layout.html_page("index.html", title, language, "", months=months, count=count)

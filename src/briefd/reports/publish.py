@@ -1,7 +1,7 @@
 """Putting a report under `reports/`, whole or not at all."""
 
 import hashlib
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -11,10 +11,10 @@ from briefd.audit.transitions import move_report
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
+from briefd.reports.index_dates import report_dates
+from briefd.reports.layout import INDEX
 from briefd.reports.pages import render_index
 from briefd.store.database import Database
-
-INDEX = "index.html"
 
 
 def free_path(db: Database, task: Task, name: str) -> str:
@@ -55,16 +55,11 @@ def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
         move_report(db, earlier, copy.relative_to(db.home.root).as_posix())
 
 
-def write_index(home: Home, run_id: str, task: Task, zone: tzinfo) -> None:
+def write_index(home: Home, run_id: str, task: Task, zone: tzinfo, db: Database | None = None) -> None:
     """The index is read off the folder, since reports outlive the records of their runs."""
     if task.output.replace("{task}", task.name).lower() == INDEX:
         return
     folder = home.reports / task.name
     with using_disk(folder):
-        files = [
-            (file.name, datetime.fromtimestamp(file.stat().st_mtime, UTC).astimezone(zone))
-            for file in folder.iterdir()
-            if file.name != INDEX and not file.name.startswith(".")
-        ]
-    files.sort(key=lambda file: file[1], reverse=True)
-    put_in_place(home, run_id, f"reports/{task.name}/{INDEX}", render_index(task.title, files))
+        files = report_dates(db, run_id, folder, zone)
+    put_in_place(home, run_id, f"reports/{task.name}/{INDEX}", render_index(task.title, files, task.language))
