@@ -95,3 +95,17 @@ def test_short_rows_under_wide_headings_do_not_become_millions_of_cells():
     page = render_answer(table * 50, "a.html", HEADING)
     assert page.count("<td>") == 50 * 1000
     assert page.partition("<body")[2].count("row") == 50 * 250
+
+
+def test_optional_sources_that_are_down_are_a_footnote():
+    heading = replace(HEADING, footnotes=["Blog"])
+    for name in ("a.html", "a.md", "a.txt"):
+        for page in (render_digest([STORY], name, heading), render_answer("Text.", name, heading)):
+            assert "Could not be read this time: Blog." in page
+    assert render_answer("a,b", "a.csv", heading) == "a,b"
+
+
+def test_a_json_digest_keeps_its_released_fields():
+    digest = json.loads(render_digest([STORY], "a.json", HEADING))
+    assert set(digest) >= {"title", "date", "model", "gaps", "label", "items"}
+    assert list(digest["items"][0]) == ["title", "url", "source", "published", "summary", "missing"]

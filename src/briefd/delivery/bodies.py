@@ -6,8 +6,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from briefd.core.html_text import plain_text
+from briefd.core.language_words import wording
 from briefd.delivery.message import Outgoing
 from briefd.reports.formats import Format
+from briefd.reports.layout import without_index_link
 
 _BODY_START = (re.compile(r"<body\b[^>]*>", re.IGNORECASE), re.compile(r"<html\b[^>]*>", re.IGNORECASE))
 _BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
@@ -18,7 +20,7 @@ def as_page(message: Outgoing) -> str | None:
     """The report with the note on top, if the report is a page."""
     if not message.report or Format.of(message.report.name) is not Format.HTML:
         return None
-    page = message.report.content
+    page = without_index_link(message.report.content)
     if not message.body:
         return page
     top = next((found.end() for start in _BODY_START if (found := start.search(page))), 0)
@@ -33,17 +35,20 @@ def as_text(message: Outgoing) -> tuple[str, str]:
     if form is Format.JSON:
         # A program will parse the body, so the note goes in the title.
         return ". ".join(filter(None, [message.title, message.body])), report.content
-    text = plain_text(report.content) if form is Format.HTML else report.content
+    text = plain_text(without_index_link(report.content)) if form is Format.HTML else report.content
     return message.title, "\n\n".join(filter(None, [message.body, text])) or message.title
 
 
-def fitted(text: str, limit: int, size: Callable[[str], int], whole_at: str | None) -> str:
+def fitted(
+    text: str, limit: int, size: Callable[[str], int], whole_at: str | None, language: str | None = None
+) -> str:
     """`text`, or as much of it as fits in `limit` beside a note that it was shortened."""
     if size(text) <= limit:
         return text
-    note = f"\n\n[Shortened. The whole report is {whole_at}]"
+    words = wording(language)
+    note = "\n\n" + words.say("shortened_from", path=whole_at)
     if not whole_at or size(note) > limit / 3:
-        note = " [shortened]"
+        note = " " + words.say("shortened")
     room = max(limit - size(note), 0)
     kept = text[: bisect_right(range(room + 1), room, key=lambda end: size(text[:end])) - 1]
     whole_lines = kept.rpartition("\n")[0]

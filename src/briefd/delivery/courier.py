@@ -13,6 +13,7 @@ from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
+from briefd.core.language_words import wording
 from briefd.core.secrets import mask
 from briefd.delivery import channels, claims
 from briefd.delivery.message import Outgoing, Signal, Undelivered
@@ -140,8 +141,9 @@ class Courier:
             return Undelivered(error.message)
         if row.kind == Purpose.REPORT and not report:
             return _PRUNED
-        title = f"[Possible repeat] {row.title}" if row.repeats else row.title
-        return await channels.send(template, Outgoing(title, row.body, report))
+        language = own[0].language if own and report else None
+        title = wording(language).say("possible_repeat", title=row.title) if row.repeats else row.title
+        return await channels.send(template, Outgoing(title, row.body, report, language))
 
     def _settle(self) -> None:
         while self._unsettled:

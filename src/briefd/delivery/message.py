@@ -19,6 +19,7 @@ class Outgoing:
     title: str
     body: str
     report: KeptReport | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -104,11 +104,8 @@ def _shape(service: NotifyBase, message: Outgoing) -> tuple[str, str, NotifyForm
         limit -= size(title) + 16  # and the markup that joins the two
     if service.body_max_line_count > 0:
         text = one_line(text)
-    return (
-        title,
-        fitted(text, limit, size, message.report.path if message.report else None),
-        NotifyFormat.TEXT,
-    )
+    whole_at = message.report.path if message.report else None
+    return title, fitted(text, limit, size, whole_at, message.language), NotifyFormat.TEXT
 
 
 def _name(service: NotifyBase) -> str:

@@ -7,6 +7,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from briefd.reports.tables import with_readable_tables
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -29,7 +31,7 @@ def to_html(markdown: str) -> str:
         attributes={"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "th": {"style"}, "td": {"style"}},
         url_schemes={"http", "https", "mailto", "data"},
     )
-    return cleaned.replace("<table>", '<div class="wide"><table>').replace("</table>", "</table></div>")
+    return with_readable_tables(cleaned)
 
 
 def split_title(html: str) -> tuple[str | None, str]:

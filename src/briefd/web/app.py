@@ -28,6 +28,7 @@ def build_app(served: ServedHome, access: Access) -> ASGIApp:
             Route("/runs", history.of_all_tasks),
             Route("/runs/{run}", run_page.page),
             Route("/runs/{run}/report", report_page.report),
+            Route("/runs/{run}/index.html", report_page.index),
             Route("/runs/{run}/resend", actions.resend, methods=["POST"]),
             Route("/reports", history.of_reports),
             Route("/healthz", monitoring.health),

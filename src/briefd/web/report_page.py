@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from briefd.control.history import read_report
 from briefd.core.secrets import mask
@@ -24,3 +24,8 @@ async def report(request: Request) -> Response:
     media_type = "text/html" if Format.of(kept.name) is Format.HTML else "text/plain"
     named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}"}
     return Response(mask(kept.content), headers=_SANDBOX | named, media_type=media_type)
+
+
+async def index(request: Request) -> Response:
+    """Where a brief's link to its index leads here. The task's page lists the same reports."""
+    return RedirectResponse(f"/tasks/{quote(wanted_run(request).task)}", status_code=303)
