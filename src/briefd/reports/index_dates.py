@@ -15,7 +15,7 @@ _DAY_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _MOST_RUNS = 100_000
 
 
-def report_dates(db: Database | None, run_id: str, folder: Path, zone: tzinfo) -> list[tuple[str, date]]:
+def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[tuple[str, date]]:
     """Each file with its run's slot, or with only a day where no more is known.
 
     The last index remembers the slots of pruned runs, and spares a search of the ledger for the others.

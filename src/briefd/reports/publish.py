@@ -55,7 +55,7 @@ def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
         move_report(db, earlier, copy.relative_to(db.home.root).as_posix())
 
 
-def write_index(home: Home, run_id: str, task: Task, zone: tzinfo, db: Database | None = None) -> None:
+def write_index(home: Home, run_id: str, task: Task, zone: tzinfo, db: Database) -> None:
     """The index is read off the folder, since reports outlive the records of their runs."""
     if task.output.replace("{task}", task.name).lower() == INDEX:
         return

@@ -65,7 +65,7 @@ def publish(job: Job, ready: ReportReady) -> None:
 
 def _update_index(job: Job) -> None:
     try:
-        write_index(job.home, job.run.id, job.task, job.task.zone(job.settings))
+        write_index(job.home, job.run.id, job.task, job.task.zone(job.settings), job.db)
     except StorageError as error:
         message = f"The report is published, but its index is not. {error}"
         append_warning(job.db, job.run.id, WarningCode.INDEX_STALE, message)

@@ -34,9 +34,9 @@ def choice_prompt(task: Task, lines: list[str], recently_told: list[str]) -> str
 
 
 def _answer_form(task: Task) -> str:
-    section = f", then its section, which is one of: {', '.join(task.sections)}" if task.sections else ""
-    return (
-        f"Write one story a line: its number{section}. Do not copy the headline. "
-        "If headlines tell of the same event, in any language, join their numbers with + on one line. "
-        "If none is worth reading, write NONE."
-    )
+    """Told to write "one story a line", a small model writes one story."""
+    if sections := " or ".join(task.sections):
+        form = f"Answer with a list of up to {task.top} lines. Each has a number and its section: {sections}."
+    else:
+        form = f"Answer with a list of up to {task.top} numbers, separated by commas."
+    return f"Join numbers with + where they tell of the same event. If none is worth reading, answer NONE. {form}"

@@ -47,7 +47,7 @@ async def follow_instruction(
         return NothingNew(transcript.nothing_new or "", transcript.notes)
     all_gaps = [*gaps, *transcript.gaps]
     if not task.writes_file:
-        text = with_gaps_on_top(text, job.output, all_gaps)
+        text = with_gaps_on_top(text, job.output, all_gaps, task.language)
         text = await in_thread(render_answer, text, job.output, session.heading(all_gaps))
     return Draft(text, all_gaps, transcript.notes)
 

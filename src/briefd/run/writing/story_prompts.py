@@ -30,9 +30,8 @@ def as_one_item(story: ChosenStory, most: int, *, copies: int = COPIES_READ) -> 
     )
     texts = [item.text if item.exact else _start(item.text, most // len(read)) for item in read]
     if len(read) > 1:
-        texts = [
-            f"{item.source}: {item.title}\n{text}".strip() for item, text in zip(read, texts, strict=True)
-        ]
+        # Without the outlets' names, which a small model takes for a part of the story.
+        texts = [f"{item.title}\n{text}".strip() for item, text in zip(read, texts, strict=True)]
     return Item(lead.source, lead.title, "\n\n".join(texts), exact=any(item.exact for item in read))
 
 
@@ -59,7 +58,7 @@ def story_question(task: Task, story: ChosenStory, *, is_weak: bool) -> str:
             f"sentences, give only what is new in the item. If nothing is, answer only {SKIP}."
         )
     else:
-        ask = "Summarize this story in two sentences, with its key facts and figures. Use only what the item says."
+        ask = "Summarize this story in two plain sentences. Keep its names and figures, and add nothing."
     form = (
         "Put a short headline on the first line, and the summary below it."
         if task.language
