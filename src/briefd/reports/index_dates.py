@@ -22,12 +22,11 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[
     """
     names = [file.name for file in folder.iterdir() if file.name != INDEX and not file.name.startswith(".")]
     known = _listed_in(folder / INDEX)
-    if db:
-        run = get_run(db, run_id)
-        published = _slots([run])
-        if any(name not in known and name not in published for name in names):
-            known |= _slots(find_runs(db, run.task, PUBLISHED, real=True, limit=_MOST_RUNS))
-        known |= published
+    run = get_run(db, run_id)
+    published = _slots([run])
+    if any(name not in known and name not in published for name in names):
+        known |= _slots(find_runs(db, run.task, PUBLISHED, real=True, limit=_MOST_RUNS))
+    known |= published
     dated = [(name, known.get(name) or _guessed(folder / name, zone)) for name in names]
     return [(name, when.astimezone(zone) if isinstance(when, datetime) else when) for name, when in dated]
 
