@@ -4,18 +4,19 @@ import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 from briefd.core.items import Item
 from briefd.stories.profiles import Profile, are_lookalikes, link_key
 from briefd.stories.vectors import Index, Vector, add, dot, mean
 
 # The average similarity from which two groups are about one event.
-SAME_EVENT = 0.2
+SAME_EVENT = 0.18
+# Two lone items need more, since no third one bears them out.
+_SAME_EVENT_ALONE = 0.3
 _NEIGHBOURS = 12
 # A pair whose similarity fell by less keeps its turn, which bounds how often it is compared.
 _SLACK = 0.02
-_MEMBERS_CHECKED = 2
+_MEMBERS_CHECKED = 3
 
 
 @dataclass(slots=True)
@@ -79,10 +80,14 @@ class _Groups:
                 self.join(one, other)
 
     def _similarity(self, left: _Group, right: _Group) -> float:
-        checked = product(left.members[:_MEMBERS_CHECKED], right.members[:_MEMBERS_CHECKED])
-        if any(are_lookalikes(self._profiles[one], self._profiles[other]) for one, other in checked):
+        pairs = len(left.members) * len(right.members)
+        similarity = dot(left.total, right.total) / pairs
+        if similarity < (_SAME_EVENT_ALONE if pairs == 1 else SAME_EVENT):
             return 0.0
-        return dot(left.total, right.total) / (len(left.members) * len(right.members))
+        return 0.0 if are_lookalikes(self._first_profiles(left), self._first_profiles(right)) else similarity
+
+    def _first_profiles(self, group: _Group) -> list[Profile]:
+        return [self._profiles[member] for member in group.members[:_MEMBERS_CHECKED]]
 
 
 def _sharing_a_link(items: Sequence[Item]) -> list[list[int]]:

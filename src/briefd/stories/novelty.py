@@ -56,7 +56,7 @@ def _names(profile: Profile) -> list[str]:
     opening = profile.opening
     is_title_case = not any(word.islower() and term_of(word) for word in WORD.findall(opening.title))
     text = opening.lead if is_title_case and opening.lead else f"{opening.title}\n{opening.lead}"
-    return [*profile.subjects, *map(term_of, _INSIDE_A_SENTENCE.findall(text))]
+    return [*profile.subject, *map(term_of, _INSIDE_A_SENTENCE.findall(text))]
 
 
 def _has_new_chinese_name(title: str, new_words: set[str]) -> bool:

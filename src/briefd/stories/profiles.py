@@ -1,6 +1,8 @@
 """What an item is compared by, and telling apart items that only share a template."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from briefd.core.links import canonical, without_tracking
 from briefd.stories.openings import Opening
@@ -16,8 +18,8 @@ class Profile:
     title_terms: tuple[str, ...]
     # Of the title and the lead.
     terms: tuple[str, ...]
-    # The title's terms that say whom it is about, and its figures.
-    subjects: tuple[str, ...]
+    # The title's term that says whom it is about, if it has one, and its figures.
+    subject: tuple[str, ...]
     figures: tuple[str, ...]
 
 
@@ -27,20 +29,23 @@ def profile_of(opening: Opening) -> Profile:
     title_is_in_lead = lead.startswith(opening.title.rstrip(".…"))
     terms = terms_of(lead) if title_is_in_lead else title_terms + terms_of(lead)
     figures = [term for term in title_terms if term[0].isdigit()]
-    return Profile(opening, tuple(title_terms), tuple(terms), _subjects(opening.title, lead), tuple(figures))
+    return Profile(opening, tuple(title_terms), tuple(terms), _subject(opening.title, lead), tuple(figures))
 
 
-def are_lookalikes(one: Profile, other: Profile) -> bool:
-    """Whether the titles follow one template, and each has a subject that the other item never mentions.
+def are_lookalikes(ones: Sequence[Profile], others: Sequence[Profile]) -> bool:
+    """Whether two titles follow one template, each filled in with what the other side never mentions.
 
     Outlets disagree on the figures of one event, so a figure tells items apart only within a source.
     """
-    is_one_source = one.opening.source == other.opening.source
-    if is_one_source and _each_has_its_own(one.figures, other.figures):
-        return _share_a_template(one, other)
-    if all(term in other.terms for term in one.subjects) or all(term in one.terms for term in other.subjects):
-        return False
-    return _share_a_template(one, other)
+    for one, other in product(ones, others):
+        if not _share_a_template(one, other):
+            continue
+        if _lacks(others, one.subject) and _lacks(ones, other.subject):
+            return True
+        is_one_source = one.opening.source == other.opening.source
+        if is_one_source and _lacks(others, one.figures) and _lacks(ones, other.figures):
+            return True
+    return False
 
 
 def link_key(link: str) -> str:
@@ -49,21 +54,24 @@ def link_key(link: str) -> str:
     return f"{canonical(page)}#{fragment}"
 
 
-def _each_has_its_own(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    return bool(set(one) - set(other) and set(other) - set(one))
+def _lacks(profiles: Sequence[Profile], terms: tuple[str, ...]) -> bool:
+    return any(all(term not in profile.terms for profile in profiles) for term in terms)
 
 
 def _share_a_template(one: Profile, other: Profile) -> bool:
-    terms, other_terms = set(one.title_terms), set(other.title_terms)
-    return len(terms & other_terms) >= _TEMPLATE_SHARE * max(len(terms), len(other_terms))
+    shared = set(one.title_terms).intersection(other.title_terms)
+    return len(shared) >= _TEMPLATE_SHARE * max(len(one.title_terms), len(other.title_terms))
 
 
-def _subjects(title: str, lead: str) -> tuple[str, ...]:
-    """Any word may have a capital in a title, so the lead must confirm it. Chinese puts the subject first."""
-    words = WORD.findall(title)
-    if words and is_unspaced(words[0]):
-        names = [words[0][:2]]
-    else:
-        names = [word for word in words if word[0].isupper()]
-    confirmed = [name for name in names if name in lead] if lead else names[:1]
-    return tuple(filter(None, map(term_of, confirmed)))
+def _subject(title: str, lead: str) -> tuple[str, ...]:
+    """The word that opens the title, if the lead has it as a name too. In Chinese, its first two characters."""
+    first = next((word for word in WORD.findall(title) if term_of(word)), "")
+    if not first or first[0].isdigit():
+        return ()
+    name = first[:2] if is_unspaced(first) else first
+    is_a_name = not name.islower() and (name in lead or not lead) and not _is_common(name, lead)
+    return (term_of(name),) if is_a_name else ()
+
+
+def _is_common(word: str, lead: str) -> bool:
+    return not is_unspaced(word) and f" {word.lower()} " in lead

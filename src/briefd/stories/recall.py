@@ -49,7 +49,7 @@ class Memory:
             position
             for position in candidates
             if dot(centre, self._vectors[position]) >= SAME_EVENT
-            and not are_lookalikes(central, self._profiles[position])
+            and not are_lookalikes([central], [self._profiles[position]])
         ]
         linked = {position for link in links for position in self._with_link.get(link_key(link), [])}
         return sorted({*similar, *sorted(linked)[-_CANDIDATES:]})
