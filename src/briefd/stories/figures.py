@@ -6,7 +6,7 @@ import re
 _SMALL = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {
+NUMBER_WORDS = {
     **{word: value for value, word in enumerate(_SMALL.split(), 2)},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
     "dozen": 12,
@@ -27,7 +27,7 @@ _SCALES = {
     **{"trillion": 1e12, "tn": 1e12, "万亿": 1e12, "万": 1e4, "亿": 1e8},
 }
 _FIGURE = re.compile(
-    rf"(\d+(?:,\d{{3}})*(?:\.\d+)*|\b(?:{'|'.join(_NUMBER_WORDS)})\b"
+    rf"(\d+(?:,\d{{3}})*(?:\.\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b"
     r"|[零一二两三四五六七八九十百千]+(?=[万亿人名死伤例家架艘辆个项天年级票倍元]))"
     rf"(?:[ -]?({'|'.join(_SCALES)})(?![a-z]))?"
 )
@@ -42,7 +42,7 @@ def _spelled(number: str, scale: str) -> str:
     if number[0].isdigit():
         digits = number.replace(",", "")
     else:
-        digits = str(_NUMBER_WORDS.get(number) or _chinese_value(number))
+        digits = str(NUMBER_WORDS.get(number) or _chinese_value(number))
     # Without a scale it may be a version, and 3.10 is not 3.1.
     if not scale or digits.count(".") > 1:
         return digits

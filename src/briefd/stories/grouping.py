@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from briefd.core.items import Item
 from briefd.stories.profiles import Profile, are_lookalikes, link_key
-from briefd.stories.vectors import Index, Vector, add, dot, mean
+from briefd.stories.vectors import Index, Vector, add, dot, mean, rests_on_one_term
 
 # The average similarity from which two groups are about one event.
 SAME_EVENT = 0.18
 # Two lone items need more, since no third one bears them out.
 _SAME_EVENT_ALONE = 0.3
-_NEIGHBOURS = 12
+_NEIGHBOURS = 10
 # A pair whose similarity fell by less keeps its turn, which bounds how often it is compared.
 _SLACK = 0.02
 _MEMBERS_CHECKED = 3
@@ -83,6 +83,8 @@ class _Groups:
         pairs = len(left.members) * len(right.members)
         similarity = dot(left.total, right.total) / pairs
         if similarity < (_SAME_EVENT_ALONE if pairs == 1 else SAME_EVENT):
+            return 0.0
+        if rests_on_one_term(left.total, right.total):
             return 0.0
         return 0.0 if are_lookalikes(self._first_profiles(left), self._first_profiles(right)) else similarity
 

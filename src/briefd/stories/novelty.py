@@ -1,54 +1,59 @@
 """Whether an item adds anything to what was told: a figure, a name, an outcome, or much else."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from briefd.stories.figures import figures_of
 from briefd.stories.outcomes import outcomes_of
 from briefd.stories.profiles import Profile
-from briefd.stories.terms import WORD, is_unspaced, term_of, terms_of
+from briefd.stories.terms import WORD, is_unspaced, term_of, words_of
 
-# A rewording keeps at least this share of its words.
-_KNOWN_SHARE = 0.5
+# A rewording changes at most this share of the words.
+_NEW_SHARE = 0.5
+_NEW_SHARE_OF_TITLE = 0.6
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+")
 # Chinese has no capitals. A name shows as a run of characters that were not there before.
 _NEW_CHARACTERS_IN_A_ROW = 3
 
 
-@dataclass(frozen=True)
 class Known:
-    terms: frozenset[str]
-    figures: frozenset[str]
-    outcomes: frozenset[str]
+    """What some texts say. Figures and outcomes are read only if an item's words leave the question open."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = list(texts)
+        # A tuple, since thousands of sets would take much memory.
+        self.words = tuple(words_of("\n".join(self._texts)))
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        return _facts("\n".join(self._texts))
 
 
-def known_from(texts: Iterable[str]) -> Known:
-    text = "\n".join(texts)
-    return Known(frozenset(terms_of(text)), figures_of(text), outcomes_of(text))
+def adds_nothing(profiles: Sequence[Profile], tellings: Sequence[Known]) -> bool:
+    words = set().union(*(told.words for told in tellings))
+    if any(_has_new_words(profile, words) for profile in profiles):
+        return False
+    facts = set().union(*(told.facts for told in tellings))
+    return all(_facts(f"{profile.opening.title}\n{profile.opening.lead}") <= facts for profile in profiles)
 
 
-def combined(parts: list[Known]) -> Known:
-    return Known(
-        frozenset().union(*(part.terms for part in parts)),
-        frozenset().union(*(part.figures for part in parts)),
-        frozenset().union(*(part.outcomes for part in parts)),
-    )
+def _facts(text: str) -> frozenset[str]:
+    return figures_of(text) | outcomes_of(text)
 
 
-def adds_to(known: Known, profile: Profile) -> bool:
+def _has_new_words(profile: Profile, known: set[str]) -> bool:
+    """Whether it has a new name, or more new words than a rewording would."""
     opening = profile.opening
-    text = f"{opening.title}\n{opening.lead}"
-    # Any rewording makes new pairs of Chinese characters, so only single ones count.
-    words = {term for term in profile.terms if not (is_unspaced(term) and len(term) == 2)}
-    new_words = words - known.terms - set(terms_of(opening.source))
+    title_words = words_of(opening.title)
+    words = title_words | words_of(opening.lead)
+    new_words = words - known - words_of(opening.source)
     return (
         not words
-        or len(new_words) > (1 - _KNOWN_SHARE) * len(words)
+        or len(new_words) > _NEW_SHARE * len(words)
+        or len(new_words & title_words) > _NEW_SHARE_OF_TITLE * len(title_words)
         or not new_words.isdisjoint(_names(profile))
         or _has_new_chinese_name(opening.title, new_words)
-        or not figures_of(text) <= known.figures
-        or not outcomes_of(text) <= known.outcomes
     )
 
 

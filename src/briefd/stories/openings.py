@@ -11,11 +11,20 @@ from briefd.core.items import Item
 # Lengths are in bytes of UTF-8, since a Chinese character says about as much as three letters.
 TITLE_BYTES = 240
 LEAD_BYTES = 600
-_CHARACTERS_READ = 3000
+_BYTES_READ = 3000
 
-_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
-_MARKUP = re.compile(r"^Attached: .*|\]\([^()\s]*\)|https?://[!-~]+|</?[a-z][^<>]*>|[\[\]*`]", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?<=[.!?…]) |(?<=[。!?])(?=[^\x00-\x7f])|\n")
+# Images, the targets of links, addresses, attachments and tags. One pattern for all is several times slower.
+_MARKUP = [
+    re.compile(pattern)
+    for pattern in (
+        r"!\[[^\[\]]*\]\([^()]*\)",
+        r"\]\([^()\s]*\)",
+        r"Attached: http.*",
+        r"https?://[!-~]+",
+        r"</?[a-z][^<>]*>",
+    )
+]
+_SENTENCE_ENDS = (". ", "! ", "? ", "… ", "。")
 _BOILERPLATE = re.compile(
     r"\W*(the post .* appeared first on|continue reading|read (more|the full)|subscribe|sign up|click here"
     r"|follow us|copyright \d|all rights reserved|(article|comments) url|(points|comments|photo|image):"
@@ -80,10 +89,17 @@ def _opening(item: Item, sentences: list[str]) -> Opening:
 
 
 def _sentences(text: str) -> list[str]:
-    sentences = (part.strip() for part in _SENTENCE_END.split(_plain(text)))
+    plain = _plain(text)
+    for end in _SENTENCE_ENDS:
+        plain = plain.replace(end, end + "\n")
+    sentences = map(str.strip, plain.splitlines())
     return [sentence for sentence in sentences if sentence and not _BOILERPLATE.match(sentence)]
 
 
 def _plain(text: str) -> str:
-    start = unicodedata.normalize("NFKC", cut(text[: _CHARACTERS_READ + 1], _CHARACTERS_READ))
-    return _MARKUP.sub("", _IMAGE.sub("", start))
+    plain = unicodedata.normalize("NFKC", cut(text[: _BYTES_READ + 1], _BYTES_READ))
+    for pattern in _MARKUP:
+        plain = pattern.sub("", plain)
+    for mark in "[]*`":
+        plain = plain.replace(mark, "")
+    return plain

@@ -66,7 +66,7 @@ def _share_a_template(one: Profile, other: Profile) -> bool:
 def _subject(title: str, lead: str) -> tuple[str, ...]:
     """The word that opens the title, if the lead has it as a name too. In Chinese, its first two characters."""
     first = next((word for word in WORD.findall(title) if term_of(word)), "")
-    if not first or first[0].isdigit():
+    if not first or term_of(first)[0].isdigit():
         return ()
     name = first[:2] if is_unspaced(first) else first
     is_a_name = not name.islower() and (name in lead or not lead) and not _is_common(name, lead)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from briefd.core.stories import Told
 from briefd.stories.grouping import SAME_EVENT
-from briefd.stories.novelty import Known, adds_to, combined, known_from
+from briefd.stories.novelty import Known, adds_nothing
 from briefd.stories.openings import Opening
 from briefd.stories.profiles import Profile, are_lookalikes, link_key, profile_of
-from briefd.stories.vectors import Index, Vector, dot
+from briefd.stories.vectors import Index, Vector, dot, rests_on_one_term
 
-_CANDIDATES = 12
+_CANDIDATES = 20
 
 
 def told_profile(told: Told) -> Profile:
@@ -40,8 +40,8 @@ class Memory:
         positions = self._about_the_same(profiles[0], centre, links)
         if not positions:
             return None, False
-        known = combined([self._known_from(position) for position in positions])
-        return self._tellings[max(positions)], not any(adds_to(known, profile) for profile in profiles)
+        known = [self._known_from(position) for position in positions]
+        return self._tellings[max(positions)], adds_nothing(profiles, known)
 
     def _about_the_same(self, central: Profile, centre: Vector, links: Sequence[str]) -> list[int]:
         candidates = self._index.candidates(centre, _CANDIDATES, near=len(self._tellings))
@@ -49,6 +49,7 @@ class Memory:
             position
             for position in candidates
             if dot(centre, self._vectors[position]) >= SAME_EVENT
+            and not rests_on_one_term(centre, self._vectors[position])
             and not are_lookalikes([central], [self._profiles[position]])
         ]
         linked = {position for link in links for position in self._with_link.get(link_key(link), [])}
@@ -57,5 +58,5 @@ class Memory:
     def _known_from(self, position: int) -> Known:
         if position not in self._known:
             told = self._tellings[position]
-            self._known[position] = known_from([told.headline, told.summary, *told.texts])
+            self._known[position] = Known([told.headline, told.summary, *told.texts])
         return self._known[position]

@@ -1,12 +1,18 @@
 """Cutting text into the terms by which it is compared."""
 
+import operator
 import re
 import sys
 from functools import lru_cache
+from itertools import chain, filterfalse
+
+from briefd.stories.figures import NUMBER_WORDS
 
 # Scripts that put no space between words: Chinese, and Japanese kana.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[{UNSPACED}]+|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+")
+_STRETCHES = re.compile(f"([^{UNSPACED}]*)([{UNSPACED}]*)")
+_ENDING = re.compile(r"(?<=...)(?:ing|ies|ied|ed|es|(?<!s)s|e|y)$")
 _STEM_LETTERS = 5
 
 _ENGLISH_STOP_WORDS = """
@@ -26,20 +32,28 @@ STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split()) | frozenset(
 def terms_of(text: str) -> list[str]:
     """Words cut to their first letters, figures, and Chinese characters with their pairs."""
     terms: list[str] = []
-    for word in WORD.findall(text):
-        if is_unspaced(word):
-            terms += [sys.intern(term) for term in (*word, *pairs_of(word)) if term not in STOP_WORDS]
-        elif term := term_of(word):
-            terms.append(term)
+    for spaced, unspaced in _stretches(text):
+        terms += chain.from_iterable(map(_terms_between_spaces, spaced.split()))
+        if unspaced:
+            terms += map(sys.intern, filterfalse(STOP_WORDS.__contains__, [*unspaced, *pairs_of(unspaced)]))
     return terms
 
 
-@lru_cache(maxsize=50_000)
+def words_of(text: str) -> set[str]:
+    """The terms without the pairs of characters, which any rewording changes."""
+    words: set[str] = set()
+    for spaced, unspaced in _stretches(text):
+        words.update(map(sys.intern, unspaced), *map(_terms_between_spaces, spaced.split()))
+    return words - STOP_WORDS
+
+
 def term_of(word: str) -> str:
     """Empty for a word that says nothing."""
     word = word.lower()
     if word in STOP_WORDS:
         return ""
+    if word in NUMBER_WORDS:
+        return str(NUMBER_WORDS[word])
     if word[0].isdigit():
         return word.replace(",", "")
     return sys.intern(stem(word)[:_STEM_LETTERS])
@@ -47,10 +61,7 @@ def term_of(word: str) -> str:
 
 def stem(word: str) -> str:
     """A lower-case word without its English ending."""
-    for ending in ("ing", "ies", "ied", "ed", "es", "s", "e", "y"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            return word.removesuffix(ending)
-    return word
+    return _ENDING.sub("", word)
 
 
 def is_unspaced(word: str) -> bool:
@@ -58,4 +69,13 @@ def is_unspaced(word: str) -> bool:
 
 
 def pairs_of(characters: str) -> list[str]:
-    return [characters[start : start + 2] for start in range(len(characters) - 1)]
+    return list(map(operator.add, characters, characters[1:]))
+
+
+def _stretches(text: str) -> list[tuple[str, str]]:
+    return [(text, "")] if text.isascii() else _STRETCHES.findall(text)
+
+
+@lru_cache(maxsize=50_000)
+def _terms_between_spaces(token: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(term_of, WORD.findall(token))))

@@ -10,16 +10,21 @@ Vector = dict[str, float]
 
 # Counted as if they were there and shared no term, so that among two items a shared word is still rare.
 _UNSEEN_TEXTS = 100
+# Otherwise thousands of copies would be compared only by the words in which they differ.
+_LEAST_RARITY = 2.0
+# Bounds the memory that Chinese takes, with two terms for each character.
+_TERMS_READ = 200
 # A search reads this many entries of the index at most, and this many for one term.
-_ENTRIES_READ = 500
+_ENTRIES_READ = 300
 _ENTRIES_PER_TERM = 60
 
 
 def vectors_of(texts: Sequence[Sequence[str]]) -> list[Vector]:
     """Each has length 1. Terms of one text alone count for that length, and are then left out."""
+    texts = [terms[:_TERMS_READ] for terms in texts]
     texts_with = Counter(chain.from_iterable(map(set, texts)))
     total = len(texts) + _UNSEEN_TEXTS
-    rarity = [math.log(total / (count + 1)) for count in range(len(texts) + 1)]
+    rarity = [max(_LEAST_RARITY, math.log(total / (count + 1))) for count in range(len(texts) + 1)]
     vectors = []
     for terms in texts:
         weights = {
@@ -33,6 +38,11 @@ def vectors_of(texts: Sequence[Sequence[str]]) -> list[Vector]:
 def dot(one: Vector, other: Vector) -> float:
     # The order of a set differs between processes, but fsum is exact in any order.
     return math.fsum([one[term] * other[term] for term in one.keys() & other.keys()])
+
+
+def rests_on_one_term(one: Vector, other: Vector) -> bool:
+    """Two short headlines seem close if they share one name, and are about different things."""
+    return len(one.keys() & other.keys()) == 1 and dot(one, other) < 0.99
 
 
 def add(total: Vector, vector: Vector) -> None:
