@@ -160,7 +160,7 @@ def test_repeats_come_last() -> None:
 
 def test_what_is_remembered_is_bounded() -> None:
     items = [Item("a", f"{number} " + "title " * 500, "text " * 9000) for number in range(50)]
-    assert sum(map(len, remembered_texts(items))) < 12_000
+    assert sum(map(len, remembered_texts(items))) < 30_000
 
 
 def test_without_interests_outlets_and_age_decide() -> None:

@@ -1,7 +1,9 @@
 """From a run's items to its stories: group, recall, rank."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 
 from briefd.core.items import Item
 from briefd.core.stories import Story, Told
@@ -12,7 +14,9 @@ from briefd.stories.ranking import interest_scores, story_score
 from briefd.stories.recall import Memory, told_profile
 from briefd.stories.vectors import mean, vectors_of
 
-_TEXTS_REMEMBERED = 8
+_TEXTS_REMEMBERED = 30
+# Of these, more than the lead is kept, since another outlet's copy may begin further in.
+_LONGER_TEXTS = 3
 
 
 def ranked_stories(
@@ -39,6 +43,9 @@ def ranked_stories(
 
 
 def remembered_texts(items: Sequence[Item]) -> list[str]:
-    """What `Told.texts` keeps of a story: its first few different items, each as a title and a line of text."""
-    texts = dict.fromkeys(f"{opening.title}\n{opening.text}" for opening in map(opening_of, items))
-    return list(texts)[:_TEXTS_REMEMBERED]
+    """What `Told.texts` keeps of a story's different items: a title and a line of text each, under 30 kB in all."""
+    openings = dict.fromkeys(replace(opening_of(item), source="") for item in items)
+    return [
+        f"{opening.title}\n{opening.text if position < _LONGER_TEXTS else opening.lead}"
+        for position, opening in enumerate(islice(openings, _TEXTS_REMEMBERED))
+    ]

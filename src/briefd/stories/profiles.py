@@ -6,10 +6,12 @@ from itertools import product
 
 from briefd.core.links import canonical, without_tracking
 from briefd.stories.openings import Opening
-from briefd.stories.terms import WORD, is_unspaced, term_of, terms_of
+from briefd.stories.terms import WORD, is_unspaced, term_of, terms_of, up_to_unspaced
 
 # Titles that share this much of their terms may be one template, filled in twice.
 _TEMPLATE_SHARE = 0.5
+# Chinese gives two terms a character, so less of it is read: that bounds time and memory.
+_CHINESE_CHARACTERS = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,8 @@ def profile_of(opening: Opening) -> Profile:
     lead = opening.lead
     title_terms = terms_of(opening.title)
     title_is_in_lead = lead.startswith(opening.title.rstrip(".…"))
-    terms = terms_of(lead) if title_is_in_lead else title_terms + terms_of(lead)
+    lead_terms = terms_of(up_to_unspaced(lead, _CHINESE_CHARACTERS))
+    terms = lead_terms if title_is_in_lead else title_terms + lead_terms
     figures = [term for term in title_terms if term[0].isdigit()]
     return Profile(opening, tuple(title_terms), tuple(terms), _subject(opening.title, lead), tuple(figures))
 

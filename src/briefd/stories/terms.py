@@ -68,6 +68,12 @@ def is_unspaced(word: str) -> bool:
     return "\u3040" <= word[0] <= "\u9fff"
 
 
+def up_to_unspaced(text: str, count: int) -> str:
+    """The text as far as its first `count` Chinese characters reach."""
+    start = None if text.isascii() else re.match(f"(?:[^{UNSPACED}]*+[{UNSPACED}]){{{count}}}", text)
+    return start[0] if start else text
+
+
 def pairs_of(characters: str) -> list[str]:
     return list(map(operator.add, characters, characters[1:]))
 

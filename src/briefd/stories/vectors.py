@@ -11,17 +11,15 @@ Vector = dict[str, float]
 # Counted as if they were there and shared no term, so that among two items a shared word is still rare.
 _UNSEEN_TEXTS = 100
 # Otherwise thousands of copies would be compared only by the words in which they differ.
-_LEAST_RARITY = 2.0
-# Bounds the memory that Chinese takes, with two terms for each character.
-_TERMS_READ = 200
+_LEAST_RARITY = 1.0
 # A search reads this many entries of the index at most, and this many for one term.
 _ENTRIES_READ = 300
 _ENTRIES_PER_TERM = 60
+_SHORT_TEXT_TERMS = 20
 
 
 def vectors_of(texts: Sequence[Sequence[str]]) -> list[Vector]:
     """Each has length 1. Terms of one text alone count for that length, and are then left out."""
-    texts = [terms[:_TERMS_READ] for terms in texts]
     texts_with = Counter(chain.from_iterable(map(set, texts)))
     total = len(texts) + _UNSEEN_TEXTS
     rarity = [max(_LEAST_RARITY, math.log(total / (count + 1))) for count in range(len(texts) + 1)]
@@ -79,4 +77,7 @@ class Index:
             if len(found) >= _ENTRIES_READ:
                 break
         shared = Counter(found)
-        return sorted(shared, key=shared.__getitem__, reverse=True)[:count]
+        # Between long texts, one shared term is chance.
+        least = 2 if len(vector) > _SHORT_TEXT_TERMS else 1
+        likely = [position for position, terms in shared.items() if terms >= least]
+        return sorted(likely, key=shared.__getitem__, reverse=True)[:count]
