@@ -39,10 +39,9 @@ def figures_of(text: str) -> frozenset[str]:
 
 
 def _spelled(number: str, scale: str) -> str:
-    if number[0].isdigit():
-        digits = number.replace(",", "")
-    else:
-        digits = str(NUMBER_WORDS.get(number) or _chinese_value(number))
+    is_in_words = not number[0].isdigit()
+    value = NUMBER_WORDS.get(number) or _chinese_value(number) if is_in_words else number
+    digits = str(value).replace(",", "")
     # Without a scale it may be a version, and 3.10 is not 3.1.
     if not scale or digits.count(".") > 1:
         return digits

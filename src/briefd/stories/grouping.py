@@ -13,9 +13,9 @@ from briefd.stories.vectors import Index, Vector, add, dot, mean, rests_on_one_t
 SAME_EVENT = 0.18
 # Two lone items need more, since no third one bears them out.
 _SAME_EVENT_ALONE = 0.3
-_NEIGHBOURS = 10
+_NEIGHBOURS = 7
 # A pair whose similarity fell by less keeps its turn, which bounds how often it is compared.
-_SLACK = 0.02
+_SLACK = 0.04
 _MEMBERS_CHECKED = 3
 
 

@@ -10,7 +10,7 @@ from briefd.stories.openings import Opening
 from briefd.stories.profiles import Profile, are_lookalikes, link_key, profile_of
 from briefd.stories.vectors import Index, Vector, dot, rests_on_one_term
 
-_CANDIDATES = 20
+_CANDIDATES = 14
 
 
 def told_profile(told: Told) -> Profile:

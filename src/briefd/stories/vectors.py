@@ -13,7 +13,7 @@ _UNSEEN_TEXTS = 100
 # Otherwise thousands of copies would be compared only by the words in which they differ.
 _LEAST_RARITY = 1.0
 # A search reads this many entries of the index at most, and this many for one term.
-_ENTRIES_READ = 300
+_ENTRIES_READ = 200
 _ENTRIES_PER_TERM = 60
 _SHORT_TEXT_TERMS = 20
 
