@@ -11,7 +11,7 @@ from email.message import Message
 from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 # A function gives the body in chunks, which are sent as they come and without a length.
 Body = str | bytes | Callable[[], Iterable[bytes]]
@@ -123,6 +123,12 @@ def rss(items: Iterable[Mapping[str, Any]]) -> str:
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<rss version="2.0"><channel><title>A feed</title>\n{entries}\n</channel></rss>\n'
     )
+
+
+def opml(feeds: Mapping[str, str]) -> str:
+    """A list of feeds, from their titles and addresses."""
+    outlines = (f"<outline text={quoteattr(title)} xmlUrl={quoteattr(url)}/>" for title, url in feeds.items())
+    return f'<opml version="2.0"><body>{"".join(outlines)}</body></opml>'
 
 
 def _element(key: str, value: object) -> str:

@@ -11,6 +11,7 @@ from briefd.cli.output import print_json, print_table, remark, say, timing_line
 from briefd.core.errors import ConfigError
 
 if TYPE_CHECKING:
+    from briefd.control.new_sources import Lookup
     from briefd.control.tasks import TaskSummary
 
 app = typer.Typer(rich_markup_mode=None)
@@ -53,6 +54,12 @@ def new(
     model: Annotated[str | None, typer.Option(metavar="KEY", help="A model card.")] = None,
     output: Annotated[str | None, typer.Option(help="The report's file name.")] = None,
     source: Annotated[list[str] | None, typer.Option(help="An address or a glob. May be repeated.")] = None,
+    opml: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A feed reader's export, or its address.")
+    ] = None,
+    interests: Annotated[str | None, typer.Option(help="What to choose stories by.")] = None,
+    top: Annotated[int | None, typer.Option(metavar="N", help="Tell at most this many stories.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="The report's, such as zh.")] = None,
     tool: Annotated[list[str] | None, typer.Option(help="A tool to allow. May be repeated.")] = None,
     notify: Annotated[
         list[str] | None, typer.Option(help="A channel for the report. May be repeated.")
@@ -63,18 +70,27 @@ def new(
     """Write a new task file.
 
     \b
-    Example:
+    Examples:
       briefd tasks new blog --schedule "Mondays 08:00" \\
         --source https://example.org/feed.xml --each "Summarise in two sentences."
+      briefd tasks new morning --opml subscriptions.opml --interests "Chip design. No crypto."
     """
     from briefd.control.opening import open_home
     from briefd.control.task_files import create_task, timing_of
 
-    keys = {"description": description, "schedule": schedule, "timezone": timezone, "model": model}
-    keys |= {"instruction": instruction, "each": each, "output": output}
+    keys: dict[str, object] = {
+        "description": description,
+        "schedule": schedule,
+        "timezone": timezone,
+        "model": model,
+    }
+    keys |= {"instruction": instruction, "each": each, "output": output, "language": language}
+    keys |= {"top": top, "interests": interests, "tools": tool, "notify": notify}
     opened = open_home(home)
-    file = create_task(opened, name, {**keys, "tools": tool, "notify": notify}, source or [])
-    timing = timing_of(opened, name)
+    created = create_task(opened, name, keys, source or [], opml)
+    file, timing = created.file, timing_of(opened, name)
+    for lookup in created.lookups:
+        _say_what_became_of(lookup)
     if as_json:
         print_json({"name": name, "file": file, **(vars(timing) if timing else {})})
     else:
@@ -122,6 +138,16 @@ def next_fires(
         say("\n".join(fires))
     else:
         remark(f"{task} has no coming slot.")
+
+
+def _say_what_became_of(lookup: "Lookup") -> None:
+    if lookup.feed:
+        remark(
+            f"{lookup.typed} declares the feed {lookup.feed}, so the task reads that. "
+            "To read the page itself, change url in the file."
+        )
+    elif lookup.problem:
+        remark(f"{lookup.typed} is kept as typed, since no feed could be found for it: {lookup.problem}")
 
 
 def _set_paused(task: str, paused: bool, home: Path | None, as_json: bool) -> None:

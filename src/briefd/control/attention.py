@@ -11,6 +11,7 @@ from briefd.control.troubles import (
     IncompleteReport,
     NoReport,
     NotDelivered,
+    SourcesStayDown,
     Trouble,
 )
 from briefd.core.text import printable
@@ -27,7 +28,11 @@ def needs_attention(opened: OpenHome) -> list[Trouble]:
 def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
     """The part of it that is known without reading every file. Newest first."""
     alerts = standing_alerts(opened.db)
-    found = [*_without_a_whole_report(opened.db, alerts), *_not_delivered(opened.db)]
+    found = [
+        *_without_a_whole_report(opened.db, alerts),
+        *_not_delivered(opened.db),
+        *_staying_down(opened.db, alerts),
+    ]
     found.sort(key=lambda trouble: trouble.run.number if trouble.run else 0, reverse=True)
     # A task that is gone has no run to come that could end its trouble.
     tasks = _present_tasks(opened, alerts)
@@ -66,6 +71,13 @@ def _not_delivered(db: Database) -> Iterator[Trouble]:
         runs = runs_by_id(db, [delivery.run for delivery in latest if delivery.run])
         for delivery in latest:
             yield NotDelivered(delivery.task, runs.get(delivery.run or ""), delivery, has_given_up)
+
+
+def _staying_down(db: Database, alerts: list[Alert]) -> Iterator[Trouble]:
+    for alert in alerts:
+        if alert.subject.kind is AlertKind.SOURCES:
+            run_id = alert.run or ""
+            yield SourcesStayDown(alert.subject.name, runs_by_id(db, [run_id]).get(run_id), alert)
 
 
 def _alerted(alerts: list[Alert], kind: AlertKind) -> dict[str, str | None]:

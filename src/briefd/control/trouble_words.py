@@ -7,6 +7,7 @@ from briefd.control.troubles import (
     IncompleteReport,
     NoReport,
     NotDelivered,
+    SourcesStayDown,
     Trouble,
 )
 from briefd.daemon.file_problems import describe_problem
@@ -25,6 +26,8 @@ def describe_trouble(trouble: Trouble) -> str:
             return f"{run.task} published an incomplete report: {run.message}"
         case AwaitingRetry(run=run):
             return f"{run.task} waits for its retry: {run.cause}"
+        case SourcesStayDown(alert=alert):
+            return alert.title
         case NotDelivered(delivery=delivery):
             state = "gave up" if trouble.has_given_up else "is being tried again"
             return f"The delivery of {delivery.task} to {delivery.channel} {state}: {delivery.error}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from briefd.audit.runs import Run
 from briefd.daemon.file_problems import FileProblem
+from briefd.delivery.alerts import Alert
 from briefd.delivery.outbox import Delivery
 
 
@@ -46,4 +47,19 @@ class NotDelivered(_About):
     has_given_up: bool
 
 
-Trouble = BrokenFile | BrokenElsewhere | NoReport | IncompleteReport | AwaitingRetry | NotDelivered
+@dataclass(frozen=True)
+class SourcesStayDown(_About):
+    """Optional sources have been down for days."""
+
+    alert: Alert
+
+
+Trouble = (
+    BrokenFile
+    | BrokenElsewhere
+    | SourcesStayDown
+    | NoReport
+    | IncompleteReport
+    | AwaitingRetry
+    | NotDelivered
+)

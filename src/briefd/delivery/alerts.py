@@ -1,4 +1,4 @@
-"""Telling the user of trouble: once, then daily while it lasts, then when it has passed."""
+"""Telling the user of trouble: once, then as a rule daily while it lasts, then when it has passed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from briefd.config.settings import Settings
-from briefd.config.task import Task
+from briefd.config.task import Source, Task
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError
 from briefd.core.items import Gathered
@@ -63,8 +63,8 @@ class _Reader:
     def __init__(self, task: Task) -> None:
         self._turns = Turns(_AT_ONCE)
         self._deadline = asyncio.get_running_loop().time() + task.timeout.total_seconds() * _SHARE_OF_TIMEOUT
-        # A feed that the task names itself keeps the keys that it has there.
-        self._addresses = {source.url for source in task.sources}
+        self._named_in_task = {source.url for source in task.sources}
+        self._listed: set[str] = set()
 
     async def read_all(self, readings: list[Reading]) -> list[Selection]:
         return [selection for read in await _together(map(self._read, readings)) for selection in read]
@@ -86,9 +86,14 @@ class _Reader:
     async def _read_list(self, reading: Reading) -> list[Selection]:
         async with self._turn(reading):
             listed = await listed_feeds(reading)
-        feeds = [feed for feed in listed if feed.place not in self._addresses]
-        self._addresses.update(feed.place for feed in feeds)
-        return await self.read_all(feeds)
+        return await self.read_all([feed for feed in listed if self._claim(feed.source)])
+
+    def _claim(self, feed: Source) -> bool:
+        """False if it is a source of the task's own, or if another list has it with the same keys."""
+        with_keys = feed.model_dump_json(exclude={"name"})
+        is_taken = feed.url in self._named_in_task or with_keys in self._listed
+        self._listed.add(with_keys)
+        return not is_taken
 
     @asynccontextmanager
     async def _turn(self, reading: Reading) -> AsyncIterator[None]:

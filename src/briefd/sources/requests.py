@@ -14,7 +14,7 @@ def source_request(reading: Reading) -> Fetch:
         # A file on this machine is as much the user's as the task is.
         request = replace(link_request(reading.place, listing, reading.reach), trusted=not listing.address)
     else:
-        request = _as_written(reading.source, reading.reach)
+        request = written_request(reading.source, reading.reach)
     return replace(request, seconds=min(SECONDS, reading.seconds))
 
 
@@ -23,13 +23,13 @@ def link_request(link: str, source: Source | None, reach: Reach) -> Fetch:
     url = parse_url(link)
     if not (source and source.address):
         return Fetch(url, reach)
-    own = _as_written(source, reach)
+    own = written_request(source, reach)
     headers = own.headers if same_origin(url, own.url) else {}
     return Fetch(
         url, replace(reach, allow_hosts=(*reach.allow_hosts, host_and_port(own.url))), headers=headers
     )
 
 
-def _as_written(source: Source, reach: Reach) -> Fetch:
+def written_request(source: Source, reach: Reach) -> Fetch:
     headers = {name: expand(value) for name, value in source.headers.items()}
     return Fetch(parse_url(expand(source.place)), reach, trusted=True, headers=headers)

@@ -1,5 +1,6 @@
 """What can be seen to be wrong in files that parse, without contacting anything."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from briefd.models.providers import connect
 from briefd.models.registry import Registry
 from briefd.review.check.findings import Finding, objection
 from briefd.run.preflight import card_for
+from briefd.sources.subscriptions import opml_file
 from briefd.tools.task_tools import check_tools
 
 
@@ -50,9 +52,9 @@ class Inspection:
                 )
 
     def _models(self, task: Task) -> Iterator[str]:
-        for key in task.model_keys(self._settings) if not self._cards.problem else ():
+        for key, user in models_of(task, self._settings) if not self._cards.problem else ():
             try:
-                card = card_for(self._home, task, key, self._cards)
+                card = card_for(self._home, user, key, self._cards)
             except Failure as failure:
                 yield failure.message
             else:
@@ -70,7 +72,11 @@ class Inspection:
 
     def _sources(self, task: Task) -> Iterator[str]:
         for number, source in enumerate(task.sources, 1):
-            yield from _unset(f"sources[{number}]", [source.url, *source.headers.values()])
+            yield from _unset(f"sources[{number}]", [source.address, *source.headers.values()])
+            if source.opml and not source.address:
+                file = opml_file(self._home, source.opml)
+                if not os.path.isfile(file):  # noqa: PTH113
+                    yield f"sources[{number}]: there is no OPML file {file}. A relative path starts at the home."
             if source.task and source.task not in self._task_names:
                 advice = suggestion(source.task, self._task_names)
                 yield f'sources[{number}]: there is no task "{source.task}". {advice}'
@@ -95,6 +101,13 @@ class Inspection:
     @cached_property
     def _task_names(self) -> set[str]:
         return set(self._home.task_files())
+
+
+def models_of(task: Task, settings: Settings) -> Iterator[tuple[str, Task]]:
+    """Each key, with the task as that model meets it. The one that chooses is offered no tools."""
+    yield from ((key, task) for key in task.model_keys(settings))
+    if task.choosing_model:
+        yield task.choosing_model, task.model_copy(update={"tools": ()})
 
 
 def _unset(place: str, templates: Iterable[str | None]) -> list[str]:

@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.task import Task
+from briefd.config.task import Source, Task
 from briefd.core.errors import Failure
 from briefd.core.gap_words import describe_gap
+from briefd.core.items import Coverage
+from briefd.core.secrets import mask
 from briefd.delivery.channels import label, send_test
 from briefd.models.card import Card
 from briefd.models.corrections import correction_for
@@ -16,9 +18,14 @@ from briefd.models.errors import ProviderError
 from briefd.models.messages import Message, Request
 from briefd.models.providers import connect
 from briefd.models.registry import Registry
+from briefd.net.document import Unreadable
+from briefd.net.guard import Reach
 from briefd.review.check.findings import Finding
+from briefd.review.check.offline import models_of
 from briefd.run.preflight import card_for
+from briefd.sources.discovery import declared_feed
 from briefd.sources.gather import gather
+from briefd.sources.parser import Parser
 from briefd.store.database import Database
 from briefd.tools.mcp import open_servers
 
@@ -66,9 +73,9 @@ async def _judge(
 
 def _usable_cards(home: Home, task: Task, settings: Settings, cards: Registry) -> list[Card]:
     usable = []
-    for key in task.model_keys(settings):
+    for key, user in models_of(task, settings):
         with suppress(Failure):  # which is a finding already
-            card = card_for(home, task, key, cards)
+            card = card_for(home, user, key, cards)
             card.api_key()
             usable.append(card)
     return usable
@@ -98,9 +105,33 @@ async def _list_tools(home: Home, settings: Settings, names: tuple[str, ...]) ->
 
 
 async def _read_sources(db: Database, task: Task, settings: Settings) -> list[Finding]:
-    coverage = (await gather(task, settings, db)).coverage
-    down = [describe_gap(source.down) for source in coverage if source.down]
-    return [
-        *(Finding("error", task.name, message) for message in down),
-        *(Finding("warning", task.name, describe_gap(gap)) for source in coverage for gap in source.gaps),
+    gathered = await gather(task, settings, db)
+    findings = [
+        Finding("error" if source.down in gathered.gaps else "warning", task.name, describe_gap(source.down))
+        for source in gathered.coverage
+        if source.down
     ]
+    gaps = [gap for source in gathered.coverage for gap in source.gaps]
+    warnings = [*map(describe_gap, gaps), *await _feeds_for_pages(task, settings, gathered.coverage)]
+    return [*findings, *(Finding("warning", task.name, warning) for warning in warnings)]
+
+
+async def _feeds_for_pages(task: Task, settings: Settings, coverage: list[Coverage]) -> list[str]:
+    reach, parser = Reach(task.allow_hosts, settings.fake_ip_proxy), Parser()
+
+    async def advise(source: Source) -> str | None:
+        # A source that is down is a finding already, and a page whose feed is down is best left as it is.
+        with suppress(Unreadable, Failure):
+            if feed := await declared_feed(source, reach, parser):
+                return mask(
+                    f"{source.name or source.place} is a web page, which is read whole at each run. "
+                    f'It declares a feed. To get only its new entries, set url = "{feed}".'
+                )
+        return None
+
+    # A page is one item at most.
+    may_be_pages = {source.key for source in coverage if source.found <= 1}
+    advice = await asyncio.gather(
+        *(advise(each) for each in task.sources if each.url and each.key in may_be_pages)
+    )
+    return list(filter(None, advice))

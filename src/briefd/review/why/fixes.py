@@ -166,7 +166,10 @@ class Adviser:
         if any(result.cause is Cause.SOURCES_FAILED for result in self.case.all(CallAnswered)):
             yield self._command("audit", self.case.run.id, "--status", "error")
         else:
-            yield Fix(f"Correct or remove the source in {self._task_file}, unless it is only down for now.")
+            attempt = self.case.last(AttemptBegan)
+            has_a_list = attempt and any("opml" in source for source in attempt.task.get("sources", []))
+            place = f"{self._task_file} or its OPML file" if has_a_list else self._task_file
+            yield Fix(f"Correct or remove the source in {place}, unless it is only down for now.")
             yield self._command("check", "--online")
 
     def _for_deliveries(self) -> Iterator[Fix]:

@@ -34,7 +34,7 @@ class ListedFeed:
 def parse_opml_file(file: Path, encoding: str | None) -> list[ListedFeed]:
     try:
         if not file.is_file():
-            raise Unreadable(f"there is no file {file}. Check the path, which starts at the home.")
+            raise Unreadable(f"there is no file {file}. Check the path.")
         if file.stat().st_size > LARGEST:
             raise TooLarge
         body = file.read_bytes()
@@ -47,7 +47,9 @@ def parse_opml(document: Document) -> list[ListedFeed]:
     """Each feed once, in the file's order, from folders of any depth."""
     text = "" if binary_kind(document.body) else decode(document)
     if text_kind(text, document) is not DocumentKind.OPML:
-        raise Unreadable(f"it is not an OPML file. Give a feed as url or path. Otherwise: {_EXPORT_AGAIN}")
+        raise Unreadable(
+            "it is not an OPML file. Give a feed reader's export as opml, and one feed as url or path."
+        )
     if not _END.search(text):
         raise Unreadable(f"the OPML file is cut short, so feeds may be missing. {_EXPORT_AGAIN}")
     feeds: dict[str, ListedFeed] = {}
@@ -61,13 +63,17 @@ def parse_opml(document: Document) -> list[ListedFeed]:
     return list(feeds.values())
 
 
+def web_address(address: str) -> str:
+    """`feed://host` stands for http, and `feed:https://host` for what it wraps."""
+    return _FEED_SCHEME.sub(lambda found: "http:" if found[1] else "", address)
+
+
 def _feed(outline: str) -> ListedFeed | None:
     values = {name.lower(): _unescaped("".join(value)) for name, *value in _ATTRIBUTE.findall(outline)}
     if not (written := values.get("xmlurl")):
         return None
-    address = _FEED_SCHEME.sub(lambda found: "http:" if found[1] else "", written)
     title = values.get("title") or values.get("text", "")
-    return ListedFeed(address, "" if title == written else one_line(title, 200))
+    return ListedFeed(web_address(written), "" if title == written else one_line(title, 200))
 
 
 def _unescaped(value: str) -> str:

@@ -10,6 +10,10 @@ _NAMES_A_FEED = re.compile(r"(\.xml|[./](rss2?|atom|feeds?))/?$", re.IGNORECASE)
 _NAMES_DATA = re.compile(r"\.(json|csv|tsv|pdf|xlsx?|ods|docx)$", re.IGNORECASE)
 
 
+def names_a_feed_or_data(path: str) -> bool:
+    return bool(_NAMES_A_FEED.search(path) or _NAMES_DATA.search(path))
+
+
 @dataclass(frozen=True)
 class Expected:
     """What an address should give, to judge by its path and by its last good answer."""
