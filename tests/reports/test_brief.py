@@ -44,11 +44,11 @@ def test_a_brief_without_sections_is_one_list():
     assert "More stories" not in text
 
 
-def test_each_source_has_one_link_however_many_there_are():
+def test_each_copy_has_its_link_however_many_there_are():
     others = [Outlet(f"Paper {number}", "Tides", f"https://{number}.example/", None) for number in range(40)]
     outlets = [POST, replace(POST, url="https://post.example/2"), *others]
     page = render_brief(replace(BRIEF, stories=[replace(TIDES, outlets=outlets)]), "a.html", HEADING)
-    assert scan_html(page).links == [POST.url, POST.url, *(other.url for other in others), "index.html"]
+    assert scan_html(page).links == [POST.url, *(outlet.url for outlet in outlets), "index.html"]
 
 
 def test_a_brief_that_is_the_index_does_not_lead_to_itself():

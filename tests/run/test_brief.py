@@ -265,3 +265,28 @@ def test_each_may_skip_an_item(home, provider, skipped):
     assert run["status"] == ("quiet" if "Tidal" in skipped else "succeeded")
     assert not run["report"] or ("Night" not in report(run) and "Skip hire is up." in report(run))
     assert (home.run()["status"], len(provider.requests)) == ("quiet", 2)
+
+
+def test_a_development_among_many_copies_reaches_the_writer_and_the_page(home, provider):
+    home.run()
+    title, text = EVENTS["tidal"]
+    copies = [{"title": title, "description": text, "link": f"https://herald.example/{n}"} for n in range(6)]
+    fire = {
+        "title": EVENTS["fault"][0],
+        "description": EVENTS["fault"][1],
+        "link": "https://herald.example/fire",
+    }
+    home.write("Herald.xml", rss([*copies, fire]))
+    edited(home, output="a.html")
+    page = report(home.run())
+    assert any("caught fire" in asked(seen) for seen in provider.requests)
+    assert all(entry["link"] in page for entry in [*copies, fire])
+
+
+def test_a_skipped_update_does_not_use_up_the_story_whose_place_it_took(home, provider):
+    home.run()
+    edited(home, top=1, interests="Tidal stations.", language="zh")
+    publish(home, Post="fault otters")
+    provider.respond = lambda seen: say("潮汐电站\nSKIP") if "already knows" in asked(seen) else editor(seen)
+    assert home.run()["status"] == "quiet"
+    assert told(home.run()) == {"otters": 1}

@@ -24,6 +24,10 @@ def chosen(answer, top=3):
         "3\n3\n1+4+3\n4",
         "3. A new battery (2 outlets)\n1+4 Ferry fares rise",
         "3 Sport\n1+4",
+        "1. **3**\n2. #1+4",
+        "1、3\n2、1+4",
+        "Sport: 3\nArts: 1+4",
+        '[{"rank": 1, "id": 3}, [1, 4]]',
     ],
 )
 def test_a_choice_as_models_write_it(answer):
@@ -31,7 +35,16 @@ def test_a_choice_as_models_write_it(answer):
 
 
 @pytest.mark.parametrize(
-    "answer", ["3 科技\n1 | world", "## 科技\n3\nWorld: 1", "3: 科技\n1 (World)", "3, 科技\n1. World"]
+    "answer",
+    [
+        "3 科技\n1 | world",
+        "## 科技\n3\nWorld: 1",
+        "3: 科技\n1 (World)",
+        "3, 科技\n1. World",
+        "1. 3 科技\n2. 1 World",
+        "3 科技, 1 World",
+        '{"科技": [3], "World": [1]}',
+    ],
 )
 def test_sections(answer):
     assert chosen(answer) == [("3", "科技"), ("1", "World")]
@@ -41,7 +54,7 @@ def test_no_more_than_top():
     assert chosen("4 3 2 1", top=2) == [("4", None), ("3", None)]
 
 
-@pytest.mark.parametrize("answer", ["NONE", "None.", "[]"])
+@pytest.mark.parametrize("answer", ["NONE", "None.", "NONE\n\nNothing fits.", "[]"])
 def test_none(answer):
     assert chosen(answer) == []
 
@@ -51,6 +64,8 @@ def test_none(answer):
     [
         "1\n5",
         "0",
+        "1-3",
+        "2条新闻都不值得一读",
         "I liked the 2 about otters.",
         "2 stories stand out today.",
         "1. Night trains\n2. A new battery",

@@ -92,10 +92,10 @@ def test_boilerplate_and_markup_join_nothing() -> None:
     assert not recalled(items[1], told(items[0])).is_repeat
 
 
-def test_the_most_central_item_comes_first() -> None:
+def test_the_most_central_item_comes_first_and_the_least_like_it_next() -> None:
     aside = Item("Post", "Velmora warehouse blaze: neighbours describe smoke", "Grain burned at the port.")
     (story,) = ranked_stories([aside, FIRE, FIRE_REWORDED], [], "", NOW)
-    assert story.items[-1] == 0
+    assert story.items[1] == 0
 
 
 def test_hundreds_of_copies_are_one_story() -> None:

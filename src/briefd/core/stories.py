@@ -1,6 +1,6 @@
 """Stories: the items about one event, and what was told of it. The database stores these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -14,6 +14,7 @@ class Told:
     # The title and the opening of each of its items, and their links.
     texts: list[str]
     links: list[str]
+    sources: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """The edited brief, laid out."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from briefd.core.gap_words import describe_missing_summary
 from briefd.core.links import is_web_link
 from briefd.core.outcomes import Cause
+from briefd.core.text import one_line
 from briefd.reports import layout
 from briefd.reports.formats import Format
 from briefd.reports.heading import Heading
@@ -39,14 +40,16 @@ class BriefStory:
         return next((outlet.link for outlet in self.outlets if outlet.link), None)
 
     @property
-    def one_outlet_per_source(self) -> list[Outlet]:
-        """Each source's first item that has a link, or else its first."""
-        chosen: dict[str, Outlet] = {}
-        for outlet in self.outlets:
-            earlier = chosen.get(outlet.source)
-            if not earlier or (outlet.link and not earlier.link):
-                chosen[outlet.source] = outlet
-        return list(chosen.values())
+    def byline(self) -> list[Outlet]:
+        """Every copy, so that a wrong merge loses none. A source's further ones go by their titles."""
+        shown: list[Outlet] = []
+        named: set[str] = set()
+        for outlet in {(each.source, each.link or each.title): each for each in self.outlets}.values():
+            shown.append(
+                replace(outlet, source=one_line(outlet.title, 80)) if outlet.source in named else outlet
+            )
+            named.add(outlet.source)
+        return shown
 
     def date(self, heading: Heading) -> str | None:
         published = next((outlet.published for outlet in self.outlets if outlet.published), None)
@@ -135,7 +138,7 @@ def _section_blocks(section: _Section, heading: Heading) -> list[str]:
     for story in section.stories:
         headline = layout.markdown_link(story.headline, story.link)
         mark = heading.words.say("update") if story.is_update else None
-        outlets = [layout.markdown_link(outlet.source, outlet.link) for outlet in story.one_outlet_per_source]
+        outlets = [layout.markdown_link(outlet.source, outlet.link) for outlet in story.byline]
         blocks += [
             f"{level} {layout.dotted(mark, headline)}",
             layout.without_tags(story.summary),

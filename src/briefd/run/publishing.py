@@ -21,7 +21,7 @@ from briefd.store.told import remember_told
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:
     """Put the report in the ledger, and say all that is needed to publish it."""
     if isinstance(written, NothingNew):
-        seen = gathered.keys if written.passed_over else gathered.also_seen
+        seen = [*gathered.also_seen, *written.seen]
         reason = written.reason or None
         return ReportReady(Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped)
     trial_path = f"state/runs/{job.run.id}/report/{job.output}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import compress, islice
 
 from briefd.core.items import Item
 from briefd.core.stories import Story, Told
@@ -36,10 +36,17 @@ def ranked_stories(
         members = [items[position] for position in group]
         centre = mean([vectors[position] for position in group])
         links = [item.url for item in members if item.url]
-        told, is_repeat = tellings.recall([profiles[position] for position in group], centre, links)
+        told, has_news = tellings.recall([profiles[position] for position in group], centre, links)
         score = story_score(members, [interest[position] for position in group], now)
-        stories.append(Story(group, score, told, is_repeat))
+        stories.append(Story(_in_reading_order(group, has_news), score, told, is_repeat=not any(has_news)))
     return sorted(stories, key=lambda story: (story.is_repeat, -story.score, min(story.items)))
+
+
+def _in_reading_order(central_first: list[int], has_news: list[bool]) -> list[int]:
+    """The writer reads only the first few: the most central with news, then the two least like it."""
+    news = list(compress(central_first, has_news))
+    outliers = news[:0:-1][:2]
+    return list(dict.fromkeys([*news[:1], *outliers, *news, *central_first]))
 
 
 def remembered_texts(items: Sequence[Item]) -> list[str]:

@@ -33,6 +33,13 @@ _FILLER = STOP_WORDS | frozenset(_ENGLISH_FILLER.split())
 _CHINESE_FILLER = re.compile(
     "感兴趣|新闻|相关|有关|关于|方面|内容|消息|报道|任何|以外|之外|我对?|^对|^看|[的请了也都]"
 )
+# The two topics that readers refuse most, and whose stories seldom name them.
+_CRYPTO = "crypto bitcoin ethereum stablecoin dogecoin binance coinbase 加密货币 比特币 以太坊 稳定币"
+_SPORT = "football soccer tennis basketball baseball cricket rugby golf nba nfl fifa 足球 篮球 网球 世界杯"
+_MEMBERS: dict[Topic, str] = {
+    **dict.fromkeys([("crypto",), (stem("cryptocurrency"),), tuple(pairs_of("加密货币"))], _CRYPTO),
+    **dict.fromkeys([("sport",), ("体育",)], _SPORT),
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,12 @@ def read_interests(text: str) -> Interests:
     # "AI, but no AI art" refuses only the art.
     wanted_stems = {each for topic in wanted for each in topic}
     narrowed = [tuple(each for each in topic if each not in wanted_stems) or topic for topic in unwanted]
-    return Interests(wanted, narrowed)
+    return Interests(_with_members(wanted), _with_members(narrowed))
+
+
+def _with_members(topics: list[Topic]) -> list[Topic]:
+    members = (_MEMBERS.get(topic, "").split() for topic in topics)
+    return [*topics, *(topic for words in members for word in words for topic in _topics(word))]
 
 
 def _phrases(sentence: str) -> list[tuple[str, bool]]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from briefd.stories.figures import figures_of
-from briefd.stories.outcomes import outcomes_of
+from briefd.stories.openings import Opening
+from briefd.stories.outcomes import outcomes_of, reversals_in
 from briefd.stories.profiles import Profile
 from briefd.stories.terms import WORD, is_unspaced, term_of, words_of
 
@@ -20,22 +21,41 @@ _NEW_CHARACTERS_IN_A_ROW = 3
 class Known:
     """What some texts say. Figures and outcomes are read only if an item's words leave the question open."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], sources: Sequence[str]) -> None:
+        self.sources = sources
         self._texts = list(texts)
         # A tuple, since thousands of sets would take much memory.
         self.words = tuple(words_of("\n".join(self._texts)))
+
+    def has_word_for_word(self, opening: Opening) -> bool:
+        """False for a text that goes on past what is compared."""
+        said = "\n".join(self._texts)
+        return opening.lead == opening.text and opening.title in said and opening.text in said
+
+    @cached_property
+    def reversals(self) -> set[str]:
+        return reversals_in("\n".join(self._texts))
 
     @cached_property
     def facts(self) -> frozenset[str]:
         return _facts("\n".join(self._texts))
 
 
-def adds_nothing(profiles: Sequence[Profile], tellings: Sequence[Known]) -> bool:
+def with_news(profiles: Sequence[Profile], tellings: Sequence[Known]) -> list[bool]:
+    """For each item, whether it adds anything."""
     words = set().union(*(told.words for told in tellings))
-    if any(_has_new_words(profile, words) for profile in profiles):
-        return False
-    facts = set().union(*(told.facts for told in tellings))
-    return all(_facts(f"{profile.opening.title}\n{profile.opening.lead}") <= facts for profile in profiles)
+    facts = cache(lambda: set().union(*(told.facts for told in tellings)))
+
+    def has_news(profile: Profile) -> bool:
+        opening = profile.opening
+        if any(opening.source in told.sources for told in tellings):
+            # An outlet that comes back to its own story has a reason, however few words it changes.
+            return not any(told.has_word_for_word(opening) for told in tellings)
+        if not any(reversals_in(opening.title) <= told.reversals for told in tellings):
+            return True
+        return _has_new_words(profile, words) or not _facts(f"{opening.title}\n{opening.lead}") <= facts()
+
+    return list(map(has_news, profiles))
 
 
 def _facts(text: str) -> frozenset[str]:

@@ -28,6 +28,11 @@ _OUTCOMES = """
     recall 召回
     bankrupt bankruptcy insolvency 破产
     fix patch resolve 修复 解决
+    close shut closure 关闭 封闭 停运
+    found locate recover 找到 寻获
+    appeal 上诉
+    pull remove revoke 下架 撤下 解除
+    succeed successful 成功
     end 结束 终止
     investigate investigation probe inquiry 调查 立案
     raise rise rose risen hike increase jump climb surge soar lift grow grew 上调 上涨 加息 增长 提高 上升 大涨
@@ -39,8 +44,14 @@ _ENGLISH = {
     stem(word) + ending: line[0] for line in _LINES for word in line if word.isascii() for ending in _ENDINGS
 }
 _CHINESE = {word: line[0] for line in _LINES for word in line if not word.isascii()}
+# A denial or a reversal, in words that say nothing by themselves. Only a headline's count.
+_REVERSAL = re.compile(r"\b(?:not|no longer|never|again|\w+n't|call\w* off)\b|不会|不再|并未|再次")
 _ENGLISH_WORD = re.compile("[a-z]+")
 _CHINESE_WORD = re.compile("|".join(_CHINESE))
+
+
+def reversals_in(title: str) -> set[str]:
+    return set(_REVERSAL.findall(title.lower().replace("\u2019", "'")))
 
 
 def outcomes_of(text: str) -> frozenset[str]:

@@ -41,12 +41,18 @@ def are_lookalikes(ones: Sequence[Profile], others: Sequence[Profile]) -> bool:
     Outlets disagree on the figures of one event, so a figure tells items apart only within a source.
     """
     for one, other in product(ones, others):
+        subjects_differ = _lacks(others, one.subject) and _lacks(ones, other.subject)
+        figures_differ = _lacks(others, one.figures) and _lacks(ones, other.figures)
+        if subjects_differ and figures_differ:
+            return True
         if not _share_a_template(one, other):
             continue
-        if _lacks(others, one.subject) and _lacks(ones, other.subject):
+        if subjects_differ or (
+            figures_differ and _lacks(others, _names(one)) and _lacks(ones, _names(other))
+        ):
             return True
         is_one_source = one.opening.source == other.opening.source
-        if is_one_source and _lacks(others, one.figures) and _lacks(ones, other.figures):
+        if is_one_source and figures_differ:
             return True
     return False
 
@@ -59,6 +65,12 @@ def link_key(link: str) -> str:
 
 def _lacks(profiles: Sequence[Profile], terms: tuple[str, ...]) -> bool:
     return any(all(term not in profile.terms for profile in profiles) for term in terms)
+
+
+def _names(profile: Profile) -> tuple[str, ...]:
+    return tuple(
+        filter(None, (term_of(word) for word in WORD.findall(profile.opening.title) if word[0].isupper()))
+    )
 
 
 def _share_a_template(one: Profile, other: Profile) -> bool:

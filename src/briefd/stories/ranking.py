@@ -14,6 +14,8 @@ from briefd.stories.terms import is_unspaced
 # Being new is worth 1, and so is each doubling of the outlets.
 _WANTED_WORTH = 6.0
 _UNWANTED_COST = 12.0
+# A score that only a story which the reader has clearly refused falls to.
+REFUSED = -4.0
 _HALF_LIFE = timedelta(days=1)
 _UNDATED = 0.5
 _TITLE_MENTIONS = 3

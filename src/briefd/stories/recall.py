@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from briefd.core.stories import Told
 from briefd.stories.grouping import SAME_EVENT
-from briefd.stories.novelty import Known, adds_nothing
+from briefd.stories.novelty import Known, with_news
 from briefd.stories.openings import Opening
 from briefd.stories.profiles import Profile, are_lookalikes, link_key, profile_of
 from briefd.stories.vectors import Index, Vector, dot, rests_on_one_term
 
 _CANDIDATES = 14
+# Some feeds give every entry the same link, so a link needs a little likeness too.
+_BESIDE_A_LINK = 0.05
 
 
 def told_profile(told: Told) -> Profile:
@@ -35,13 +37,13 @@ class Memory:
 
     def recall(
         self, profiles: Sequence[Profile], centre: Vector, links: Sequence[str]
-    ) -> tuple[Told | None, bool]:
-        """The latest telling of a story's event, and whether the story adds nothing to all its tellings."""
+    ) -> tuple[Told | None, list[bool]]:
+        """The latest telling of a story's event, and which of its items add to all its tellings."""
         positions = self._about_the_same(profiles[0], centre, links)
         if not positions:
-            return None, False
+            return None, [True] * len(profiles)
         known = [self._known_from(position) for position in positions]
-        return self._tellings[max(positions)], adds_nothing(profiles, known)
+        return self._tellings[max(positions)], with_news(profiles, known)
 
     def _about_the_same(self, central: Profile, centre: Vector, links: Sequence[str]) -> list[int]:
         candidates = self._index.candidates(centre, _CANDIDATES, near=len(self._tellings))
@@ -53,10 +55,11 @@ class Memory:
             and not are_lookalikes([central], [self._profiles[position]])
         ]
         linked = {position for link in links for position in self._with_link.get(link_key(link), [])}
+        linked = {position for position in linked if dot(centre, self._vectors[position]) >= _BESIDE_A_LINK}
         return sorted({*similar, *sorted(linked)[-_CANDIDATES:]})
 
     def _known_from(self, position: int) -> Known:
         if position not in self._known:
             told = self._tellings[position]
-            self._known[position] = Known([told.headline, told.summary, *told.texts])
+            self._known[position] = Known([told.headline, told.summary, *told.texts], told.sources)
         return self._known[position]

@@ -17,6 +17,7 @@ from briefd.run.editing import prompts
 from briefd.run.job import Job
 from briefd.run.preflight import usable_card
 from briefd.stories.choice import UnusableChoice, read_choice
+from briefd.stories.ranking import REFUSED
 
 # For the whole request, however many stories there are.
 _MOST_CHARACTERS = 40_000
@@ -54,7 +55,8 @@ async def choose(job: Job, items: list[Item], ranked: StoriesRanked) -> StoriesC
 
 
 def by_rank(ranked: StoriesRanked, top: int) -> StoriesChosen:
-    return StoriesChosen([Pick([at]) for at, story in enumerate(ranked.stories[:top]) if not story.is_repeat])
+    best = enumerate(ranked.stories[:top])
+    return StoriesChosen([Pick([at]) for at, story in best if not story.is_repeat and story.score > REFUSED])
 
 
 async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesRanked) -> StoriesChosen:

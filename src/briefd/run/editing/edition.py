@@ -24,7 +24,8 @@ class ChosenStory:
 
     def as_told(self, at: datetime, headline: str, summary: str) -> Told:
         links = list(dict.fromkeys(item.url for item in self.items if item.url))
-        return Told(at, headline, summary, remembered_texts(self.as_listed), links)
+        sources = list(dict.fromkeys(item.source for item in self.items))
+        return Told(at, headline, summary, remembered_texts(self.as_listed), links, sources)
 
     def as_headline_told(self, at: datetime) -> Told:
         """Where there is no summary of ours, the feed's own stands for what the reader knows."""

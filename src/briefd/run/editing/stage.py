@@ -41,7 +41,7 @@ async def edit(job: Job, gathered: Gathered) -> Edition:
         told = max((each.told for each in group if each.told), key=lambda each: each.at, default=None)
         read_items = [*islice(in_full, len(story[:COPIES_READ])), *story[COPIES_READ:]]
         stories.append(ChosenStory(read_items, story, pick.section, told))
-    return Edition(stories, gathered, [*gathered.gaps, *articles.gaps])
+    return Edition(stories[: job.task.top], gathered, [*gathered.gaps, *articles.gaps])
 
 
 def _in_turns(merged: list[Story]) -> list[int]:

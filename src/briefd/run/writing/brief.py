@@ -26,10 +26,17 @@ async def write_brief(session: Session, edition: Edition) -> Draft | NothingNew:
     job, task = session.job, session.job.task
     answers = await _answers(session, edition.stories)
     pairs = list(zip(edition.stories, answers, strict=True))
-    skipped = [position for position, (story, answer) in enumerate(pairs) if story.told and answer.is_skip]
+    skipped = [
+        position
+        for position, (story, answer) in enumerate(pairs)
+        if story.told and prompts.is_a_skip(answer.text)
+    ]
     kept = [pair for position, pair in enumerate(pairs) if position not in skipped]
     if not kept:
-        return all_passed_over(edition.gathered, "The chosen stories add nothing to what was told.", skipped)
+        quiet = all_passed_over(edition.gathered, "The chosen stories add nothing to what was told.")
+        # If they took every place, the other stories have not had their turn.
+        seen = [key for item in edition.items for key in item.keys] if len(pairs) == task.top else quiet.seen
+        return replace(quiet, seen=seen, skipped=skipped)
     shown = [_shown(story, answer, has_headline=bool(task.language)) for story, answer in kept]
     brief = _brief(job, edition, shown, await _opening(session, shown))
     # briefd lays it out, so only what the task asks of its words is left to check.
@@ -54,7 +61,7 @@ async def write_own_page(session: Session, edition: Edition) -> Draft | NothingN
     items = [prompts.with_its_links(story, min(most, prompts.MOST_CHARACTERS)) for story in edition.stories]
     written = await follow_instruction(session, items, edition.gaps, default=prompts.OWN_PAGE)
     if isinstance(written, NothingNew):
-        return replace(written, passed_over=True)
+        return replace(written, seen=edition.gathered.keys)
     return replace(written, told=[story.as_headline_told(session.job.slot) for story in edition.stories])
 
 
@@ -89,7 +96,8 @@ async def _opening(session: Session, stories: list[BriefStory]) -> str | None:
         prompts.system_prompt(task), lambda _: (prompt, []), session.invented_links, sharers=AT_ONCE
     )
     try:
-        return await Conversation(model, assignment, session=f"{model.session}.opening").hold()
+        opening = await Conversation(model, assignment, session=f"{model.session}.opening").hold()
+        return None if prompts.is_a_skip(opening) else opening
     except StorageError:
         raise
     except Failure as failure:
@@ -99,7 +107,7 @@ async def _opening(session: Session, stories: list[BriefStory]) -> str | None:
 
 def _shown(story: ChosenStory, answer: Answer, *, has_headline: bool = False) -> BriefStory:
     # Only a story that was told may be skipped. Any other keeps its headline.
-    headline, summary = None, None if answer.is_skip else answer.text
+    headline, summary = None, None if prompts.is_a_skip(answer.text) else answer.text
     if summary and has_headline:
         headline, summary = prompts.split_headline(summary)
     outlets = [Outlet(item.source, item.title, item.url, item.published) for item in story.items]

@@ -1,14 +1,14 @@
 """What the writing stage comes to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from briefd.core.errors import Failure
 from briefd.core.gap_words import describe_gaps
-from briefd.core.gaps import Gap
+from briefd.core.gaps import FileUnreadable, Gap, SourceDown
 from briefd.core.items import Gathered
 from briefd.core.outcomes import Cause
 from briefd.core.stories import Told
+from briefd.core.text import one_line
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,15 @@ class Draft:
 class NothingNew:
     reason: str
     notes: str | None = None
-    # Whether each item was judged and passed over, and so counts as seen.
-    passed_over: bool = False
+    # The keys of the items that were judged and passed over.
+    seen: list[str] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
 
 
-def all_passed_over(gathered: Gathered, reason: str, skipped: Sequence[int] = ()) -> NothingNew:
+def all_passed_over(gathered: Gathered, reason: str) -> NothingNew:
     """An outage must not pass for a quiet day, here as little as on a day without items."""
-    if replace(gathered, items=[]).failed:
-        raise Failure(Cause.SOURCES_FAILED, " ".join([reason, *describe_gaps(gathered.gaps)]))
-    return NothingNew(reason, passed_over=True, skipped=list(skipped))
+    down = [f"Down: {one_line(', '.join(gathered.footnotes), 500)}."] if gathered.footnotes else []
+    message = " ".join([reason, *describe_gaps(gathered.gaps), *down])
+    if any(isinstance(gap, SourceDown | FileUnreadable) for gap in gathered.gaps):
+        raise Failure(Cause.SOURCES_FAILED, message)
+    return NothingNew(message, seen=gathered.keys)

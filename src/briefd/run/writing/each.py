@@ -18,8 +18,7 @@ from briefd.run.writing.fitting import split
 from briefd.run.writing.session import Session
 
 AT_ONCE = 4
-# The word alone, or with a short reason after it.
-_SKIP = re.compile(r"\W{0,4}(?:(?i:skip)\W{0,4}|SKIP\W{0,4}[:(\n–—-][^\n]{0,200}|SKIP\. [^\n]{0,200})")
+_SKIP = re.compile(r"\W{0,4}(?:skip|跳过)\W{0,4}", re.IGNORECASE)
 _MOST_ROUNDS = 4
 # With more failures than this and no answer, the trouble is not these items'.
 _FAILURES_BEFORE_DOUBT = 2 * AT_ONCE
@@ -28,6 +27,16 @@ _NOT_THE_ITEM = {
     *(Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL, Cause.UNREACHABLE, Cause.RATE_LIMIT),
     *(Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
 }
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # It stands before the item. After it, a small model would copy it out.
+    background: str = ""
+
+    def about(self, item: Item) -> str:
+        return f"{self.background}\n\n{prompts.item_prompt(self.text, item)}".lstrip()
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,7 @@ class EachItem:
         self._failures: list[Failure] = []
         self._has_an_answer = False
 
-    async def answer_all(self, items: list[Item], questions: list[str]) -> list[Answer]:
+    async def answer_all(self, items: list[Item], questions: list[Question]) -> list[Answer]:
         answers: dict[int, Answer] = {}
         waiting = enumerate(items, 1)
 
@@ -76,7 +85,7 @@ class EachItem:
             raise self._failures[0]
         return [answers[number] for number in sorted(answers)]
 
-    async def _answer_once(self, item: Item, question: str, number: int) -> Answer:
+    async def _answer_once(self, item: Item, question: Question, number: int) -> Answer:
         name, key = self._model.session, item.identity
         try:
             answered = await self._ledger.once(
@@ -96,7 +105,7 @@ class EachItem:
         self._has_an_answer = True
         return Answer(answered.text)
 
-    async def _answer(self, item: Item, question: str, name: str, rounds: int = _MOST_ROUNDS) -> str:
+    async def _answer(self, item: Item, question: Question, name: str, rounds: int = _MOST_ROUNDS) -> str:
         """A long item is asked about in parts, and then the parts' answers are asked about together."""
         parts = self._parts(item, question, rounds)
         if len(parts) == 1:
@@ -119,13 +128,13 @@ class EachItem:
             replace(item, text="\n\n".join(answers)), question, f"{name}.all", rounds - 1
         )
 
-    def _parts(self, item: Item, question: str, rounds: int) -> list[str]:
-        around = len(self._system) + len(prompts.item_prompt(question, replace(item, text=" ")))
+    def _parts(self, item: Item, question: Question, rounds: int) -> list[str]:
+        around = len(self._system) + len(question.about(replace(item, text=" ")))
         most = self._model.estimate.characters(self._model.budget().most_input) - around
         return split(item.text, most) if rounds and not item.exact and most >= 200 else [item.text]
 
-    async def _ask(self, item: Item, question: str, name: str) -> str:
-        prompt = prompts.item_prompt(question, item)
+    async def _ask(self, item: Item, question: Question, name: str) -> str:
+        prompt = question.about(item)
         earlier = self._ledger.recorded(Prompted, name)
         if earlier and earlier.prompt != prompt:
             # The name comes from a position, where a resumed run has another item or another part.

@@ -9,7 +9,7 @@ from briefd.run.writing import prompts
 from briefd.run.writing.brief import write_brief, write_own_page
 from briefd.run.writing.digest import write_digest
 from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
-from briefd.run.writing.each import EachItem, unanswered
+from briefd.run.writing.each import EachItem, Question, unanswered
 from briefd.run.writing.instruction import follow_instruction
 from briefd.run.writing.session import Session
 
@@ -26,7 +26,7 @@ async def write_in(session: Session, gathered: Gathered, edition: Edition | None
 async def _ask_of_each(session: Session, gathered: Gathered, question: str) -> Draft | NothingNew:
     task, every = session.job.task, gathered.items
     system = prompts.item_system_prompt(task, may_skip=not session.model.card.is_weak)
-    answered = await EachItem(session, system).answer_all(every, [question] * len(every))
+    answered = await EachItem(session, system).answer_all(every, [Question(question)] * len(every))
     kept = [(item, answer) for item, answer in zip(every, answered, strict=True) if not answer.is_skip]
     if not kept:
         return all_passed_over(

@@ -7,11 +7,13 @@ from briefd.core.items import Item
 from briefd.core.text import one_line
 from briefd.reports.brief import BriefStory
 from briefd.run.editing.edition import COPIES_READ, ChosenStory
+from briefd.run.writing.each import Question
 from briefd.run.writing.prompts import SKIP, language_line, tagged
 
 MOST_CHARACTERS = 9000
 OWN_PAGE = "Write a news brief of these stories, in their order: each with its headline, a short summary and its links."
 _MARKUP = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|\[([^\[\]]*)\]\([^()\s]*\)|^Attached: \S+$", re.MULTILINE)
+_SKIP_LINE = re.compile(r"^\W{0,4}(?:(?i:skip|跳过)\W{0,4}$|SKIP\b)", re.MULTILINE)
 _LONGEST_HEADLINE = 200
 
 
@@ -49,16 +51,19 @@ def with_its_links(story: ChosenStory, most: int) -> Item:
     )
 
 
-def story_question(task: Task, story: ChosenStory, *, is_weak: bool) -> str:
+def story_question(task: Task, story: ChosenStory, *, is_weak: bool) -> Question:
     if is_weak:
-        return "Summarize the text above in one short sentence."
+        return Question("Summarize the text above in one short sentence.")
+    ask, background = (
+        "Summarize this story in two plain sentences. Keep its names and figures, and add nothing.",
+        "",
+    )
     if story.told:
+        background = f"The reader already knows this:\n{tagged('told', {}, _what_was_told(story))}"
         ask = (
-            f"{tagged('told', {}, _what_was_told(story))}\n\nThe reader has been told that already. In one or two "
-            f"sentences, give only what is new in the item. If nothing is, answer only {SKIP}."
+            "What has happened now, according to the item? Give only that, in one or two sentences. "
+            f"If it says nothing new, answer only {SKIP}."
         )
-    else:
-        ask = "Summarize this story in two plain sentences. Keep its names and figures, and add nothing."
     form = (
         "Put a short headline on the first line, and the summary below it."
         if task.language
@@ -66,7 +71,12 @@ def story_question(task: Task, story: ChosenStory, *, is_weak: bool) -> str:
     )
     wishes = " ".join(filter(None, [task.instruction, task.each])).strip()
     tone = f"\n\nThe reader's wishes for the brief, which set tone and length: {wishes}" if wishes else ""
-    return f"{ask} {form} {language_line(task)}".strip() + tone
+    return Question(f"{ask} {form} {language_line(task)}".strip() + tone, background)
+
+
+def is_a_skip(answer: str | None) -> bool:
+    """Also under a headline, or with a reason after it."""
+    return bool(answer and _SKIP_LINE.search(answer[:1000]))
 
 
 def split_headline(answer: str) -> tuple[str | None, str]:
@@ -78,7 +88,8 @@ def split_headline(answer: str) -> tuple[str | None, str]:
     is_a_headline = 0 < len(headline) <= _LONGEST_HEADLINE and not re.search(
         r"[.。:：]$|^[-•]|\]\(", headline
     )
-    if not (is_a_headline and rest.strip()):
+    is_marked = first.startswith(("#", "**")) and 0 < len(headline) <= _LONGEST_HEADLINE
+    if not ((is_a_headline or is_marked) and rest.strip()):
         return None, answer
     return headline, re.sub(r"^\W*(?:summary|摘要)\**\s*[:：]\**\s*", "", rest.strip(), flags=re.IGNORECASE)
 

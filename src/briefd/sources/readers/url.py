@@ -24,7 +24,8 @@ async def read_url(reading: Reading) -> Found:
     cached = await asyncio.to_thread(reading.cache.load, key)
     reply = await fetch(replace(request, conditions=cached.conditions) if cached else request)
     document = cached.document if cached and reply.unchanged else reply.document
-    base = _without_secrets(reply.document.url)
+    # The query of a listed address may hold a token, which is not known to be one.
+    base = _without_secrets(reply.document.url.partition("?")[0] if reading.listed_in else reply.document.url)
     document = replace(document, url=base, suffix=reply.document.suffix, encoding=reading.source.encoding)
     citable = None if VARIABLE.search(reading.place) else str(request.url.copy_with(userinfo=b""))
     label = reading.label(reading.place, reading.name, citable)
