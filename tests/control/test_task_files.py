@@ -11,7 +11,7 @@ def test_false_and_zero_are_kept_and_what_was_not_given_is_left_out(home):
     opened.prepare()
     given = {"instruction": "Write.", "enabled": False, "retries": 0, "max_cost": 0.0}
 
-    file = create_task(opened, "blog", given | {"schedule": None, "model": "", "tools": []}, [])
+    file = create_task(opened, "blog", given | {"schedule": None, "model": "", "tools": []}, []).file
 
     assert tomllib.loads(file.read_text()) == given
 

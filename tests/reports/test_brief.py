@@ -82,3 +82,8 @@ def test_json_has_the_stories_in_the_pages_order():
     assert [story["headline"] for story in brief["stories"]] == ["Tides turn", "Chips shrink", "Cat found"]
     assert brief["sections"] == ["World", "Technology"]
     assert (brief["items_read"], brief["sources_read"], brief["footnotes"]) == (1687, 40, ["Blog", "Zine"])
+
+
+def test_an_open_fence_in_one_summary_is_closed():
+    brief = replace(BRIEF, opening=None, stories=[replace(TIDES, summary="```\ncode")])
+    assert "```\ncode\n```\n" in render_brief(brief, "a.md", HEADING)

@@ -25,6 +25,10 @@ EVENTS = {
         "Cameras filmed three otter families in the city river.",
     ),
     "library": ("Library stops charging late fees", "Readers returned 9,000 missing books to the library."),
+    "tidal-reworded": (
+        "North bay tidal station now supplies 40,000 homes",
+        "A tidal station has opened in the north bay, and its power goes to 40,000 homes.",
+    ),
     "fault": (
         "Tidal station in the north bay shut after turbine fire",
         "The tidal station in the north bay was shut when a turbine caught fire. Repairs will cost 12 million.",
@@ -83,7 +87,7 @@ def a_willing_editor(home, provider):
 def test_five_days_tell_no_story_twice_and_each_development_once(home, provider):
     assert told(home.run()) == {"tidal": 2, "trains": 1}
 
-    publish(home, Post="tidal trains", Wire="tidal trains", Herald="tidal")
+    publish(home, Post="tidal trains", Wire="tidal trains", Herald="tidal-reworded")
     provider.requests.clear()
     assert (outcome(home.run()), provider.requests) == (("quiet", None), [])
 

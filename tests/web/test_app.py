@@ -10,6 +10,7 @@ from briefd.store.opening import open_database
 from tests.support.home import wait_for
 from tests.support.inbox import Webhook
 from tests.support.provider import error, say, stall
+from tests.support.site import rss
 from tests.web.served import Served
 
 
@@ -115,3 +116,15 @@ def _across_pages(web, path, pattern):
     while onward := re.search(r'class="onward" href="(.+?)"', pages[-1]):
         pages.append(web.get(path + onward[1].replace("&amp;", "&")).text)
     return len(pages), re.findall(pattern, "".join(pages))
+
+
+def test_a_runs_page_says_why_each_story_was_chosen_or_not(home, provider):
+    home.write("a.xml", rss([{"title": "Tides run high"}, {"title": "Otters <T> return"}]))
+    home.task(top=1, sources=[{"path": "a.xml"}])
+    provider.script(say("1"), say("Very high."))
+    run = home.run()
+
+    page = Served(home).get(f"/runs/{run['id']}").text
+
+    assert "Tides run high <small>chosen" in page
+    assert "Otters &lt;T&gt; return <small>the model passed over it" in page

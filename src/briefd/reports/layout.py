@@ -58,7 +58,9 @@ def markdown_link(text: str, link: str | None) -> str:
 
 def without_tags(markdown: str | None) -> str:
     """A model's Markdown for a viewer that may obey raw HTML."""
-    return (markdown or "").strip().replace("<", "&lt;")
+    text = (markdown or "").strip().replace("<", "&lt;")
+    # A fence that is left open would take in the rest of the report.
+    return f"{text}\n```" if len(re.findall(r"(?m)^ {0,3}```", text)) % 2 else text
 
 
 def remark(text: str | None) -> str:

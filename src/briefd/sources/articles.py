@@ -18,7 +18,6 @@ from briefd.sources.parser import Parser
 from briefd.sources.parsing.documents import parse_article, parse_link
 from briefd.sources.parsing.found import Label
 from briefd.sources.requests import link_request
-from briefd.store.database import Database
 
 _AT_ONCE = 6
 _SHARE_OF_TIMEOUT = 0.25
@@ -30,9 +29,7 @@ async def read_link(request: Fetch, zone: str | None) -> Item:
     return await Parser().call(parse_link, document, replace(_label(document), zone=zone))
 
 
-async def with_articles(
-    task: Task, settings: Settings, db: Database, items: list[Item]
-) -> tuple[list[Item], list[Gap]]:
+async def with_articles(task: Task, settings: Settings, items: list[Item]) -> tuple[list[Item], list[Gap]]:
     """The items in their order, with the articles of those whose source has `full_text`."""
     return await Articles(task, settings, Parser()).add_to(items)
 
