@@ -1,21 +1,17 @@
 """The conversation loop. Each step is in the ledger before the next begins, so it can go on from any of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-
 from loguru import logger
 
 from briefd.agent import prompts
+from briefd.agent.assignment import Assignment
 from briefd.agent.judging import judge_calls, judge_text
 from briefd.agent.model_client import Exchange, ModelClient, PendingRequest
 from briefd.agent.tool_calls import ToolCalls, call_name, call_warning
 from briefd.agent.transcript import Setback, Transcript
 from briefd.audit.calls import CallKey, close_call, open_call
 from briefd.audit.events import CallAnswered, Compacted, JudgedCall, Payload, Prompted, Replied, SentBack
-from briefd.core.errors import Failure
-from briefd.core.gaps import Gap
-from briefd.core.links import KnownLinks
-from briefd.core.outcomes import CallStatus, Cause
+from briefd.core.errors import Failure, StorageError
+from briefd.core.outcomes import CallStatus, Cause, WarningCode
 from briefd.core.text import safe_name
 from briefd.core.threads import in_thread
 from briefd.models.budget import size_of_messages, size_of_tools
@@ -31,26 +27,6 @@ _FIGURES_DROPPED = (
     "The server dropped a part of a prompt that holds a table or a command's output, so totals would be "
     "wrong. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), or the task less input."
 )
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """What a conversation is to produce."""
-
-    system: str
-    # The prompt within so many characters, and what it lacks for that.
-    prompt: Callable[[int], tuple[str, list[Gap]]]
-    # The problems with a finished text. It is called in a thread.
-    check: Callable[[str], list[str]]
-    # What messages call the text. With `is_file` it is that file, and otherwise the final answer.
-    output: str = "The answer"
-    is_file: bool = False
-    # The links that the model was given. Those that its tools find are added.
-    known: KnownLinks = field(default_factory=KnownLinks)
-    # How many such conversations go on side by side.
-    sharers: int = 1
-    # Whether the prompt holds figures, which the model must see whole.
-    exact: bool = False
 
 
 class Conversation:
@@ -75,8 +51,20 @@ class Conversation:
 
     async def hold(self) -> str | None:
         """The checked text, or None if the model found nothing new."""
-        state = self.transcript
         await self._begin()
+        try:
+            return await self._converse() or self.transcript.publishable
+        except StorageError:
+            raise
+        except Failure as failure:
+            if self.transcript.publishable is None:
+                raise
+            message = f"The facts could not be mended ({failure.cause}), so the earlier text stands. {failure.message}"
+            self.ledger.warn(WarningCode.MEND_FAILED, message, self.session)
+            return self.transcript.publishable
+
+    async def _converse(self) -> str | None:
+        state = self.transcript
         while True:
             if state.open_calls:
                 await self._answer_call()
@@ -223,25 +211,37 @@ class Conversation:
 
     async def _checked(self) -> str | None:
         """The finished text if it passes its checks. If not, it goes back to the model."""
-        state = self.transcript
-        text = self.tools.text_of(state.output) if self.assignment.is_file else state.answer
+        state, checks, is_file = self.transcript, self.assignment.checks, self.assignment.is_file
+        text = self.tools.text_of(state.output) if is_file else await in_thread(checks.tidied, state.answer)
         problems = [
             f"A write to {path} did not happen, and no good one followed." for path in state.unmended_writes
         ]
         problems += (
-            await in_thread(self.assignment.check, text)
+            await in_thread(checks.problems, text)
             if text.strip()
             else [f"{state.output} has not been written, or is blank."]
         )
         if not problems:
-            return text
+            return await self._unless_doubted(text)
         if state.mends >= MOST_MENDS:
             cause = Cause.REPORT_INVALID if text.strip() else Cause.NO_REPORT
             raise self._failure(
                 cause, f"The report still failed its checks after two tries to mend it: {' '.join(problems)}"
             )
         logger.info("The report failed its checks and goes back to the model")
-        self._record(SentBack(problems, prompts.mend(problems, self.assignment.is_file)))
+        self._record(SentBack(problems, prompts.mend(problems, is_file)))
+        return None
+
+    async def _unless_doubted(self, text: str) -> str | None:
+        state = self.transcript
+        has_been_mended = state.publishable is not None
+        doubts = (
+            [] if has_been_mended else await in_thread(self.assignment.checks.doubts, text, state.results)
+        )
+        if not doubts:
+            return text
+        logger.info("Not all of the text was found in the sources, so it goes back to the model")
+        self._record(SentBack(doubts, prompts.mend(doubts, self.assignment.is_file), publishable=text))
         return None
 
     def _failure(self, cause: Cause, message: str) -> Failure:

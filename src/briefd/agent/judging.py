@@ -10,6 +10,7 @@ from briefd.agent import prompts
 from briefd.audit.events import JudgedCall, JudgedText
 from briefd.core.outcomes import Cause
 from briefd.core.secrets import mask
+from briefd.models.budget import chunk_size
 from briefd.models.ending import CLEAN, Ending, State
 from briefd.models.loader import Loaded, as_text, excerpt, load_arguments, path_in
 from briefd.models.messages import RawCall
@@ -57,7 +58,7 @@ def judge_text(
             return JudgedText(flagged, start_over=bool(kept), follow_up=prompts.START_OVER if kept else None)
         if ending.state is State.CLEAN:
             return JudgedText(text, final=True)
-        return JudgedText(flagged, follow_up=prompts.GO_ON_WITH_CALLS)
+        return JudgedText(flagged, follow_up=prompts.go_on_with_calls(chunk_size(max_tokens)))
     if ending.cause is None:
         if not text.strip():
             return JudgedText("", follow_up=prompts.SAY_SOMETHING)

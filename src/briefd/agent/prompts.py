@@ -7,7 +7,6 @@ GO_ON = (
     "Your answer was cut at the output limit. It is kept up to its last whole paragraph, shown above. "
     "Go on with the next paragraph, and repeat nothing."
 )
-GO_ON_WITH_CALLS = "Your reply was cut short and is incomplete. Keep remarks brief, and go on with the tools."
 START_OVER = "The answer that you began before these calls is dropped. When you are ready, give it whole."
 SAY_SOMETHING = "Your reply was empty. Go on with the task."
 
@@ -19,6 +18,13 @@ _WHY_REFUSED = {
     Cause.STREAM_INTERRUPTED: "The reply broke off",
     Cause.MALFORMED_ARGUMENTS: "The arguments were not one valid JSON object",
 }
+
+
+def go_on_with_calls(chunk: int) -> str:
+    return (
+        "Your reply was cut short and is incomplete. Keep remarks brief, and go on with the tools. "
+        f"Write in chunks of at most {chunk} characters, with append=true."
+    )
 
 
 def ask_again(cause: Cause, max_tokens: int) -> str:
@@ -49,6 +55,6 @@ def mend(problems: list[str], is_file: bool) -> str:
     how = (
         "Mend the file with the tools, then reply briefly."
         if is_file
-        else "Give the whole answer again, mended."
+        else "Give the whole text again, mended, and nothing else: no apology, and no word on what you changed."
     )
     return "\n".join(["The report cannot be published yet:", *(f"- {problem}" for problem in problems), how])

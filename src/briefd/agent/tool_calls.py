@@ -3,10 +3,12 @@
 from briefd.agent import prompts
 from briefd.agent.transcript import Transcript
 from briefd.audit.events import JudgedCall, Warned
+from briefd.core.gaps import Gap, ToolFailed
+from briefd.core.links import host_of
 from briefd.core.outcomes import CallStatus, Cause, WarningCode
-from briefd.core.text import safe_name
+from briefd.core.text import one_line, safe_name
 from briefd.models.budget import chunk_size
-from briefd.tools.execute import Result, safe_execute
+from briefd.tools.execute import Result, problem_in, safe_execute
 from briefd.tools.files import redo
 from briefd.tools.tool import ToolError
 from briefd.tools.toolbox import Toolbox
@@ -56,6 +58,19 @@ class ToolCalls:
         return await safe_execute(
             self.toolbox.tools, call.tool, call.values, room, chunk_size(transcript.max_tokens)
         )
+
+    def gaps(self, transcript: Transcript) -> list[Gap]:
+        """What the report lacks because a call failed. A tool or a link that the model made up is no loss."""
+        found: list[Gap] = []
+        for setback in transcript.failed_fetches:
+            if not (call := setback.call) or call.tool not in self.toolbox.tools:
+                continue
+            link, reason = str(call.values.get("url", "")).strip(), one_line(problem_in(setback.result), 300)
+            if call.tool != "web_fetch":
+                found.append(ToolFailed(call.tool, reason, public_name=call.tool.partition(".")[0]))
+            elif link in transcript.known:
+                found.append(ToolFailed(link, reason, public_name=host_of(link)))
+        return found
 
     def text_of(self, path: str) -> str:
         try:

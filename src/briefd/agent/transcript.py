@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from briefd.audit.events import CallAnswered, Compacted, JudgedCall, Payload, Prompted, Replied, SentBack
+from briefd.core.facts import Reading
 from briefd.core.gaps import Gap
-from briefd.core.links import KnownLinks
+from briefd.core.links import KnownLinks, canonical
 from briefd.core.outcomes import CallStatus, Cause
 from briefd.models.compaction import compacted
 from briefd.models.messages import Call, Message
@@ -21,6 +22,8 @@ class Setback:
     # The tool as the model called it. None if it was the reply itself that was incomplete.
     tool: str | None = None
     was_refused: bool = False
+    call: JudgedCall | None = None
+    result: str = ""
 
 
 @dataclass
@@ -40,6 +43,10 @@ class Transcript:
     answer: str = ""
     is_final: bool = False
     mends: int = 0
+    # The text that was sent back only for its facts.
+    publishable: str | None = None
+    # What the tools have read, apart from the model's own files.
+    results: list[Reading] = field(default_factory=list)
     # What the last check found.
     problems: list[str] = field(default_factory=list)
     prompt_dropped: bool = False
@@ -67,7 +74,8 @@ class Transcript:
             case CallAnswered():
                 self._answered(self.open_calls.pop(0), event)
             case SentBack():
-                self.mends, self.problems = self.mends + 1, event.problems
+                self.mends, self.problems = self.mends + (event.publishable is None), event.problems
+                self.publishable = event.publishable or self.publishable
                 self.is_final, self.answer, self.follow_up = False, "", event.told
         if self.follow_up and not self.open_calls:
             self.messages.append(Message("user", self.follow_up))
@@ -91,6 +99,11 @@ class Transcript:
     def doubts(self) -> list[Setback]:
         """The failed writes and fetches that stand against there being nothing new."""
         return [setback for (kind, _), setback in self.setbacks.items() if kind in (*self.writers, "fetch")]
+
+    @property
+    def failed_fetches(self) -> list[Setback]:
+        """The calls to the outside that no later one made good."""
+        return [setback for (kind, _), setback in self.setbacks.items() if kind == "fetch"]
 
     @property
     def first_setback(self) -> Setback | None:
@@ -122,8 +135,10 @@ class Transcript:
         self.messages.append(Message("tool", result.text, call_id=call.id, is_error=not worked))
         if worked:
             self._succeeded(call, result.links)
+            self._keep_result(call, result.text)
             return
-        setback = Setback(result.cause, self.step, call.wire_name, result.status is CallStatus.REFUSED)
+        was_refused = result.status is CallStatus.REFUSED
+        setback = Setback(result.cause, self.step, call.wire_name, was_refused, call, result.text)
         self._note(self._subject(call), setback)
         if self.doubts:
             self.nothing_new = None
@@ -148,11 +163,20 @@ class Transcript:
         if call.tool == "nothing_new":
             self.nothing_new = call.values["reason"]
 
+    def _keep_result(self, call: JudgedCall, text: str) -> None:
+        if reaches_outside(call.tool):
+            url = call.values["url"].strip() if call.tool == "web_fetch" else None
+            self.results.append(Reading(call.tool, text, url, is_table=not url))
+        elif call.tool in ("file_read", "file_list"):
+            path = str(call.values.get("path", ""))
+            if plain_name(path) not in map(self.target, self.writes):
+                self.results.append(Reading(path or call.tool, text, is_table=True))
+
     def _subject(self, call: JudgedCall) -> tuple[str, str]:
         if call.tool in self.writers:
             return call.tool, self.target(call)
         if reaches_outside(call.tool):
-            return "fetch", call.tool + str(call.values.get("url", ""))
+            return "fetch", call.tool + canonical(str(call.values.get("url", "")).strip())
         return "other", ""
 
     def _note(self, subject: tuple[str, str], setback: Setback | None) -> None:

@@ -9,9 +9,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, ClassVar, TypeVar
 
+from briefd.core.facts import Fact
 from briefd.core.gaps import Gap
 from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import CallStatus, Cause, CostLimit, Status
+from briefd.core.reader_words import note_for_readers
 from briefd.core.stories import Pick, Story, Told
 from briefd.core.usage import Usage
 
@@ -34,6 +36,7 @@ class EventKind(StrEnum):
     CHECK = "check"
     WARNING = "warning"
     GAVE_UP = "gave_up"
+    FACTS = "facts"
     REPORT = "report"
     FAILED = "failed"
 
@@ -172,6 +175,24 @@ class ReportReady:
     told: list[Told] = field(default_factory=list)
     # The picks that the writer left out, by position.
     skipped: list[int] = field(default_factory=list)
+    # The optional sources that were down, if the report does not name them itself.
+    footnotes: list[str] = field(default_factory=list)
+    language: str | None = None
+    # False for a model's own file, JSON and the like, to which briefd adds no word.
+    shows_its_gaps: bool = True
+
+    @property
+    def note(self) -> str:
+        """What its readers must be told."""
+        return note_for_readers(self.gaps, self.footnotes, self.language)
+
+
+@dataclass(frozen=True)
+class FactsChecked:
+    """The figures and quotations of the report, or of the text that `check_facts = "strict"` refused."""
+
+    kind: ClassVar = EventKind.FACTS
+    facts: list[Fact]
 
 
 @dataclass(frozen=True)
@@ -306,6 +327,8 @@ class SentBack:
     kind: ClassVar = EventKind.CHECK
     problems: list[str]
     told: str
+    # The text, if only its facts were in doubt. It stands should the mend come to nothing.
+    publishable: str | None = None
 
 
 Payload = (
@@ -319,6 +342,7 @@ Payload = (
     | ItemAnswered
     | GaveUp
     | ReportReady
+    | FactsChecked
     | AttemptFailed
     | Warned
     | Prompted

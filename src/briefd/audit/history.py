@@ -15,6 +15,7 @@ from briefd.audit.events import (
     CallAnswered,
     Event,
     EventKind,
+    FactsChecked,
     Interrupted,
     ItemAnswered,
     P,
@@ -30,6 +31,7 @@ from briefd.audit.events import (
 from briefd.audit.format_0001 import brought_up_to_date
 from briefd.audit.runs import Run
 from briefd.core.errors import StorageError
+from briefd.core.facts import unsupported
 from briefd.core.items import Item
 from briefd.core.outcomes import REAL
 from briefd.core.secrets import unseal
@@ -49,6 +51,12 @@ class Standstill:
     has_report: bool
 
 
+@dataclass(frozen=True)
+class FactCount:
+    checked: int = 0
+    unsupported: int = 0
+
+
 def read_events(db: Database, run_id: str, *kinds: type[Payload], exact: bool = False) -> list[Event]:
     """A run's events in order. Only `exact` ones have their secrets back, so never show those."""
     query = select(events).where(events.c.run == run_id).order_by(events.c.id)
@@ -66,6 +74,15 @@ def warnings_of(db: Database, run_ids: list[str]) -> dict[str, list[Warned]]:
     by_run: dict[str, list[Warned]] = defaultdict(list)
     for row in db.rows(query.order_by(events.c.id)):
         by_run[row.run] += payloads(list(_typed(db, [row])), Warned)
+    return by_run
+
+
+def fact_counts(db: Database, run_ids: list[str]) -> dict[str, FactCount]:
+    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == FactsChecked.kind)
+    by_run = {}
+    for row in db.rows(query.order_by(events.c.id)):
+        [checked] = payloads(list(_typed(db, [row])), FactsChecked)
+        by_run[row.run] = FactCount(len(checked.facts), len(unsupported(checked.facts)))
     return by_run
 
 

@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from briefd import __version__
-from briefd.cli import database, history, installing, models, reviewing, running, serving, stories, tasks
+from briefd.cli import (
+    database,
+    evidence,
+    history,
+    installing,
+    models,
+    reviewing,
+    running,
+    serving,
+    stories,
+    tasks,
+)
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -44,6 +55,7 @@ app.command()(history.audit)
 app.command()(reviewing.transcript)
 app.command()(history.report)
 app.command()(stories.stories)
+app.command()(evidence.evidence)
 app.command()(reviewing.costs)
 app.command()(reviewing.replay)
 app.command()(running.resend)

@@ -83,11 +83,14 @@ def audit(
 
 def report(run: RunArgument, home: HomeOption = None) -> None:
     """Print a run's report, on whichever machine it was made."""
-    from briefd.control.history import find_run, read_report
+    from briefd.control.history import find_run, read_report, unshown_note
     from briefd.control.opening import open_to_review
 
     opened = open_to_review(home)
-    typer.echo(read_report(opened, find_run(opened, run)).content, nl=False)
+    found = find_run(opened, run)
+    typer.echo(read_report(opened, found).content, nl=False)
+    if note := unshown_note(opened, found):
+        remark(note)
 
 
 def start_of(since: str | None) -> datetime | None:

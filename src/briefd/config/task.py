@@ -135,6 +135,7 @@ class Task(Table):
     language: Language | None = None
     output: str = "{date}.html"
     check_links: bool = True
+    check_facts: bool | Literal["strict"] = True
     must_contain: Words = ()
     min_chars: Count = 0
     allow_scripts: bool = False
@@ -157,6 +158,13 @@ class Task(Table):
             value = value.isoformat(" ")
         if isinstance(value, str):
             parse_schedule(value)
+        return value
+
+    @field_validator("check_facts", mode="before")
+    @classmethod
+    def _check_facts_is_known(cls, value: object) -> object:
+        if not isinstance(value, bool) and value != "strict":
+            raise ValueError('write true, false or "strict"')
         return value
 
     @field_validator("output")
@@ -199,6 +207,11 @@ class Task(Table):
     @property
     def writes_file(self) -> bool:
         return "file_write" in self.tools
+
+    @property
+    def reads_something(self) -> bool:
+        """Only then is there anything to hold its links and facts to."""
+        return bool(self.sources) or "web_fetch" in self.tools
 
     @property
     def has_dated_output(self) -> bool:

@@ -7,13 +7,14 @@ from datetime import datetime
 from briefd.audit.calls import AuditedCall as AuditedCall
 from briefd.audit.calls import find_calls, tools_used
 from briefd.audit.costs import Cost, Grouping, costs
-from briefd.audit.events import Warned
-from briefd.audit.history import warnings_of
+from briefd.audit.events import FactsChecked, ReportReady, Warned
+from briefd.audit.history import FactCount, fact_counts, read_latest, warnings_of
 from briefd.audit.reports import KeptReport, kept_report
 from briefd.audit.runs import Run as Run
 from briefd.audit.runs import find_runs, last_run, runs_with_prefix
 from briefd.control.homes import OpenHome
 from briefd.core.errors import NotFound
+from briefd.core.facts import Fact
 from briefd.core.outcomes import PUBLISHED, CallStatus, Status
 from briefd.core.text import suggestion
 from briefd.delivery.outbox import UNDER_WAY, Purpose, deliveries
@@ -38,6 +39,7 @@ class RunSummary:
     deliveries: list[Delivery]
     notices: list[Delivery]
     cost: Cost
+    facts: FactCount
 
     @property
     def is_sending(self) -> bool:
@@ -53,6 +55,7 @@ class RunSummary:
             "deliveries": self.deliveries,
             "notices": self.notices,
             "usage": {**tokens, "cost": self.cost.total},
+            "facts": self.facts,
         }
 
 
@@ -140,6 +143,17 @@ def read_report(opened: OpenHome, run: Run) -> KeptReport:
     return report
 
 
+def unshown_note(opened: OpenHome, run: Run) -> str:
+    """What the readers of its report must be told, unless the report says it."""
+    ready = read_latest(opened.db, run.id, ReportReady)
+    return ready.note if ready and not ready.shows_its_gaps else ""
+
+
+def facts_of(opened: OpenHome, run: Run) -> list[Fact]:
+    checked = read_latest(opened.db, run.id, FactsChecked)
+    return checked.facts if checked else []
+
+
 def list_costs(opened: OpenHome, by: Grouping, since: datetime | None) -> list[CostRow]:
     """Days newest first, and tasks or models dearest first."""
     rows = [CostRow(by, name, cost) for name, cost in costs(opened.db, by, runs_since=since).items()]
@@ -152,6 +166,7 @@ def _summaries(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:
     db, ids = opened.db, [run.id for run in runs]
     warnings, tools = warnings_of(db, ids), tools_used(db, ids)
     sent, spent = deliveries(db, ids), costs(db, "run", only=ids)
+    facts = fact_counts(db, ids)
     return [
         RunSummary(
             run,
@@ -161,6 +176,7 @@ def _summaries(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:
             deliveries=[each for each in sent[run.id] if each.kind is Purpose.REPORT],
             notices=[each for each in sent[run.id] if each.kind is not Purpose.REPORT],
             cost=spent.get(run.id, Cost()),
+            facts=facts.get(run.id, FactCount()),
         )
         for run in runs
     ]

@@ -1,59 +1,49 @@
-"""Gaps in words: English for the owner, and the task's language for its readers."""
+"""Gaps in words for the owner, with their reasons. Readers get `reader_words`."""
 
 from collections.abc import Iterable
 
-from briefd.core.gaps import (
-    ArticlesMissing,
-    AsWritten,
-    EntriesUnreadable,
-    FileUnreadable,
-    Gap,
-    HeadlinesOnly,
-    ItemsShortened,
-    ItemsUnanswered,
-    SourceDown,
-    TextGarbled,
-)
-from briefd.core.language_words import wording
-from briefd.core.outcomes import Cause
-from briefd.core.text import one_line
-
-# A `Heading` shows this label in its own language.
-HEADLINES_LABEL = "Headlines only"
+from briefd.core import gaps
+from briefd.core.facts import Fact, listed
+from briefd.core.gaps import Gap
+from briefd.core.text import counted, one_line
 
 
-def describe_missing_summary(cause: Cause, language: str | None = None) -> str:
-    return wording(language).say("no_summary", cause=cause)
+def describe_gaps(found: Iterable[Gap]) -> list[str]:
+    return [describe_gap(gap) for gap in found]
 
 
-def describe_gaps(gaps: Iterable[Gap], language: str | None = None) -> list[str]:
-    return [describe_gap(gap, language) for gap in gaps]
-
-
-def describe_gap(gap: Gap, language: str | None = None) -> str:
-    words = wording(language)
+def describe_gap(gap: Gap) -> str:
     match gap:
-        case SourceDown():
-            return words.say("source_down", source=gap.source, reason=gap.reason)
-        case FileUnreadable():
-            return words.say("file_unreadable", source=gap.source, file=gap.file, reason=gap.reason)
-        case EntriesUnreadable():
-            items = words.counted(gap.count, "item")
-            return words.say("entries_unreadable", source=gap.source, items=items, reason=gap.reason)
-        case TextGarbled():
-            characters = words.counted(gap.characters, "character")
-            return words.say("text_garbled", source=gap.source, characters=characters)
-        case ArticlesMissing():
-            articles = words.counted(gap.count, "article")
+        case gaps.SourceDown():
+            return f"{gap.source} could not be read: {gap.reason}"
+        case gaps.FileUnreadable():
+            return f"{gap.source} lacks {gap.file}: {gap.reason}"
+        case gaps.EntriesUnreadable():
+            return f"{gap.source} lacks {counted(gap.count, 'item')} that could not be read ({gap.reason})."
+        case gaps.TextGarbled():
+            return (
+                f"{gap.source} has {counted(gap.characters, 'character')} that could not be read. "
+                'Name its encoding on the source, such as encoding = "utf-8" or "windows-1252".'
+            )
+        case gaps.ArticlesMissing():
             first = one_line(f"{gap.link}: {gap.reason}", 500)
-            return words.say("articles_missing", source=gap.source, articles=articles, reason=first)
-        case ItemsShortened():
-            items = words.counted(gap.count, "item")
-            return words.say("items_shortened", items=items, characters=f"{gap.characters:,}")
-        case ItemsUnanswered():
-            causes = words.say("comma").join(gap.causes)
-            return words.say("items_unanswered", count=gap.count, total=gap.total, causes=causes)
-        case HeadlinesOnly():
-            return words.say("no_model", cause=gap.cause)
-        case AsWritten():
+            return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"
+        case gaps.ItemsShortened():
+            items = counted(gap.count, "item")
+            return f"{items} had to be shortened by {gap.characters:,} characters to fit the model's window."
+        case gaps.ItemsUnanswered():
+            return f"{gap.count} of {gap.total} items have no summary ({', '.join(gap.causes)})."
+        case gaps.HeadlinesOnly():
+            return f"Headlines only: no model could write this report ({gap.cause})."
+        case gaps.ToolFailed():
+            return f"A call for {gap.source} failed, and no good one followed: {gap.reason}"
+        case gaps.FactsUnsupported():
+            return describe_unsupported(gap.facts)
+        case gaps.ItemsLeftOut():
+            return f'check_facts = "strict" left out {counted(gap.count, "item")}. {describe_unsupported(gap.facts)}'
+        case gaps.AsWritten():
             return gap.sentence
+
+
+def describe_unsupported(facts: list[Fact]) -> str:
+    return f"Not found in the sources: {listed(facts, 'the link of “{headline}”', '; ')}."

@@ -1,12 +1,13 @@
-"""What a report can lack, as a code with values. `gap_words` puts it into words.
+"""What a report can lack, as a code with values. `gap_words` and `reader_words` put it into words.
 
 The ledger stores these, so a code or a field is never renamed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from briefd.core.facts import Fact
 from briefd.core.outcomes import Cause
 
 
@@ -19,29 +20,36 @@ class GapCode(StrEnum):
     ITEMS_SHORTENED = "items_shortened"
     ITEMS_UNANSWERED = "items_unanswered"
     HEADLINES_ONLY = "headlines_only"
+    TOOL_FAILED = "tool_failed"
+    FACTS_UNSUPPORTED = "facts_unsupported"
+    ITEMS_LEFT_OUT = "items_left_out"
     AS_WRITTEN = "as_written"
 
 
 @dataclass(frozen=True)
-class SourceDown:
+class SourceGap:
+    # The owner's name for it, which may be its address, path or command.
     source: str
+    public_name: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
+class SourceDown(SourceGap):
     reason: str
     code: Literal[GapCode.SOURCE_DOWN] = GapCode.SOURCE_DOWN
 
 
 @dataclass(frozen=True)
-class FileUnreadable:
+class FileUnreadable(SourceGap):
     """One of the files that a source's pattern matches."""
 
-    source: str
     file: str
     reason: str
     code: Literal[GapCode.FILE_UNREADABLE] = GapCode.FILE_UNREADABLE
 
 
 @dataclass(frozen=True)
-class EntriesUnreadable:
-    source: str
+class EntriesUnreadable(SourceGap):
     count: int
     # That of the first.
     reason: str
@@ -49,15 +57,13 @@ class EntriesUnreadable:
 
 
 @dataclass(frozen=True)
-class TextGarbled:
-    source: str
+class TextGarbled(SourceGap):
     characters: int
     code: Literal[GapCode.TEXT_GARBLED] = GapCode.TEXT_GARBLED
 
 
 @dataclass(frozen=True)
-class ArticlesMissing:
-    source: str
+class ArticlesMissing(SourceGap):
     count: int
     # Those of the first article that could not be read.
     link: str
@@ -87,6 +93,31 @@ class HeadlinesOnly:
 
 
 @dataclass(frozen=True)
+class ToolFailed(SourceGap):
+    """A call to the outside that no later one made good. `source` is the tool, or the page that it fetched."""
+
+    reason: str
+    code: Literal[GapCode.TOOL_FAILED] = GapCode.TOOL_FAILED
+
+
+@dataclass(frozen=True)
+class FactsUnsupported:
+    """They stand in the report, and were not found in what the run read."""
+
+    facts: list[Fact]
+    code: Literal[GapCode.FACTS_UNSUPPORTED] = GapCode.FACTS_UNSUPPORTED
+
+
+@dataclass(frozen=True)
+class ItemsLeftOut:
+    """Stories or items that `check_facts = "strict"` kept out of the report."""
+
+    count: int
+    facts: list[Fact]
+    code: Literal[GapCode.ITEMS_LEFT_OUT] = GapCode.ITEMS_LEFT_OUT
+
+
+@dataclass(frozen=True)
 class AsWritten:
     """Format 0001 kept only the sentence."""
 
@@ -103,5 +134,8 @@ Gap = (
     | ItemsShortened
     | ItemsUnanswered
     | HeadlinesOnly
+    | ToolFailed
+    | FactsUnsupported
+    | ItemsLeftOut
     | AsWritten
 )

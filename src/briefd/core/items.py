@@ -72,6 +72,8 @@ class Coverage:
     optional: bool = False
     # Tells the source from the task's others, from run to run.
     key: str = ""
+    # What readers call it. `source` may be its address, path or command.
+    public_name: str = ""
 
     @property
     def is_whole(self) -> bool:
@@ -79,7 +81,7 @@ class Coverage:
 
     @property
     def down(self) -> SourceDown | None:
-        return SourceDown(self.source, self.error) if self.error else None
+        return SourceDown(self.source, self.error, public_name=self.public_name) if self.error else None
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,8 @@ class Gathered:
     @property
     def footnotes(self) -> list[str]:
         """The names of the optional sources that are down."""
-        return [source.source for source in self.coverage if source.optional and source.error]
+        down = [source for source in self.coverage if source.optional and source.error]
+        return list(dict.fromkeys(source.public_name or source.source for source in down))
 
     @property
     def failed(self) -> bool:

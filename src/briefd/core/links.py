@@ -34,6 +34,12 @@ def is_web_link(link: str) -> bool:
     return parts.scheme in ("http", "https") and bool(parts.hostname)
 
 
+def host_of(address: str) -> str:
+    """With its port, and without a password. An address that is one `${VAR}` gives that name."""
+    authority = re.split(r"[/?#]", address.split("://", 1)[-1], maxsplit=1)[0]
+    return authority.rpartition("@")[2].removeprefix("www.").removeprefix("${").removesuffix("}")
+
+
 def absolute(link: str | None, base: str) -> str | None:
     """`link` as an http(s) address, or None if it is anything else."""
     if not (link := (link or "").strip()):

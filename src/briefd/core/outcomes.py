@@ -97,6 +97,8 @@ class WarningCode(StrEnum):
     UNPRICED_MODEL = "unpriced_model"
     PROMPT_DROPPED = "prompt_dropped"
     RANKING_FALLBACK = "ranking_fallback"
+    UNSUPPORTED_FACT = "unsupported_fact"
+    MEND_FAILED = "mend_failed"
     INDEX_STALE = "index_stale"
 
 

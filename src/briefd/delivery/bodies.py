@@ -1,6 +1,5 @@
 """A message in the shape that a channel takes: a page, the whole text, or text that fits."""
 
-import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable
@@ -10,9 +9,8 @@ from briefd.core.language_words import wording
 from briefd.delivery.message import Outgoing
 from briefd.reports.formats import Format
 from briefd.reports.layout import without_index_link
+from briefd.reports.showing import with_note, with_viewport
 
-_BODY_START = (re.compile(r"<body\b[^>]*>", re.IGNORECASE), re.compile(r"<html\b[^>]*>", re.IGNORECASE))
-_BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
 _LINK = re.compile(r"\(?https?://\S*")
 
 
@@ -20,11 +18,7 @@ def as_page(message: Outgoing) -> str | None:
     """The report with the note on top, if the report is a page."""
     if not message.report or Format.of(message.report.name) is not Format.HTML:
         return None
-    page = without_index_link(message.report.content)
-    if not message.body:
-        return page
-    top = next((found.end() for start in _BODY_START if (found := start.search(page))), 0)
-    return f"{page[:top]}{_BANNER}{html.escape(message.body)}</p>{page[top:]}"
+    return with_note(with_viewport(without_index_link(message.report.content)), message.body)
 
 
 def as_text(message: Outgoing) -> tuple[str, str]:

@@ -15,9 +15,7 @@ from briefd.audit.runs import Run
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError
-from briefd.core.gap_words import describe_gaps
-from briefd.core.language_words import wording
-from briefd.core.outcomes import PUBLISHED, Status
+from briefd.core.outcomes import PUBLISHED
 from briefd.core.text import one_line
 from briefd.delivery.channels import digest, label
 from briefd.delivery.message import Signal
@@ -83,17 +81,11 @@ def queue(
 
 def queue_report(db: Database, run: Run, task: Task) -> int:
     """The row holds no copy of the report: the ledger's is read when it is sent."""
-    note = _what_is_missing(db, run, task.language) if run.status is Status.DEGRADED else ""
+    ready = read_latest(db, run.id, ReportReady)
+    note = ready.note if ready else ""
     return queue(
         db, Purpose.REPORT, task.notify, one_line(task.title), note, run_id=run.id, task_name=run.task
     )
-
-
-def _what_is_missing(db: Database, run: Run, language: str | None) -> str:
-    """The run's message is the owner's, in English. Readers of another language get its gaps in theirs."""
-    ready = read_latest(db, run.id, ReportReady) if language else None
-    reasons = " ".join(describe_gaps(ready.gaps, language)) if ready and ready.gaps else run.message
-    return wording(language).say("incomplete", reasons=reasons or "").strip()
 
 
 def queue_ping(db: Database, address: str | None, signal: Signal, run_id: str, task_name: str) -> None:

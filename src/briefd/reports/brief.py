@@ -1,10 +1,8 @@
 """The edited brief, laid out."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
-from briefd.core.gap_words import describe_missing_summary
 from briefd.core.links import is_web_link
-from briefd.core.outcomes import Cause
 from briefd.core.text import one_line
 from briefd.reports import layout
 from briefd.reports.formats import Format
@@ -32,8 +30,10 @@ class BriefStory:
     is_update: bool
     # One for each item. The headline leads to the first.
     outlets: list[Outlet]
-    # Why there is no summary, if one was asked for.
-    missing: Cause | None = None
+    # Whether a summary was asked for in vain.
+    missing: bool = False
+    # What its headline and summary say that its items do not.
+    unsupported: list[str] = field(default_factory=list)
 
     @property
     def link(self) -> str | None:
@@ -55,9 +55,6 @@ class BriefStory:
         published = next((outlet.published for outlet in self.outlets if outlet.published), None)
         return published and heading.short_date(published)
 
-    def why_no_summary(self, heading: Heading) -> str | None:
-        return describe_missing_summary(self.missing, heading.language) if self.missing else None
-
 
 @dataclass(frozen=True)
 class Brief:
@@ -70,6 +67,7 @@ class Brief:
     # How many were read.
     items: int
     sources: int
+    unsupported_in_opening: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,7 @@ def render_brief(brief: Brief, name: str, heading: Heading) -> str:
         heading=heading,
         tally=tally,
         opening=brief.opening,
+        unsupported_in_opening=brief.unsupported_in_opening,
         sections=sections,
         index=None if name.lower() == layout.INDEX else layout.INDEX,
     )
@@ -142,7 +141,7 @@ def _section_blocks(section: _Section, heading: Heading) -> list[str]:
         blocks += [
             f"{level} {layout.dotted(mark, headline)}",
             layout.without_tags(story.summary),
-            layout.remark(story.why_no_summary(heading)),
+            layout.remark(heading.words.say("no_summary") if story.missing else None),
             layout.dotted(*outlets, layout.inline(story.date(heading) or "")),
         ]
     return blocks

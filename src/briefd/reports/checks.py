@@ -18,8 +18,6 @@ _MOST_LINKS_NAMED = 10
 _PREAMBLE = r"(?:[\s\ufeff]|<!--.*?-->|<\?xml[^>]*>)*+"
 _OPENS_HTML = re.compile(rf"{_PREAMBLE}(?:<!doctype[^>]*>)?{_PREAMBLE}<html[\s>]", re.IGNORECASE | re.DOTALL)
 _ENDS_HTML = re.compile(r"</html\s*>\s*\Z", re.IGNORECASE)
-_IS_DOCUMENT = re.compile(r"\s*(```\w*\s*)?<(!doctype\s+html|html[\s>])", re.IGNORECASE)
-_FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 def check_report(text: str, name: str, task: Task, known: KnownLinks | None, *, markdown: bool) -> list[str]:
@@ -29,9 +27,7 @@ def check_report(text: str, name: str, task: Task, known: KnownLinks | None, *, 
     problems: list[str] = []
     if form is Format.JSON:
         problems += _json_problems(text, subject)
-    elif markdown:
-        problems += _answer_problems(text)
-    elif form is Format.HTML:
+    elif form is Format.HTML and not markdown:
         problems += _page_problems(text, name, task.allow_scripts)
     problems += _content_problems(text, subject, task)
     if known is not None and (links := unknown_links(text, name, known, markdown=markdown)):
@@ -52,12 +48,6 @@ def _page_problems(page: str, name: str, allow_scripts: bool) -> Iterator[str]:
     if found.scripts and not allow_scripts:
         scripts = ", ".join(list(dict.fromkeys(found.scripts))[:5])
         yield f"{name} may not run scripts, but has {scripts}. Remove them, and use only HTML and CSS."
-
-
-def _answer_problems(answer: str) -> Iterator[str]:
-    prose = _FENCED_CODE.sub("", answer)
-    if _IS_DOCUMENT.match(answer) or any(_IS_DOCUMENT.match(line) for line in prose.splitlines()):
-        yield "Your answer is an HTML document. Answer in Markdown, without HTML tags or a code fence."
 
 
 def _json_problems(text: str, subject: str) -> Iterator[str]:

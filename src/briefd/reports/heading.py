@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from briefd.core.gap_words import HEADLINES_LABEL, describe_gaps
 from briefd.core.gaps import Gap
 from briefd.core.language_words import Wording, wording
+from briefd.core.reader_words import footnote_on, what_is_missing, what_is_unsupported
+
+# A `Heading` shows this label in its own language.
+HEADLINES_LABEL = "Headlines only"
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,15 @@ class Heading:
 
     @property
     def shown_gaps(self) -> list[str]:
-        return describe_gaps(self.gaps, self.language)
+        return what_is_missing(self.gaps, self.language)
+
+    @property
+    def unsupported(self) -> str | None:
+        return what_is_unsupported(self.gaps, self.language)
 
     @property
     def footnote(self) -> str | None:
-        sources = self.words.say("comma").join(self.footnotes)
-        return self.words.say("footnote", sources=sources) if sources else None
+        return footnote_on(self.footnotes, self.language)
 
     def short_date(self, published: str) -> str:
         """An item's date, in the report's zone. What is no date stays as it was written."""

@@ -1,7 +1,8 @@
-"""When each report in a task's folder was made. A file's own time changes when the folder is copied."""
+"""What an index says of each report: when it was made, which a copied file forgets, and what it lacks."""
 
 import re
 from datetime import UTC, date, datetime, tzinfo
+from html import unescape
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from briefd.reports.layout import INDEX
 from briefd.store.database import Database
 
 _LISTED = re.compile(r'<a href="([^"]+)" data-run="([^"]+)">')
+_NOTE = re.compile(r' data-file="([^"]+)">([^<]+)</p>')
 _DAY_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _MOST_RUNS = 100_000
 
@@ -21,7 +23,7 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[
     The last index remembers the slots of pruned runs, and spares a search of the ledger for the others.
     """
     names = [file.name for file in folder.iterdir() if file.name != INDEX and not file.name.startswith(".")]
-    known = _listed_in(folder / INDEX)
+    known = _listed_in(_last_index(folder))
     run = get_run(db, run_id)
     published = _slots([run])
     if any(name not in known and name not in published for name in names):
@@ -31,8 +33,17 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[
     return [(name, when.astimezone(zone) if isinstance(when, datetime) else when) for name, when in dated]
 
 
-def _listed_in(index: Path) -> dict[str, date]:
-    page = index.read_text("utf-8", "replace") if index.is_file() else ""
+def listed_notes(folder: Path) -> dict[str, str]:
+    """What the last index said of the reports that lack something."""
+    return {unquote(name): unescape(note) for name, note in _NOTE.findall(_last_index(folder))}
+
+
+def _last_index(folder: Path) -> str:
+    index = folder / INDEX
+    return index.read_text("utf-8", "replace") if index.is_file() else ""
+
+
+def _listed_in(page: str) -> dict[str, date]:
     listed = {unquote(link): _parsed(written) for link, written in _LISTED.findall(page)}
     return {name: when for name, when in listed.items() if when}
 

@@ -13,6 +13,7 @@ from briefd.core.language_words import wording
 from briefd.core.text import one_line, printable
 from briefd.reports.heading import Heading
 from briefd.reports.markdown import escape, to_html
+from briefd.reports.marks import marked
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -38,22 +39,30 @@ def without_index_link(page: str) -> str:
 
 def markdown_page(heading: Heading, blocks: list[str], tally: str | None = None) -> str:
     top = [f"# {inline(heading.title)}", dotted(heading.day, tally, heading.shown_label)]
-    gaps = [markdown_gap(gap, heading.language) for gap in heading.shown_gaps]
-    return printable("\n\n".join(filter(None, [*top, *gaps, *blocks, remark(heading.footnote)]))) + "\n"
+    return (
+        printable("\n\n".join(filter(None, [*top, *notices(heading), *blocks, remark(heading.footnote)])))
+        + "\n"
+    )
 
 
 def json_page(heading: Heading, **content: object) -> str:
-    top = {"date": heading.date.isoformat(), "gaps": heading.shown_gaps, "label": heading.shown_label}
+    gaps = [*heading.shown_gaps, *filter(None, [heading.unsupported])]
+    top = {"date": heading.date.isoformat(), "gaps": gaps, "label": heading.shown_label}
     return json.dumps(vars(heading) | top | content, ensure_ascii=False, indent=2) + "\n"
 
 
-def markdown_gap(sentence: str, language: str | None) -> str:
-    return f"> **{wording(language).say('missing')}** {inline(sentence)}"
+def notices(heading: Heading) -> list[str]:
+    """What the report lacks, and what was not found in its sources, as Markdown."""
+    missing = [f"> **{heading.words.say('missing')}** {inline(gap)}" for gap in heading.shown_gaps]
+    return [*missing, f"> {inline(heading.unsupported)}"] if heading.unsupported else missing
 
 
 def markdown_link(text: str, link: str | None) -> str:
-    target = quote(link or "", safe="%/:?#[]@!$&'*+,;=")
-    return f"[{inline(text)}]({target})" if target else inline(text)
+    return f"[{inline(text)}]({link_target(link)})" if link else inline(text)
+
+
+def link_target(link: str | None) -> str:
+    return quote(link or "", safe="%/:?#[]@!$&'*+,;=")
 
 
 def without_tags(markdown: str | None) -> str:
@@ -94,5 +103,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(markdown=to_html)
+    environment.filters.update(markdown=to_html, marked=marked)
     return environment

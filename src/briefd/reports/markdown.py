@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from html import unescape
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _REMOTE_IMAGE = re.compile(r'<img src="((?!data:)[^"]*)" alt="([^"]*)"[^>]*>')
 # CommonMark sees no bold between CJK punctuation and a letter. Code and tags are skipped.
 _CJK_BOLD = re.compile(r"<code[^<]*|<[^>]*>|\*\*(?=[^*<\n]*[\u3000-\ud7af\uff00-\uffef])([^*<\n]+)\*\*")
-_OPENING_TITLE = re.compile(r"\s*<h1>(.*?)</h1>", re.DOTALL)
+_OPENING_BLOCK = re.compile(r"\s*<(h[1-6]|p)>(.*?)</\1>", re.DOTALL)
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
 # The cells that a table's short rows may be filled up with. markdown-it's own limit is 65,536.
 _MOST_MISSING_CELLS = 1000
@@ -34,10 +35,14 @@ def to_html(markdown: str) -> str:
     return with_readable_tables(cleaned)
 
 
-def split_title(html: str) -> tuple[str | None, str]:
-    """The content of the heading that `html` opens with, if it does, and the rest."""
-    found = _OPENING_TITLE.match(html)
-    return (found[1], html[found.end() :]) if found else (None, html)
+def split_title(html: str, page_title: str) -> tuple[str | None, str]:
+    """The title that `html` opens with, if it does, and the rest. A line that repeats the page's title is one."""
+    found = _OPENING_BLOCK.match(html)
+    if not found:
+        return None, html
+    words = unescape(re.sub(r"<[^<>]*>", "", found[2])).strip().casefold()
+    is_a_title = found[1] == "h1" or (words == page_title.casefold() and bool(html[found.end() :].strip()))
+    return (found[2], html[found.end() :]) if is_a_title else (None, html)
 
 
 def links_as_html(markdown: str, *, raw_html: bool) -> str:

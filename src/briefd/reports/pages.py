@@ -2,13 +2,11 @@
 
 import html
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from itertools import groupby
 
-from briefd.core.gap_words import describe_gaps
-from briefd.core.gaps import Gap
 from briefd.core.language_words import wording
 from briefd.core.links import is_web_link
 from briefd.core.text import one_line
@@ -16,15 +14,16 @@ from briefd.reports import layout
 from briefd.reports.formats import Format
 from briefd.reports.heading import Heading
 from briefd.reports.markdown import split_title, to_html
+from briefd.reports.marks import marked
 
-__all__ = ["DigestItem", "Heading", "render_answer", "render_digest", "render_index", "with_gaps_on_top"]
+__all__ = ["DigestItem", "Heading", "render_answer", "render_digest", "render_index"]
 
 _TAG = re.compile(r"<[^>]*>")
 
 
 @dataclass(frozen=True)
 class DigestItem:
-    """`summary` is a model's Markdown. `missing` says why there is none."""
+    """`summary` is a model's Markdown. `missing` stands in for one that was asked for in vain."""
 
     title: str
     url: str | None
@@ -32,6 +31,8 @@ class DigestItem:
     published: str | None
     summary: str | None
     missing: str | None = None
+    # What its summary says that the item does not.
+    unsupported: list[str] = field(default_factory=list)
 
     @property
     def link(self) -> str | None:
@@ -41,26 +42,17 @@ class DigestItem:
         return layout.dotted(self.source, self.published and heading.short_date(self.published))
 
 
-def with_gaps_on_top(answer: str, name: str, gaps: list[Gap], language: str | None = None) -> str:
-    """A page shows its gaps by itself. In JSON or CSV, a remark would break whatever reads the file."""
-    sentences = describe_gaps(gaps, language)
+def render_answer(answer: str, name: str, heading: Heading, unsupported: Sequence[str] = ()) -> str:
+    """In JSON or CSV, a remark would break whatever reads the file."""
+    if Format.of(name) is Format.HTML:
+        return _as_page(answer, heading, unsupported)
     if Format.of(name) is Format.MARKDOWN:
-        return "\n\n".join([*(layout.markdown_gap(gap, language) for gap in sentences), answer])
-    if _is_plain_text(name):
-        missing = wording(language).say("missing")
-        return "\n\n".join([*(f"{missing} {one_line(gap)}" for gap in sentences), answer])
+        return _framed(layout.notices(heading), answer, layout.remark(heading.footnote))
+    if name.lower().endswith(".txt"):
+        missing = [f"{heading.words.say('missing')} {gap}" for gap in heading.shown_gaps]
+        notices = [one_line(notice) for notice in (*missing, heading.unsupported) if notice]
+        return _framed(notices, answer, one_line(heading.footnote or ""))
     return answer
-
-
-def render_answer(markdown: str, name: str, heading: Heading) -> str:
-    if Format.of(name) is not Format.HTML:
-        return _with_footnote(markdown, name, heading.footnote)
-    own_title, body = split_title(to_html(markdown))
-    title = html.unescape(_TAG.sub("", own_title or "")).strip() or heading.title
-    prose = _TAG.sub("", body)
-    return layout.html_page(
-        "answer.html", title, heading.language, prose, heading=heading, own_title=own_title, body=body
-    )
 
 
 def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
@@ -76,25 +68,29 @@ def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     )
 
 
-def render_index(title: str, files: Sequence[tuple[str, date]], language: str | None = None) -> str:
-    """Each file comes with a time in the task's zone, or with only a day."""
+def render_index(
+    title: str, files: Sequence[tuple[str, date]], language: str | None = None, notes: Mapping[str, str] = {}
+) -> str:
+    """Each file comes with a time in the task's zone, or with only a day. `notes` say what some of them lack."""
     words = wording(language)
     newest_first = sorted(files, key=lambda file: (file[1].isoformat(), file[0]), reverse=True)
     months = [list(group) for _, group in groupby(newest_first, lambda file: (file[1].year, file[1].month))]
     count = words.counted(len(files), "report")
-    return layout.html_page("index.html", title, language, "", months=months, count=count)
+    return layout.html_page("index.html", title, language, "", months=months, count=count, notes=notes)
 
 
-def _with_footnote(answer: str, name: str, footnote: str | None) -> str:
-    if footnote and Format.of(name) is Format.MARKDOWN:
-        return f"{answer.rstrip()}\n\n{layout.remark(footnote)}\n"
-    if footnote and _is_plain_text(name):
-        return f"{answer.rstrip()}\n\n{one_line(footnote)}\n"
-    return answer
+def _as_page(markdown: str, heading: Heading, unsupported: Sequence[str]) -> str:
+    content = marked(to_html(markdown), unsupported, heading.words.say("unsupported_mark"))
+    own_title, body = split_title(content, heading.title)
+    title = html.unescape(_TAG.sub("", own_title or "")).strip() or heading.title
+    prose = _TAG.sub("", body)
+    return layout.html_page(
+        "answer.html", title, heading.language, prose, heading=heading, own_title=own_title, body=body
+    )
 
 
-def _is_plain_text(name: str) -> bool:
-    return name.lower().endswith(".txt")
+def _framed(notices: list[str], answer: str, footnote: str) -> str:
+    return "\n\n".join([*notices, f"{answer.rstrip()}\n\n{footnote}\n" if footnote else answer])
 
 
 def _blocks(item: DigestItem, heading: Heading) -> list[str]:

@@ -11,7 +11,7 @@ from briefd.audit.transitions import move_report
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
-from briefd.reports.index_dates import report_dates
+from briefd.reports.index_dates import listed_notes, report_dates
 from briefd.reports.layout import INDEX
 from briefd.reports.pages import render_index
 from briefd.store.database import Database
@@ -55,11 +55,16 @@ def set_earlier_report_aside(db: Database, task: str, path: str) -> None:
         move_report(db, earlier, copy.relative_to(db.home.root).as_posix())
 
 
-def write_index(home: Home, run_id: str, task: Task, zone: tzinfo, db: Database) -> None:
-    """The index is read off the folder, since reports outlive the records of their runs."""
+def write_index(db: Database, run_id: str, task: Task, zone: tzinfo, name: str, note: str) -> None:
+    """The index is read off the folder, since reports outlive the records of their runs.
+
+    `note` says what the new report, `name`, lacks.
+    """
     if task.output.replace("{task}", task.name).lower() == INDEX:
         return
-    folder = home.reports / task.name
+    folder = db.home.reports / task.name
     with using_disk(folder):
         files = report_dates(db, run_id, folder, zone)
-    put_in_place(home, run_id, f"reports/{task.name}/{INDEX}", render_index(task.title, files, task.language))
+        notes = {file: said for file, said in (listed_notes(folder) | {name: note}).items() if said}
+    index = render_index(task.title, files, task.language, notes)
+    put_in_place(db.home, run_id, f"reports/{task.name}/{INDEX}", index)

@@ -13,6 +13,7 @@ from briefd.audit.events import (
     CallAnswered,
     Compacted,
     Event,
+    FactsChecked,
     GaveUp,
     Interrupted,
     ItemAnswered,
@@ -31,7 +32,8 @@ from briefd.audit.events import (
 )
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run
-from briefd.core.gap_words import describe_gaps
+from briefd.core.facts import unsupported
+from briefd.core.gap_words import describe_gaps, describe_unsupported
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import counted, safe_name
 from briefd.review.event_words import budget_of, coverage_line
@@ -152,6 +154,10 @@ def _describe(event: Payload) -> tuple[str, str, Tone]:
             return f"Warning: {event.code}", event.message, "warning"
         case GaveUp():
             return f"{event.model} gave up: {event.cause}", event.message, "bad"
+        case FactsChecked():
+            missing = unsupported(event.facts)
+            title = f"{counted(len(event.facts), 'fact')} checked, {len(missing):,} not found"
+            return (title, describe_unsupported(missing), "warning") if missing else (title, "", "good")
         case ReportReady():
             detail = "\n".join(filter(None, [event.path, event.message]))
             title = "Nothing new" if event.status is Status.QUIET else f"Report ready: {event.status}"

@@ -1,12 +1,13 @@
 """From a checked draft to a published report, in steps that recovery can finish."""
 
-from briefd.audit.events import ReportReady
+from briefd.audit.events import FactsChecked, ReportReady
 from briefd.audit.ledger import append_warning
 from briefd.audit.reports import keep_report, kept_report
 from briefd.audit.transitions import finish_run
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
-from briefd.core.gap_words import describe_gaps
+from briefd.core.facts import unsupported
+from briefd.core.gap_words import describe_gaps, describe_unsupported
 from briefd.core.items import Gathered
 from briefd.core.outcomes import Status, WarningCode
 from briefd.delivery.announce import announce
@@ -26,18 +27,31 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         return ReportReady(Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped)
     trial_path = f"state/runs/{job.run.id}/report/{job.output}"
     path = free_path(job.db, job.task, job.output) if job.run.is_real else trial_path
+    _record_facts(job, written)
+    unused = {key for item in written.unused for key in item.keys}
     return ReportReady(
         status=Status.DEGRADED if written.gaps else Status.SUCCEEDED,
         cause=written.cause,
         message=" ".join(describe_gaps(written.gaps)) or None,
         gaps=written.gaps,
         notes=written.notes,
-        seen=gathered.keys,
+        seen=[key for key in gathered.keys if key not in unused],
         path=path,
         sha256=keep_report(job.db, job.run.id, path, written.content).sha256,
         told=written.told,
         skipped=written.skipped,
+        footnotes=[] if written.shows_its_gaps else gathered.footnotes,
+        language=job.task.language,
+        shows_its_gaps=written.shows_its_gaps,
     )
+
+
+def _record_facts(job: Job, draft: Draft) -> None:
+    # Also where there are none, since an earlier model's refused text may have had some.
+    if job.task.check_facts and job.task.reads_something:
+        job.ledger.append(FactsChecked(draft.facts))
+    if missing := unsupported(draft.facts):
+        job.ledger.warn(WarningCode.UNSUPPORTED_FACT, describe_unsupported(missing))
 
 
 def publish(job: Job, ready: ReportReady) -> None:
@@ -60,12 +74,12 @@ def publish(job: Job, ready: ReportReady) -> None:
         if report and not is_in_place(job.home, report):
             put_in_place(job.home, job.run.id, report.path, report.content)
         if report and job.run.is_real:
-            _update_index(job)
+            _update_index(job, report.name, ready.note)
 
 
-def _update_index(job: Job) -> None:
+def _update_index(job: Job, name: str, note: str) -> None:
     try:
-        write_index(job.home, job.run.id, job.task, job.task.zone(job.settings), job.db)
+        write_index(job.db, job.run.id, job.task, job.task.zone(job.settings), name, note)
     except StorageError as error:
         message = f"The report is published, but its index is not. {error}"
         append_warning(job.db, job.run.id, WarningCode.INDEX_STALE, message)

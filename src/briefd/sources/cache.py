@@ -27,6 +27,8 @@ class Cached:
     kind: DocumentKind
     conditions: dict[str, str]
     document: Document
+    # What a feed calls itself.
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,9 @@ class Cache:
         try:
             head, _, body = file.read_bytes().partition(b"\n")
             file.touch()
-            kind, conditions, media_type, charset = json.loads(head)
-            return Cached(
-                DocumentKind(kind), conditions, Document(body, media_type=media_type, charset=charset)
-            )
+            kind, conditions, media_type, charset, *title = json.loads(head)
+            document = Document(body, media_type=media_type, charset=charset)
+            return Cached(DocumentKind(kind), conditions, document, *title)
         except FileNotFoundError:
             return None
         except (OSError, ValueError) as error:
@@ -52,7 +53,9 @@ class Cache:
 
     def store(self, key: str, cached: Cached) -> None:
         document = cached.document
-        head = json.dumps([cached.kind, cached.conditions, document.media_type, document.charset])
+        head = json.dumps(
+            [cached.kind, cached.conditions, document.media_type, document.charset, cached.title]
+        )
         # Two runs of one process may store the same address at once.
         staged = self.folder / f".{secrets.token_hex(8)}.part"
         try:

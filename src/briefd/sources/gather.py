@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from briefd.sources.articles import Articles
 from briefd.sources.cache import Cache
 from briefd.sources.parser import Parser
 from briefd.sources.readers import read_source
+from briefd.sources.readers.url import last_title
 from briefd.sources.reading import Reading
 from briefd.sources.requests import source_request
 from briefd.sources.seen import remembered
@@ -77,9 +78,9 @@ class _Reader:
                 found = await read_source(reading)
         except TimeoutError:
             reason = "the time for sources ran out before it was fetched and parsed. Raise timeout."
-            return [Selection(reading, reading.name, error=reason)]
+            return [await _down(reading, reason)]
         except (Unreadable, ConfigError) as error:
-            return [Selection(reading, reading.name, error=one_line(mask(str(error))))]
+            return [await _down(reading, one_line(mask(str(error))))]
         old_news = remembered(reading.db, reading.task.name, found) if reading.only_new else set()
         return [select(reading, found, old_news)]
 
@@ -100,6 +101,14 @@ class _Reader:
         url = source_request(reading).url if reading.source.address else None
         async with asyncio.timeout_at(self._deadline), self._turns.take(url):
             yield
+
+
+async def _down(reading: Reading, reason: str) -> Selection:
+    title = ""
+    if reading.source.url and not reading.source.name:
+        with suppress(Unreadable, ConfigError):  # Then `reason` says what is wrong with its address.
+            title = await last_title(reading)
+    return Selection(reading, reading.name, title or reading.public_name, error=reason)
 
 
 async def _add_articles(selection: Selection, articles: Articles) -> None:

@@ -1,6 +1,5 @@
 """What a reader of one kind of source is handed."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -14,9 +13,8 @@ from briefd.net.guard import Reach
 from briefd.sources.cache import Cache
 from briefd.sources.parser import Parser
 from briefd.sources.parsing.found import Found, Label
+from briefd.sources.public_names import public_name
 from briefd.store.database import Database
-
-_HOST = re.compile(r"//(?:[^/]*@)?([^/?#]+)")
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,13 @@ class Reading:
 
     @property
     def name(self) -> str:
-        # A listed address may hold a token that nothing masks.
-        shown = host[1] if self.listed_in and (host := _HOST.search(self.place)) else self.place
-        return self.source.name or one_line(mask(shown), 200)
+        """For the owner. A listed address may hold a token that nothing masks."""
+        return self.public_name if self.listed_in else self.source.name or one_line(mask(self.place), 200)
+
+    @property
+    def public_name(self) -> str:
+        """For the model and the readers."""
+        return self.source.name or one_line(mask(public_name(self.source)), 200)
 
     @property
     def only_new(self) -> bool:
@@ -59,7 +61,7 @@ class Reading:
     ) -> Label:
         source = self.source
         return Label(
-            source=self.name,
+            source=self.public_name,
             place=place,
             title=title,
             url=url,
@@ -75,7 +77,7 @@ class Reading:
         """A feed is called by its own title, unless that repeats its token."""
         if mask(found.title) == found.title:
             return found
-        entries = [replace(each, item=replace(each.item, source=self.name)) for each in found.entries]
+        entries = [replace(each, item=replace(each.item, source=self.public_name)) for each in found.entries]
         return replace(found, entries=entries, title="")
 
     def is_too_old(self, moment: datetime) -> bool:

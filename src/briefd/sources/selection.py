@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from briefd.core.gaps import EntriesUnreadable, Gap, TextGarbled
+from briefd.core.gaps import EntriesUnreadable, Gap, SourceGap, TextGarbled
 from briefd.core.items import Coverage, FullText, Item, LeftOut
 from briefd.net.fetch import parse_url
 from briefd.net.guard import host_and_port
@@ -21,6 +21,7 @@ class Selection:
 
     reading: Reading
     name: str
+    public_name: str
     candidates: list[Candidate] = field(default_factory=list)
     left_out: Counter[LeftOut] = field(default_factory=Counter)
     gaps: list[Gap] = field(default_factory=list)
@@ -43,17 +44,22 @@ class Selection:
             left_out=dict(+self.left_out),
             error=self.error,
             required=source.required,
-            gaps=self.gaps,
+            gaps=[self._named(gap) for gap in self.gaps],
             optional=bool(source.optional and not source.opml),
             key=source.key,
+            public_name=self.public_name,
         )
+
+    def _named(self, gap: Gap) -> Gap:
+        return replace(gap, public_name=self.public_name) if isinstance(gap, SourceGap) else gap
 
 
 def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     """Apply the filters that need no other source. `seen` holds the keys that count as old news."""
     entries = _wanting_articles(found.entries, reading) if reading.source.full_text else found.entries
     too_old = Counter({LeftOut.TOO_OLD: found.too_old})
-    chosen = Selection(reading, found.title or reading.name, entries + found.documents, too_old, found.gaps)
+    name, public_name = found.title or reading.name, found.title or reading.public_name
+    chosen = Selection(reading, name, public_name, entries + found.documents, too_old, found.gaps)
     chosen.also_seen = carry_over(reading.db, reading.task.name, found.entries, seen)
     seen = seen.union(chosen.also_seen)
     if found.garbled:

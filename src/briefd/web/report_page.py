@@ -5,9 +5,10 @@ from urllib.parse import quote
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from briefd.control.history import read_report
+from briefd.control.history import read_report, unshown_note
 from briefd.core.secrets import mask
 from briefd.reports.formats import Format
+from briefd.reports.showing import is_prose, with_note, with_viewport
 from briefd.web.params import home_of, wanted_run
 
 _SANDBOX = {
@@ -20,10 +21,16 @@ _SANDBOX = {
 
 
 async def report(request: Request) -> Response:
-    kept = read_report(home_of(request), wanted_run(request))
-    media_type = "text/html" if Format.of(kept.name) is Format.HTML else "text/plain"
+    served, run = home_of(request), wanted_run(request)
+    kept, note = read_report(served, run), unshown_note(served, run)
+    form, content = Format.of(kept.name), kept.content
+    if form is Format.HTML:
+        content = with_note(with_viewport(content), note)
+    elif note and is_prose(kept.name):
+        content = f"{note}\n\n{content}"
+    media_type = "text/html" if form is Format.HTML else "text/plain"
     named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}"}
-    return Response(mask(kept.content), headers=_SANDBOX | named, media_type=media_type)
+    return Response(mask(content), headers=_SANDBOX | named, media_type=media_type)
 
 
 async def index(request: Request) -> Response:

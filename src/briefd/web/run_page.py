@@ -5,7 +5,7 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
-from briefd.control.history import summarise
+from briefd.control.history import facts_of, summarise
 from briefd.control.reviewing import budgets_of, explain_run, transcript_of
 from briefd.control.stories import stories_of
 from briefd.core.outcomes import OPEN, PUBLISHED
@@ -29,6 +29,7 @@ async def page(request: Request) -> Response:
         why=why,
         # The page spells each edit's time itself, in its own zone.
         changes=[(replace(change, edited=None), change.edited) for change in why.changes],
+        facts=facts_of(served, run),
         stories=stories_of(served, run),
         chart=chart_of(budgets_of(served, run)),
         timeline=transcript_of(served, run),

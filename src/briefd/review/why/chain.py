@@ -12,6 +12,7 @@ from briefd.audit.events import (
     GaveUp,
     Interrupted,
     Replied,
+    ReportReady,
     RequestFailed,
     RequestSent,
     SentBack,
@@ -20,6 +21,7 @@ from briefd.audit.events import (
     Warned,
 )
 from briefd.core.clock import local_time
+from briefd.core.gaps import FactsUnsupported
 from briefd.core.outcomes import BAD, CallStatus, Cause, Status, WarningCode
 from briefd.core.text import counted, one_line, safe_name
 from briefd.delivery.outbox import DeliveryStatus
@@ -29,7 +31,13 @@ from briefd.review.why.case import Case
 from briefd.tools.execute import problem_in
 
 # The events behind these warnings are links already.
-_TOLD_OTHERWISE = {*Cause, WarningCode.DANGER_ZONE, WarningCode.CALL_REFUSED, WarningCode.CALL_FAILED}
+_TOLD_OTHERWISE = {
+    *Cause,
+    WarningCode.DANGER_ZONE,
+    WarningCode.CALL_REFUSED,
+    WarningCode.CALL_FAILED,
+    WarningCode.UNSUPPORTED_FACT,
+}
 _INCOMPLETE = {
     Cause.OUTPUT_TRUNCATED: "was cut at the output limit",
     Cause.COST_LIMIT: "was cut at an output limit lowered to keep the cost limit",
@@ -144,6 +152,8 @@ def _call(result: CallAnswered) -> str:
 def _outcome(case: Case, had_trouble: bool) -> str:
     run, message = case.run, case.run.message or ""
     made = f"{'published' if run.is_real else 'wrote'} {run.report}"
+    ready = case.last(ReportReady)
+    is_whole = ready is not None and all(isinstance(gap, FactsUnsupported) for gap in ready.gaps)
     if run.waits_for_retry:
         when = f" at {local_time(run.not_before)}" if run.not_before else ""
         return f"Attempt {run.attempt - 1} failed: {message} `briefd serve` tries again{when}."
@@ -151,7 +161,7 @@ def _outcome(case: Case, had_trouble: bool) -> str:
         Status.QUEUED: message or "The run is waiting for its turn.",
         Status.RUNNING: "The run is still going.",
         Status.SUCCEEDED: f"The run {'came through, and ' if had_trouble else ''}{made}.",
-        Status.DEGRADED: f"The run {made}, but it is incomplete. {message}",
+        Status.DEGRADED: f"The run {made}{'' if is_whole else ', but it is incomplete'}. {message}",
         Status.QUIET: f"Nothing was published or sent. {message}",
         Status.FAILED: f"{message} Nothing was published.",
         Status.MISSED: f"{counted(run.slots, 'slot')} did not run. {message}",

@@ -11,10 +11,12 @@ from briefd.audit.events import (
     GaveUp,
     Prompted,
     Replied,
+    ReportReady,
     RequestSent,
     SourcesRead,
     Warned,
 )
+from briefd.core.gaps import ToolFailed
 from briefd.core.outcomes import BAD, Cause, CostLimit, Status, WarningCode
 from briefd.core.secrets import is_sealed
 from briefd.delivery.outbox import Purpose
@@ -62,6 +64,8 @@ class Adviser:
             found = [*self._undo(*_SUSPECTS.get(run.cause, ())), *self._for_cause(run.cause)]
         else:
             found = list(self._for_a_good_run())
+        if any(warning.code == WarningCode.UNSUPPORTED_FACT for warning in self.case.all(Warned)):
+            found = [*self._for_the_facts(), *found]
         if run.cause in _THE_MODELS and not self._task_value("fallback_models"):
             found.append(Fix(f"Name another model in fallback_models in {self._task_file}."))
         found += self._for_deliveries()
@@ -137,6 +141,9 @@ class Adviser:
         coverage = gathered.coverage if gathered else []
         if not all(source.is_whole for source in coverage):
             yield from self._for_the_sources()
+        ready = self.case.last(ReportReady)
+        if ready and any(isinstance(gap, ToolFailed) for gap in ready.gaps):
+            yield self._command("audit", self.case.run.id)
         if prompted and prompted.gaps:
             yield from self._for_the_budget(too_much_input=True)
         if WarningCode.ITEM_FAILED in codes:
@@ -145,6 +152,13 @@ class Adviser:
             yield Fix(
                 f"If you expected news, look at include, exclude, max_age and only_new in {self._task_file}."
             )
+
+    def _for_the_facts(self) -> Iterator[Fix]:
+        yield self._command("evidence", self.case.run.id)
+        yield Fix(
+            f"If the model is meant to estimate, score or add what it knows, set check_facts = false in "
+            f"{self._task_file}. If not, try a better model."
+        )
 
     def _for_the_budget(self, *, too_much_input: bool = False) -> Iterator[Fix]:
         is_squeezed = too_much_input or any(budget_of(each).squeezed for each in self.case.all(RequestSent))

@@ -5,8 +5,9 @@ from itertools import accumulate, takewhile
 
 from loguru import logger
 
+from briefd.agent.assignment import Assignment
 from briefd.agent.context import Deadline
-from briefd.agent.conversation import Assignment, Conversation
+from briefd.agent.conversation import Conversation
 from briefd.agent.model_client import ModelClient, open_model
 from briefd.audit.events import StoriesChosen, StoriesRanked
 from briefd.core.errors import Failure, StorageError
@@ -69,7 +70,7 @@ async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesR
         return prompts.choice_prompt(task, lines[: max(1, len(list(fitting)))], ranked.recently_told)
 
     logger.info("Asking {} to choose", model.card.key)
-    assignment = Assignment(prompts.CHOICE_SYSTEM, lambda most: (prompt(most), []), lambda _: [], sharers=2)
+    assignment = Assignment(prompts.CHOICE_SYSTEM, lambda most: (prompt(most), []), sharers=2)
     conversation = Conversation(model, assignment)
     try:
         answer = await conversation.hold() or ""

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from briefd.core.errors import Failure
+from briefd.core.facts import Fact, unsupported
 from briefd.core.gap_words import describe_gaps
-from briefd.core.gaps import FileUnreadable, Gap, SourceDown
-from briefd.core.items import Gathered
+from briefd.core.gaps import FactsUnsupported, FileUnreadable, Gap, SourceDown
+from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import Cause
 from briefd.core.stories import Told
 from briefd.core.text import one_line
@@ -23,6 +24,11 @@ class Draft:
     told: list[Told] = field(default_factory=list)
     # The chosen stories that the writer left out, by position.
     skipped: list[int] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    # The items that were left out for their facts. A later run has them again.
+    unused: list[Item] = field(default_factory=list)
+    # False for a model's own file, JSON and the like, to which briefd adds no word.
+    shows_its_gaps: bool = True
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,15 @@ class NothingNew:
     # The keys of the items that were judged and passed over.
     seen: list[str] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
+
+
+def gaps_of(facts: list[Fact]) -> list[Gap]:
+    missing = unsupported(facts)
+    return [FactsUnsupported(missing)] if missing else []
+
+
+def marks_of(facts: list[Fact]) -> list[str]:
+    return [fact.text for fact in unsupported(facts)]
 
 
 def all_passed_over(gathered: Gathered, reason: str) -> NothingNew:

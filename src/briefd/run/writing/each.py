@@ -2,18 +2,22 @@
 
 import asyncio
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from loguru import logger
 
-from briefd.agent.conversation import Assignment, Conversation
+from briefd.agent.assignment import Assignment
+from briefd.agent.conversation import Conversation
 from briefd.audit.events import ItemAnswered, Prompted
 from briefd.core.errors import Failure
-from briefd.core.gaps import Gap, ItemsUnanswered
+from briefd.core.facts import Fact, Reading, unsupported
+from briefd.core.gaps import Gap, ItemsLeftOut, ItemsUnanswered
 from briefd.core.items import Item
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.text import one_line
+from briefd.core.threads import in_thread
 from briefd.run.writing import prompts
+from briefd.run.writing.checking import TextChecks
 from briefd.run.writing.fitting import split
 from briefd.run.writing.session import Session
 
@@ -32,6 +36,8 @@ _NOT_THE_ITEM = {
 @dataclass(frozen=True)
 class Question:
     text: str
+    # What the facts of its answer must be found in.
+    held_to: list[Reading]
     # It stands before the item. After it, a small model would copy it out.
     background: str = ""
 
@@ -44,15 +50,30 @@ class Answer:
     text: str | None
     # Why there is no text.
     cause: Cause | None = None
+    facts: list[Fact] = field(default_factory=list)
+    # Under "strict", for a fact that was not found.
+    is_left_out: bool = False
 
     @property
     def is_skip(self) -> bool:
         return bool(self.text and _SKIP.fullmatch(self.text))
 
 
+def facts_in(answers: list[Answer]) -> list[Fact]:
+    return [fact for answer in answers for fact in answer.facts]
+
+
 def unanswered(answers: list[Answer]) -> list[Gap]:
     causes = [answer.cause for answer in answers if answer.cause]
     return [ItemsUnanswered(len(causes), len(answers), sorted(set(causes)))] if causes else []
+
+
+def left_out(session: Session, answers: list[Answer]) -> list[Gap]:
+    """Fails the session if that leaves no summary."""
+    refused = [answer for answer in answers if answer.is_left_out]
+    if refused and not any(answer.text and not answer.is_left_out for answer in answers):
+        session.refuse(facts_in(answers))
+    return [ItemsLeftOut(len(refused), unsupported(facts_in(refused)))] if refused else []
 
 
 class EachItem:
@@ -87,10 +108,11 @@ class EachItem:
 
     async def _answer_once(self, item: Item, question: Question, number: int) -> Answer:
         name, key = self._model.session, item.identity
+        checks = self._session.answer_checks([self._system, question.text], question.held_to)
         try:
             answered = await self._ledger.once(
                 ItemAnswered,
-                lambda: self._answer(item, question, f"{name}.{number}"),
+                lambda: self._answer(item, question, checks, f"{name}.{number}"),
                 lambda text: ItemAnswered(key, number, text),
                 session=name,
                 key=key,
@@ -103,14 +125,17 @@ class EachItem:
             self._ledger.warn(WarningCode.ITEM_FAILED, f"Item {number}: {failure.message}", name)
             return Answer(None, failure.cause)
         self._has_an_answer = True
-        return Answer(answered.text)
+        facts = await in_thread(checks.facts, answered.text)
+        return Answer(answered.text, None, facts, self._session.is_strict and bool(unsupported(facts)))
 
-    async def _answer(self, item: Item, question: Question, name: str, rounds: int = _MOST_ROUNDS) -> str:
+    async def _answer(
+        self, item: Item, question: Question, checks: TextChecks, name: str, rounds: int = _MOST_ROUNDS
+    ) -> str:
         """A long item is asked about in parts, and then the parts' answers are asked about together."""
         parts = self._parts(item, question, rounds)
         if len(parts) == 1:
             try:
-                return await self._ask(item, question, name)
+                return await self._ask(item, question, checks, name)
             except Failure as failure:
                 # The refusal may have corrected the window, so that the item now has parts.
                 parts = self._parts(item, question, rounds)
@@ -118,14 +143,14 @@ class EachItem:
                     raise
         answers = [
             await self._answer(
-                replace(item, text=part), question, f"{name}.{number}of{len(parts)}", rounds - 1
+                replace(item, text=part), question, checks, f"{name}.{number}of{len(parts)}", rounds - 1
             )
             for number, part in enumerate(parts, 1)
         ]
         if not (answers := [answer for answer in answers if not Answer(answer).is_skip]):
             return prompts.SKIP
         return await self._answer(
-            replace(item, text="\n\n".join(answers)), question, f"{name}.all", rounds - 1
+            replace(item, text="\n\n".join(answers)), question, checks, f"{name}.all", rounds - 1
         )
 
     def _parts(self, item: Item, question: Question, rounds: int) -> list[str]:
@@ -133,7 +158,7 @@ class EachItem:
         most = self._model.estimate.characters(self._model.budget().most_input) - around
         return split(item.text, most) if rounds and not item.exact and most >= 200 else [item.text]
 
-    async def _ask(self, item: Item, question: Question, name: str) -> str:
+    async def _ask(self, item: Item, question: Question, checks: TextChecks, name: str) -> str:
         prompt = question.about(item)
         earlier = self._ledger.recorded(Prompted, name)
         if earlier and earlier.prompt != prompt:
@@ -142,7 +167,7 @@ class EachItem:
         assignment = Assignment(
             self._system,
             lambda _: (prompt, []),
-            self._session.invented_links,
+            checks,
             sharers=AT_ONCE,
             exact=item.exact,
         )

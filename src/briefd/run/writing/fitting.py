@@ -5,7 +5,7 @@ from math import ceil
 
 from briefd.core.items import Item
 
-_MARK = " […]"
+SHORTENED = " [shortened] […]"
 
 
 def shortened(items: list[Item], excess: int) -> list[Item]:
@@ -15,7 +15,7 @@ def shortened(items: list[Item], excess: int) -> list[Item]:
     """
     lengths = sorted((len(item.text) for item in items if not item.exact), reverse=True)
     allowed = sum(lengths) - excess
-    if excess <= 0 or allowed < len(lengths) * len(_MARK) or not lengths:
+    if excess <= 0 or allowed < len(lengths) * len(SHORTENED) or not lengths:
         return items
     while lengths[-1] * len(lengths) <= allowed:
         allowed -= lengths.pop()
@@ -23,7 +23,7 @@ def shortened(items: list[Item], excess: int) -> list[Item]:
     return [
         item
         if item.exact or len(item.text) <= most
-        else replace(item, text=item.text[: most - len(_MARK)] + _MARK)
+        else replace(item, text=item.text[: most - len(SHORTENED)] + SHORTENED)
         for item in items
     ]
 

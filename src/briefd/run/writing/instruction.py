@@ -1,22 +1,28 @@
 """Reports that follow the task's `instruction`: the model's final answer, or the file that it wrote."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
-from briefd.agent.conversation import Assignment, Conversation
+from briefd.agent.assignment import Assignment
+from briefd.agent.conversation import Conversation
 from briefd.agent.tool_calls import ToolCalls
-from briefd.audit.events import Interrupted, payloads
+from briefd.audit.events import Interrupted, Replied, payloads
 from briefd.audit.runs import last_run
+from briefd.core.facts import Reading
 from briefd.core.gaps import Gap, ItemsShortened
 from briefd.core.items import Item
-from briefd.core.outcomes import GOOD
+from briefd.core.outcomes import GOOD, Cause
 from briefd.core.threads import in_thread
-from briefd.models.budget import chunk_size
 from briefd.reports.checks import check_report
-from briefd.reports.pages import render_answer, with_gaps_on_top
+from briefd.reports.pages import render_answer
+from briefd.reports.showing import is_prose
+from briefd.run.job import Job
 from briefd.run.writing import prompts
-from briefd.run.writing.draft import Draft, NothingNew
+from briefd.run.writing.draft import Draft, NothingNew, gaps_of, marks_of
 from briefd.run.writing.fitting import shortened
-from briefd.run.writing.session import Session
+from briefd.run.writing.session import Session, spelled
 from briefd.store.task_state import notes_of
 from briefd.tools.task_tools import open_toolbox
 from briefd.tools.workspace import Workspace
@@ -26,11 +32,18 @@ async def follow_instruction(
     session: Session, items: list[Item], gaps: list[Gap], default: str = ""
 ) -> Draft | NothingNew:
     job, task = session.job, session.job.task
+    instruction, (since, notes) = task.instruction or default, _last_run(job)
+    prompt = partial(prompts.user_prompt, instruction, gaps=gaps, is_file=task.writes_file)
+    form = _form(session, len(prompt(items)))
+    system = prompts.system_prompt(task, form, job.slot, since, notes)
     citable = session.known if session.checks_links else None
+    faults = partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file)
+    read = _readings(session, items, since, notes)
+    checks = session.report_checks(faults, [system, instruction], read, items)
     assignment = Assignment(
-        system=_system_prompt(session),
-        prompt=partial(_fitted_prompt, task.instruction or default, items, gaps),
-        check=partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file),
+        system=system,
+        prompt=partial(_fitted_prompt, prompt, items),
+        checks=checks,
         output=job.output,
         is_file=task.writes_file,
         known=session.known,
@@ -45,11 +58,35 @@ async def follow_instruction(
     transcript = conversation.transcript
     if text is None:
         return NothingNew(transcript.nothing_new or "", transcript.notes)
-    all_gaps = [*gaps, *transcript.gaps]
-    if not task.writes_file:
-        text = with_gaps_on_top(text, job.output, all_gaps, task.language)
-        text = await in_thread(render_answer, text, job.output, session.heading(all_gaps))
-    return Draft(text, all_gaps, transcript.notes)
+    facts = await in_thread(checks.facts, text, transcript.results)
+    all_gaps = [*gaps, *transcript.gaps, *tools.gaps(transcript), *gaps_of(facts)]
+    return await _finished(session, Draft(text, all_gaps, transcript.notes, facts=facts))
+
+
+async def _finished(session: Session, draft: Draft) -> Draft:
+    job, marks = session.job, marks_of(draft.facts)
+    if session.is_strict and marks:
+        session.refuse(draft.facts)
+    if job.task.writes_file or not is_prose(job.output):
+        return replace(draft, shows_its_gaps=False)
+    heading = session.heading(draft.gaps)
+    return replace(draft, content=await in_thread(render_answer, draft.content, job.output, heading, marks))
+
+
+def _readings(
+    session: Session, items: list[Item], since: datetime | None, notes: str | None
+) -> list[Reading]:
+    """The items as they were read, not as a model has summed them up, and what else the prompt tells."""
+    counts = {len(items), len(session.items), len({item.source for item in session.items})}
+    told = {
+        "the notes": notes,
+        "the date of the last report": since and spelled(since),
+        "the number of items and of sources": "; ".join(map(str, sorted(counts))) if items else None,
+    }
+    return [
+        *session.readings_of(session.items),
+        *(Reading(name, text) for name, text in told.items() if text),
+    ]
 
 
 def _clean_workspace(session: Session) -> Workspace:
@@ -60,22 +97,32 @@ def _clean_workspace(session: Session) -> Workspace:
     return Workspace(job.home.run_folder(job.run.id) / name, job.home, job.task.read_paths)
 
 
-def _system_prompt(session: Session) -> str:
-    job = session.job
+def _last_run(job: Job) -> tuple[datetime | None, str | None]:
+    """The slot of the last good run, and its notes."""
     if job.recording:
         since, notes = job.recording.since, job.recording.notes
     else:
         previous = last_run(job.db, job.task.name, *GOOD, before=job.run)
         since, notes = previous.slot if previous else None, notes_of(job.db, job.task.name)
-    since = since and since.astimezone(job.slot.tzinfo)
-    chunk = chunk_size(session.model.budget().max_tokens)
-    return prompts.system_prompt(job.task, job.output, chunk, job.slot, since, notes)
+    return since and since.astimezone(job.slot.tzinfo), notes
 
 
-def _fitted_prompt(instruction: str, items: list[Item], gaps: list[Gap], most: int) -> tuple[str, list[Gap]]:
-    excess = len(prompts.user_prompt(instruction, items, gaps)) - most
+def _form(session: Session, characters: int) -> str:
+    job = session.job
+    if not job.task.writes_file:
+        return prompts.answer_form(job.task, job.output)
+    was_cut = any(reply.cause is Cause.OUTPUT_TRUNCATED for reply in payloads(job.ledger.history, Replied))
+    return prompts.file_form(
+        job.task, job.output, session.model.budget(characters).effective, was_cut=was_cut
+    )
+
+
+def _fitted_prompt(
+    prompt: Callable[[list[Item]], str], items: list[Item], most: int
+) -> tuple[str, list[Gap]]:
+    excess = len(prompt(items)) - most
     fitted = shortened(items, excess)
     pairs = zip(items, fitted, strict=True)
     lost = [len(whole.text) - len(part.text) for whole, part in pairs if part is not whole]
     lacking: list[Gap] = [ItemsShortened(len(lost), sum(lost))] if lost else []
-    return prompts.user_prompt(instruction, fitted, gaps), lacking
+    return prompt(fitted), lacking

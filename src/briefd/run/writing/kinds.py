@@ -9,7 +9,7 @@ from briefd.run.writing import prompts
 from briefd.run.writing.brief import write_brief, write_own_page
 from briefd.run.writing.digest import write_digest
 from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
-from briefd.run.writing.each import EachItem, Question, unanswered
+from briefd.run.writing.each import EachItem, Question, facts_in, left_out, unanswered
 from briefd.run.writing.instruction import follow_instruction
 from briefd.run.writing.session import Session
 
@@ -25,16 +25,24 @@ async def write_in(session: Session, gathered: Gathered, edition: Edition | None
 
 async def _ask_of_each(session: Session, gathered: Gathered, question: str) -> Draft | NothingNew:
     task, every = session.job.task, gathered.items
-    system = prompts.item_system_prompt(task, may_skip=not session.model.card.is_weak)
-    answered = await EachItem(session, system).answer_all(every, [Question(question)] * len(every))
-    kept = [(item, answer) for item, answer in zip(every, answered, strict=True) if not answer.is_skip]
-    if not kept:
+    system = prompts.item_system_prompt(task, session.job.slot, may_skip=not session.model.card.is_weak)
+    questions = [Question(question, session.readings_of([item])) for item in every]
+    answered = await EachItem(session, system).answer_all(every, questions)
+    relevant = [(item, answer) for item, answer in zip(every, answered, strict=True) if not answer.is_skip]
+    if not relevant:
         return all_passed_over(
             gathered, f"Of {counted(len(every), 'new item')}, the model found none relevant."
         )
-    items, answers = [item for item, _ in kept], [answer for _, answer in kept]
-    gaps = [*gathered.gaps, *unanswered(answers)]
-    if not task.instruction:
-        return await write_digest(session, items, answers, gaps)
-    summaries = [replace(item, text=answer.text or "(no summary)") for item, answer in kept]
-    return await follow_instruction(session, summaries, gaps)
+    answers = [answer for _, answer in relevant]
+    gaps = [*gathered.gaps, *unanswered(answers), *left_out(session, answers)]
+    kept = [(item, answer) for item, answer in relevant if not answer.is_left_out]
+    if task.instruction:
+        summaries = [replace(item, text=answer.text or "(no summary)") for item, answer in kept]
+        written = await follow_instruction(session, summaries, gaps)
+    else:
+        written = await write_digest(session, kept, gaps)
+    if isinstance(written, NothingNew):
+        return written
+    refused = [(item, answer) for item, answer in relevant if answer.is_left_out]
+    facts = [*written.facts, *facts_in([answer for _, answer in refused])]
+    return replace(written, facts=facts, unused=[item for item, _ in refused])

@@ -1,34 +1,101 @@
 """What the kinds of report share while one model works on them."""
 
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from itertools import chain
+from typing import NoReturn
 
 from briefd.agent.model_client import ModelClient
+from briefd.audit.events import FactsChecked
+from briefd.core.errors import Failure
+from briefd.core.facts import Fact, Reading, unsupported
+from briefd.core.gap_words import describe_unsupported
 from briefd.core.gaps import Gap
 from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
+from briefd.core.outcomes import Cause, WarningCode
+from briefd.facts.evidence import Evidence
+from briefd.reports.headline_links import Headlines
 from briefd.reports.link_check import unknown_links
 from briefd.reports.pages import Heading
 from briefd.run.job import Job
+from briefd.run.writing.checking import SHORT_ANSWER, TextChecks
 
 
 class Session:
     def __init__(self, job: Job, model: ModelClient, items: list[Item], footnotes: list[str]) -> None:
         self.job = job
         self.model = model
-        self._footnotes = footnotes
+        self.items = items
+        self.footnotes = footnotes
         task = job.task
         given = chain.from_iterable([item.url, *item.links] for item in items)
         self.known = KnownLinks([*filter(None, given), *find_links(f"{task.instruction} {task.each}")])
-        self.checks_links = task.check_links and bool(task.sources or "web_fetch" in task.tools)
+        self.checks_links = task.check_links and task.reads_something
+        self.is_strict = task.check_facts == "strict"
+        self._headlines = Headlines(items)
 
     def heading(self, gaps: list[Gap]) -> Heading:
         card = self.model.card
         task = self.job.task
         return Heading(
-            task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self._footnotes
+            task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self.footnotes
         )
 
-    def invented_links(self, answer: str) -> list[str]:
-        """The problems with a short answer."""
-        invented = unknown_links(answer, "answer.md", self.known, markdown=True) if self.checks_links else []
+    def _reading_of(self, item: Item) -> Reading:
+        """A table stands alone, so that its columns can be added up."""
+        if item.exact:
+            return Reading(item.source, item.text, item.url, is_table=True)
+        return Reading(item.source, f"{item.title}\n{item.text}", item.url)
+
+    def readings_of(self, items: Sequence[Item]) -> list[Reading]:
+        labels = [Reading(item.source, self._label(item), item.url) for item in items]
+        return [*map(self._reading_of, items), *labels]
+
+    def report_checks(
+        self, faults: Callable[[str], list[str]], told: list[str], read: list[Reading], items: list[Item]
+    ) -> TextChecks:
+        """`items` are those of the prompt."""
+        job, can_mend = self.job, not self.model.card.is_weak
+        evidence, headlines = self._evidence(read), Headlines(items)
+        return TextChecks(job.output, faults, told, read, evidence, headlines, job.task.writes_file, can_mend)
+
+    def answer_checks(self, told: list[str], read: list[Reading]) -> TextChecks:
+        """For a short answer, which is held to `read` and to no other item."""
+        evidence, can_mend = self._evidence(read), not self.model.card.is_weak
+        return TextChecks(
+            SHORT_ANSWER, self._invented_links, told, read, evidence, self._headlines, mends_facts=can_mend
+        )
+
+    def refuse(self, facts: list[Fact]) -> NoReturn:
+        """Under "strict", when nothing is left to publish."""
+        ledger, named = self.job.ledger, describe_unsupported(unsupported(facts))
+        with ledger.write():
+            ledger.append(FactsChecked(facts))
+            ledger.warn(WarningCode.UNSUPPORTED_FACT, named)
+        raise Failure(
+            Cause.REPORT_INVALID, f'The report was refused, as check_facts = "strict" asks. {named}'
+        )
+
+    def _evidence(self, read: list[Reading]) -> Evidence | None:
+        task, slot = self.job.task, self.job.slot
+        if not (task.check_facts and task.reads_something):
+            return None
+        asked = (task.title, task.instruction, task.each, task.interests, *task.must_contain)
+        instruction = Reading("the instruction", "\n".join(filter(None, asked)))
+        return Evidence([*read, instruction, Reading("the date", spelled(slot))])
+
+    def _label(self, item: Item) -> str:
+        """What the prompt says about an item. A report may give its date in the task's zone."""
+        title = item.title if item.exact else None
+        moment = datetime.fromisoformat(item.published) if item.published else None
+        local = moment and spelled(moment.astimezone(self.job.slot.tzinfo))
+        return "\n".join(filter(None, [item.source, title, moment and spelled(moment), local]))
+
+    def _invented_links(self, answer: str) -> list[str]:
+        invented = unknown_links(answer, SHORT_ANSWER, self.known, markdown=True) if self.checks_links else []
         return [f"{link} is not a link that you were given. Leave it out." for link in invented]
+
+
+def spelled(moment: datetime) -> str:
+    return f"{moment:%A} {moment.day} {moment:%B %Y, %H:%M}"

@@ -75,7 +75,7 @@ async def read_command(reading: Reading) -> Found:
         raise Unreadable(
             f"it was stopped after {reading.seconds:g}s, half of the task's timeout. Raise timeout."
         ) from None
-    return await reading.parser.call(parse_output, printed, reading.label(reading.place, reading.name))
+    return await reading.parser.call(parse_output, printed, reading.label(reading.place, reading.public_name))
 
 
 async def _run(command: Sequence[str], folder: Path, encoding: str | None) -> Document:

@@ -6,6 +6,7 @@ from briefd.core.gaps import FileUnreadable
 from briefd.net.document import LARGEST, TooLarge, Unreadable
 from briefd.sources.parsing.files import matching_files, parse_file
 from briefd.sources.parsing.found import Found
+from briefd.sources.public_names import public_file_name
 from briefd.sources.reading import Reading
 
 
@@ -22,7 +23,8 @@ async def read_files(reading: Reading) -> Found:
     found = Found(too_old=len(files) - len(fresh))
     unreadable = []
     for file in fresh:
-        label = reading.label(place=file.name, title=file.name, published=file.changed)
+        title = public_file_name(file.name, pattern)
+        label = reading.label(place=file.name, title=title, published=file.changed)
         try:
             part = reading.named(
                 await reading.parser.call(parse_file, file.path, reading.source.encoding, label)

@@ -1,0 +1,37 @@
+"""A report as a mail or the dashboard shows it. The file itself stays as it was written."""
+
+import html
+import re
+
+from briefd.reports.formats import Format
+
+_VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1">'
+_HAS_VIEWPORT = re.compile(r"""<meta\s[^<>]{0,200}name=["']?viewport""", re.IGNORECASE)
+_BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
+# What may hold a tag that is none, and then the tags that open a page.
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(style|script|title)\b.*?(?:</\1|\Z)|<(html|body)(?=[\s>])(?:[^<>\"]|\"[^\"<]*+\")*+>",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_prose(name: str) -> bool:
+    """Or else programs read the file, and a remark in it would break them."""
+    return Format.of(name) in (Format.HTML, Format.MARKDOWN) or name.lower().endswith(".txt")
+
+
+def with_note(page: str, note: str) -> str:
+    return _put_after(page, "body", f"{_BANNER}{html.escape(note)}</p>") if note else page
+
+
+def with_viewport(page: str) -> str:
+    """Without one, a phone shows the page at a third of its size."""
+    return page if _HAS_VIEWPORT.search(page) else _put_after(page, "html", _VIEWPORT)
+
+
+def _put_after(page: str, tag: str, markup: str) -> str:
+    ends: dict[str, int] = {}
+    for found in _MARKUP.finditer(page):
+        ends.setdefault((found[2] or "").lower(), found.end())
+    place = ends.get(tag, ends.get("html", 0))
+    return f"{page[:place]}{markup}{page[place:]}"

@@ -1,0 +1,77 @@
+"""All that a model's text is held to: that it is a report, that it is whole, and that its facts were read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from briefd.agent.assignment import Checks
+from briefd.core.facts import Fact, FactKind, Reading, unsupported
+from briefd.facts.evidence import Evidence
+from briefd.reports.formats import Format
+from briefd.reports.headline_links import Headlines
+from briefd.reports.no_report import why_no_report
+from briefd.reports.prose import prose_of
+from briefd.reports.showing import is_prose
+from briefd.reports.unwrapping import unwrapped
+
+SHORT_ANSWER = "answer.md"
+_MOST_NAMED = 30
+
+
+@dataclass
+class TextChecks(Checks):
+    name: str
+    # The problems of a text that is a report at all.
+    faults: Callable[[str], list[str]]
+    # The instructions that the model was sent, and the texts that it was to write from.
+    told: Sequence[str]
+    read: Sequence[Reading]
+    # None where facts are not checked.
+    evidence: Evidence | None
+    headlines: Headlines
+    is_file: bool = False
+    # A weak model makes a text worse by mending it.
+    mends_facts: bool = True
+
+    def __post_init__(self) -> None:
+        self._checked: dict[tuple[str, int], list[Fact]] = {}
+
+    def tidied(self, answer: str) -> str:
+        text = unwrapped(answer, self.name)
+        return self.headlines.corrected(text) if self.evidence and self._is_markdown else text
+
+    def problems(self, text: str) -> list[str]:
+        read = [reading.text for reading in self.read]
+        why = why_no_report(text, self.name, told=self.told, read=read, is_file=self.is_file)
+        return [why] if why else self.faults(text)
+
+    def doubts(self, text: str, results: list[Reading]) -> list[str]:
+        missing = unsupported(self.facts(text, results)) if self.mends_facts else []
+        doubts = [_doubt(fact) for fact in missing[:_MOST_NAMED]]
+        if more := missing[_MOST_NAMED:]:
+            doubts.append(f"Nor are these in the sources: {'; '.join(fact.text for fact in more)[:2000]}")
+        return doubts
+
+    def facts(self, text: str, results: Sequence[Reading] = ()) -> list[Fact]:
+        if not self.evidence:
+            return []
+        key = (text, len(results))
+        if key not in self._checked:
+            prose = prose_of(text, SHORT_ANSWER if self._is_markdown else self.name)
+            stated = self.evidence.with_more(results).check(prose.text)
+            self._checked[key] = [*stated, *self.headlines.wrong(prose.links)]
+        return self._checked[key]
+
+    @property
+    def _is_markdown(self) -> bool:
+        return Format.of(self.name) is Format.MARKDOWN or (is_prose(self.name) and not self.is_file)
+
+
+def _doubt(fact: Fact) -> str:
+    if fact.kind is FactKind.LINK:
+        return f"The link of “{fact.text}” leads to another page. Its address is {fact.url}"
+    nearest = f" The nearest passage is: {fact.passage}" if fact.passage else ""
+    if fact.kind is FactKind.QUOTATION:
+        fix = "Quote word for word, or use no quotation marks."
+        return f"The quotation “{fact.text}” is not in the sources. {fix}{nearest}"
+    fix = "Give it as the source does, or leave it out."
+    return f"The figure {fact.text}, in “{fact.context}”, is not in the sources. {fix}{nearest}"
