@@ -1,0 +1,134 @@
+"""The figures of a report's line that are claims, each with its sentence."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from briefd.core.facts import Reading, Support
+from briefd.facts.figure import Figure, Key, Role
+from briefd.facts.index import Index, Passage
+from briefd.facts.scanning import figures_in
+from briefd.facts.sentences import excerpt
+from briefd.facts.words import terms_of, words_of, writes_decimal_comma
+
+_LIST_NUMBER = re.compile(
+    r"[\s•*-]{0,8}(?:\d{1,3}(?:\.\d{1,2}){0,3}[.．](?!\d)|[(（]?\d{1,3}[)）、]|#\d{1,3}\b|\d{1,2}(?= \| |: )"
+    r"|[(（]?[一二三四五六七八九十]{1,3}[)）、.]|(?:story|item|part|section|step|no\.) \d{1,2}\b)",
+    re.IGNORECASE,
+)
+_OWN_BEFORE = re.compile(r"(?:\btop[ -]?|前 ?)$", re.IGNORECASE)
+_OWN_AFTER = re.compile(
+    r"[ -](?:(?:new|top|key|main|more|other|big|biggest|major|notable|news|important|short|related) ){0,2}"
+    r"(?:stor(?:y|ies)(?! (?:tall|high|building))|headlines?|items?(?! (?:sold|were|of))|takeaways|highlights"
+    r"|things to|sources|feeds|articles|links|bullet|min(?:ute)? read)\b"
+    r"| ?[条则篇大个](?:重要|重点|主要|热点)?(?:新闻|要闻|消息|资讯|报道|文章|要点|看点|来源)",
+    re.IGNORECASE,
+)
+_MOST_ALIKE = 12
+_MOST_HOLDERS = 12
+
+
+@dataclass(frozen=True)
+class Finding:
+    support: Support
+    passage: str | None = None
+    reading: Reading | None = None
+    # The amounts that stand next to it in the source.
+    neighbours: tuple[Figure, ...] = ()
+
+
+class Sentence:
+    """A sentence of the report, and the passages that resemble it."""
+
+    def __init__(self, text: str, language: str | None, indexes: list[Index]) -> None:
+        self.text = text
+        self.language = language
+        self.indexes = indexes
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return terms_of(words_of(self.text))
+
+    @cached_property
+    def _scores(self) -> list[dict[int, float]]:
+        return [index.likeness(self.terms) for index in self.indexes]
+
+    @cached_property
+    def alike(self) -> list[Passage]:
+        """The most alike first."""
+        ranked = []
+        for index, scores in zip(self.indexes, self._scores, strict=True):
+            best = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_ALIKE]
+            ranked += [(scores[number], index.passages[number]) for number in best]
+        return _best_first(ranked)[:_MOST_ALIKE]
+
+    def holders(self, keys: tuple[Key, ...]) -> list[Passage]:
+        """Some passages that hold one of these keys, the most alike first."""
+        ranked = []
+        for index, scores in zip(self.indexes, self._scores, strict=True):
+            for key in keys:
+                numbers = index.holders.get(key, [])
+                best = sorted(_among(scores, numbers), key=scores.__getitem__, reverse=True)[:_MOST_HOLDERS]
+                for number in dict.fromkeys(best + numbers[: 10 * _MOST_HOLDERS]):
+                    ranked.append((scores.get(number, 0), index.passages[number]))
+        return _best_first(ranked)
+
+    def likeness_to(self, passage: Passage) -> int:
+        return len(self.terms & passage.terms)
+
+    def is_translated_from(self, passage: Passage) -> bool:
+        languages = {self.language or "en", passage.language or "en"}
+        return len(languages) > 1
+
+
+@dataclass(frozen=True)
+class Claim:
+    figure: Figure
+    line: str
+    sentence: Sentence
+    # Where the sentence starts in the line.
+    offset: int
+
+    @property
+    def text(self) -> str:
+        return self.line[self.figure.start : self.figure.end]
+
+    @property
+    def before(self) -> str:
+        return self.line[max(self.figure.start - 30, 0) : self.figure.start].lower()
+
+    @property
+    def after(self) -> str:
+        return self.line[self.figure.end : self.figure.end + 30].lower()
+
+    @property
+    def context(self) -> str:
+        start = max(self.figure.start - self.offset, 0)
+        return excerpt(self.sentence.text, start, start + len(self.text))
+
+
+def claimed_figures(line: str, language: str | None) -> Iterator[Figure]:
+    list_number = _LIST_NUMBER.match(line)
+    for figure in figures_in(line, writes_decimal_comma(language)):
+        is_list_number = list_number and figure.start < list_number.end()
+        if not (figure.role is Role.HINT or is_list_number or _is_own_count(line, figure)):
+            yield figure
+
+
+def _is_own_count(line: str, figure: Figure) -> bool:
+    if figure.value is None or figure.value > 100 or figure.is_percent:
+        return False
+    is_ranking = figure.name == "top" or _OWN_BEFORE.search(line, max(figure.start - 4, 0), figure.start)
+    return bool(is_ranking or _OWN_AFTER.match(line, figure.end))
+
+
+def _among(scores: dict[int, float], numbers: list[int]) -> list[int]:
+    if len(numbers) < 20 * len(scores):
+        return [number for number in numbers if number in scores]
+    return [number for number in scores if numbers[bisect_left(numbers, number) % len(numbers)] == number]
+
+
+def _best_first(ranked: list[tuple[float, Passage]]) -> list[Passage]:
+    return [passage for _, passage in sorted(ranked, key=lambda pair: -pair[0])]
