@@ -1,0 +1,166 @@
+"""Telling a report from what a model gives in its place. A false alarm is the worse fault."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from briefd.reports.fences import outside_code, outside_fences, whole_fence
+from briefd.reports.formats import Format
+from briefd.reports.html_scan import unescaped
+from briefd.reports.refusals import is_a_refusal, is_only_a_remark
+from briefd.reports.repetition import has_a_loop, has_prompt_tags, repeats_instructions
+from briefd.reports.unwrapping import asks_for_markdown
+from briefd.reports.written_calls import written_call
+
+_CALL = "is a tool call written as text, which runs nothing. Make a real call, or write the report itself."
+_SILENCE = "is a silence marker or a placeholder, not a report. Write the report, or say in words that nothing is new."
+_THOUGHTS = "holds only your reasoning. Write the report itself."
+_REFUSAL = (
+    "is a refusal or a request, not a report. Nobody can reply, so write the report from what you were given."
+)
+_REMARK = "is only a remark or a promise, not a report. Write the report itself now."
+_ECHO = (
+    "is an echo of the prompt. Write the report in your own words, without the prompt's tags or instructions."
+)
+_LOOP = "is stuck in a loop of repeated words. Write it again, and say each thing once."
+_DOCUMENT = "is an HTML document. Answer in Markdown, without HTML tags or a code fence."
+_FRAGMENT = "is HTML. Answer in Markdown, without HTML tags or a code fence."
+
+_MARKER = (
+    r"(?:(?i:no_(?:reply|response|report|output|message|content|updates?|news)|heartbeat_ok|\[silen(?:t|ce)\])"
+    r"|NOREPLY|NO[ -]REPLY|SILENT|(?:ANNOUNCE|REPLY)_SKIP)"
+)
+_HAS_MARKER = re.compile(
+    rf"\A\W{{0,4}}{_MARKER}(?:\W{{0,4}}$|: | [-—(])|(?:^|[.。] ?)[*`]*+{_MARKER}[*`.]*+\Z", re.MULTILINE
+)
+_LONGEST_SILENCE = 200
+_PLACEHOLDER = re.compile(
+    r"n/a|null|nil|none|undefined|no (?:response|reply) (?:needed|required|necessary)|<\|?/?(?:s|\w+_\w+|endoftext)\|?>"
+    r"|[(\[<（【](?:no (?:response|reply|output|content|answer|text|message)|empty(?: \w+)?|blank|silen(?:t|ce)|none"
+    r"|null|n/a|(?:insert |your )?(?:report|summary|content)(?: goes)? here|无(?:回复|内容)?|空)[)\]>）】]"
+)
+_OPENS_THOUGHTS = re.compile(
+    r"<(?:think|thinking|thought|reasoning)>(?! (?:tag|block|is|and)s?\b)", re.IGNORECASE
+)
+_IS_DOCUMENT = re.compile(r"^[ \t\ufeff]*+<(?:!doctype\s+html|html[\s>])", re.IGNORECASE | re.MULTILINE)
+_BLOCK = r"(?:h[1-6]|p|div|ul|ol|li|table|section|article|main|header|footer|body|head|style|blockquote|dl)"
+_OPENS_BLOCK = re.compile(rf"^ {{0,3}}<{_BLOCK}[\s>]", re.IGNORECASE | re.MULTILINE)
+_CLOSES_BLOCK = re.compile(rf"</{_BLOCK}>", re.IGNORECASE)
+_MARKDOWN_BLOCK = re.compile(r"^(?:#{1,6}|[-*]|\d{1,3}\.|\|) ", re.MULTILINE)
+_UNSEEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(style|script|title|svg)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL
+)
+_CODE_ELEMENT = re.compile(r"<(pre|code)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL)
+_TAG = re.compile(r"<[/!?]?([a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
+_KEPT_TAGS = re.compile(r"item|notes|told|tool_call|function_calls?|invoke")
+_TAG_AS_TEXT = {"td": " | ", "th": " | ", "li": "\n- ", "img": " image ", "q": '"', "blockquote": "\n> "}
+_INLINE_TAGS = {"a", "b", "i", "em", "strong", "span", "small", "sup", "sub", "time", "mark"}
+_LONG_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+
+
+def why_no_report(
+    text: str, name: str, *, told: Sequence[str] = (), read: Sequence[str] = (), is_file: bool = False
+) -> str | None:
+    """None for a report. Otherwise what `text` is instead, and what the model should do.
+
+    `text` is the unwrapped answer, or with `is_file` the file that the model wrote. `told` holds the model's
+    instructions, and `read` the texts of the items.
+    """
+    form = Format.of(name)
+    is_a_page = is_file and form is Format.HTML
+    shown = (_visible_text(text) if is_a_page else text).replace("\r\n", "\n").strip("\ufeff \t\n")
+    problem = _instead_of_a_report(shown, form, told, read) or _repetition(shown, name, told, read)
+    if not problem and not is_file and form is not Format.JSON:
+        problem = _html_problem(shown, name)
+    return f"{name if is_file else 'Your answer'} {problem}" if problem else None
+
+
+def _instead_of_a_report(text: str, form: Format, told: Sequence[str], read: Sequence[str]) -> str | None:
+    call = written_call(text, is_json=form is Format.JSON)
+    # A call that is the whole answer is one, wherever the model saw it.
+    if call and (call == text or not _holds(read, call[:60])) and not _is_asked_for(call, form, told):
+        return _CALL
+    if _is_silence(text, form, told):
+        return _SILENCE
+    if _OPENS_THOUGHTS.match(text):
+        return _THOUGHTS
+    if is_a_refusal(text) and not _holds([*told, *read], text):
+        return _REFUSAL
+    if is_only_a_remark(text) and not _holds([*told, *read], text):
+        return _REMARK
+    return None
+
+
+def _is_asked_for(call: str, form: Format, told: Sequence[str]) -> bool:
+    """A JSON report may have been given the keys of a call."""
+    keys = re.findall(r'"(\w++)"\s*+:', call[:200])[:2]
+    return form is Format.JSON and bool(keys) and all(_holds(told, f'"{key}"') for key in keys)
+
+
+def _is_silence(text: str, form: Format, told: Sequence[str]) -> bool:
+    if form is Format.JSON and text.startswith(("[", "{")) and not _HAS_MARKER.match(text):
+        return False
+    if len(text) <= _LONGEST_SILENCE and _HAS_MARKER.search(text):
+        return True
+    word = text.lower().strip("*_`\"'.。 ")
+    if _PLACEHOLDER.fullmatch(word):
+        return not any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", each.lower()) for each in told)
+    return all(unicodedata.category(mark)[0] in "PZC" or mark in "`~|=<>" for mark in set(text))
+
+
+def _repetition(text: str, name: str, told: Sequence[str], read: Sequence[str]) -> str | None:
+    form = Format.of(name)
+    # Inside XML or JSON, such tags may be the report's own.
+    tagged = text.partition("\n")[0] if form in (Format.XML, Format.JSON) else outside_code(text)
+    opens_data = form in (Format.XML, Format.JSON) and not tagged.startswith("<item source=")
+    if (not opens_data and has_prompt_tags(tagged, told)) or repeats_instructions(text, told):
+        return _ECHO
+    if form is Format.JSON:
+        strings = (string for string in _LONG_STRING.findall(text) if len(string) > 100)
+        text = "\n".join(f"{string} {number}".replace("\\n", "\n") for number, string in enumerate(strings))
+    is_data = form is not Format.JSON and not asks_for_markdown(name)
+    return _LOOP if has_a_loop(outside_fences(text), [*told, *read], is_data=is_data) else None
+
+
+def _html_problem(answer: str, name: str) -> str | None:
+    fenced = whole_fence(answer)
+    prose = fenced[1] if fenced and fenced[0] in ("", "html") else outside_code(answer)
+    if _IS_DOCUMENT.search(prose):
+        return _DOCUMENT
+    opening = _OPENS_BLOCK.search(prose)
+    if (
+        not opening
+        or not asks_for_markdown(name)
+        or _MARKDOWN_BLOCK.search(prose)
+        or "<details" in prose[: opening.start()]
+    ):
+        return None
+    end = max((closing.end() for closing in _CLOSES_BLOCK.finditer(prose)), default=0)
+    return _FRAGMENT if end - opening.start() > len(answer) / 2 else None
+
+
+def _visible_text(page: str) -> str:
+    """Roughly as Markdown, so that code, rows and lists are judged as they are in an answer."""
+    marked = _CODE_ELEMENT.sub(
+        "`code`", _UNSEEN.sub(lambda found: " image " if found[1] == "svg" else "", page)
+    )
+    lines = unescaped(_TAG.sub(_tag_as_text, marked)).split("\n")
+    return "\n".join(line.strip() for line in lines)
+
+
+def _tag_as_text(tag: re.Match[str]) -> str:
+    name = tag[1].lower()
+    if _KEPT_TAGS.fullmatch(name):
+        return tag[0]
+    if name in _INLINE_TAGS or (tag[0].startswith("</") and name in _TAG_AS_TEXT):
+        return ""
+    return _TAG_AS_TEXT.get(name, "\n")
+
+
+def _holds(texts: Sequence[str], passage: str) -> bool:
+    wanted = _comparable(passage).rstrip(".!。！")
+    return any(wanted in _comparable(text) for text in texts)
+
+
+def _comparable(text: str) -> str:
+    return " ".join(text.replace("’", "'").lower().split())

@@ -1,0 +1,87 @@
+"""Taking off what a model puts around its answer: thoughts, remarks and a fence. When in doubt, text stays."""
+
+import re
+from pathlib import PurePath
+
+from briefd.reports.fences import MARKDOWN_LABELS, Fence, outside_fences, whole_fence
+from briefd.reports.remarks import LONGEST_REMARK, is_closing_remark, is_opening_remark
+
+_MOST_LAYERS = 12
+_MARKDOWN_ENDINGS = {"", ".html", ".htm", ".md", ".markdown", ".txt"}
+# Any other label says that the answer is a piece of code, which Markdown shows best in its fence.
+_PROSE_LABELS = MARKDOWN_LABELS | {"", "text", "txt", "plain", "plaintext", "html"}
+_THOUGHTS = re.compile(
+    r"[\s\ufeff]*+<(think|thinking|thought|reasoning)>.*?</\1>[ \t]*+", re.DOTALL | re.IGNORECASE
+)
+_BLANK_LINES = re.compile(r"\A\ufeff?(?:[ \t\r]*+\n)*+")
+_RULE = re.compile(r"\s*+(?:-{3,}+|\*{3,}+|_{3,}+)\s*+")
+_TITLE = re.compile(r"#{1,2} ")
+_FRONT_MATTER = re.compile(r"---\r?\n[a-z_]++: ")
+_COLON = re.compile(r":\*{0,2} ++|：")
+
+
+def unwrapped(answer: str, name: str) -> str:
+    """`answer` without its wrapping, or as it is if it has none or holds nothing else."""
+    text = answer
+    for _ in range(_MOST_LAYERS):
+        inner = _inside_one_layer(text, name)
+        if inner is None:
+            return text
+        text = _trimmed(inner)
+        if not text:
+            break
+    return answer
+
+
+def asks_for_markdown(name: str) -> bool:
+    return PurePath(name).suffix.lower() in _MARKDOWN_ENDINGS
+
+
+def _inside_one_layer(text: str, name: str) -> str | None:
+    if thoughts := _THOUGHTS.match(text):
+        return text[thoughts.end() :]
+    text = _trimmed(text)
+    fenced = whole_fence(text)
+    if fenced and (fenced[0] in _PROSE_LABELS or not asks_for_markdown(name)):
+        return fenced[1]
+    rest = _after_opening_remark(text, name)
+    return _before_closing_remark(text) if rest is None else rest
+
+
+def _after_opening_remark(text: str, name: str) -> str | None:
+    line, _, rest = text.partition("\n")
+    if line.startswith(("    ", "\t", "* ")):
+        return None
+    rest = _trimmed(rest)
+    second, _, below = rest.partition("\n")
+    if _RULE.fullmatch(second) and not _FRONT_MATTER.match(rest):
+        rest = _trimmed(below)
+    if is_opening_remark(line, before_a_start=_is_a_start(rest, name)):
+        return rest
+    colon = _COLON.search(line, 0, LONGEST_REMARK)
+    if colon and is_opening_remark(line[: colon.start()], before_a_start=False):
+        return text[colon.end() :]
+    return None
+
+
+def _is_a_start(text: str, name: str) -> bool:
+    fence = Fence.of(text.partition("\n")[0])
+    if asks_for_markdown(name):
+        return fence.label in MARKDOWN_LABELS if fence else bool(_TITLE.match(text))
+    return bool(fence) or text.startswith(("{", "[", "<"))
+
+
+def _before_closing_remark(text: str) -> str | None:
+    above, _, line = text.rpartition("\n")
+    if not is_closing_remark(line) or not outside_fences(text).endswith(line):
+        return None
+    above = above.rstrip()
+    if above.endswith((":", "：")):
+        return None  # The report introduces this line, so it quotes it.
+    before, _, last = above.rpartition("\n")
+    return before if _RULE.fullmatch(last) else above
+
+
+def _trimmed(text: str) -> str:
+    """The first line keeps its indent, which has a meaning in Markdown."""
+    return _BLANK_LINES.sub("", text, count=1).rstrip()
