@@ -42,7 +42,7 @@ def table_share(claim: Claim) -> Finding | None:
     for index in claim.sentence.indexes:
         first = bisect_left(index.shares, window.low, key=lambda pair: pair[0].share)
         for total, reading in index.shares[first : first + _MOST_TOTALS]:
-            if window.holds(total.share) and _names_group(claim, total):
+            if window.holds(total.share) and _names(claim, total.group):
                 description = f"{total.description}, or {spelled(total.share)}% of {spelled(total.whole)}"
                 return Finding(Support.COMPUTED, excerpt(description), reading)
     return None
@@ -53,19 +53,20 @@ def _is_meant(claim: Claim, total: Total) -> bool:
         return bool(_MEAN.search(claim.sentence.text))
     if claim.figure.is_percent:
         return False
+    if not total.group or _names(claim, total.group):
+        return True
     # A group's name may be translated or stand in a heading. Four digits seldom agree by chance.
     is_telling = len(re.sub(r"\D", "", claim.text).strip("0")) >= 4
-    return not total.group or is_telling or _names_group(claim, total)
+    return is_telling and claim.sentence.terms.isdisjoint(total.rivals)
 
 
-def _names_group(claim: Claim, total: Total) -> bool:
-    if month := re.fullmatch(r"\d{4}-(\d\d)", total.group):
+def _names(claim: Claim, group: str) -> bool:
+    text = claim.sentence.text.lower()
+    if month := re.fullmatch(r"\d{4}-(\d\d)", group):
         names = [name for name, number in MONTHS.items() if number == int(month[1])]
-        if not claim.sentence.terms.isdisjoint(names) or f"{int(month[1])}月" in claim.sentence.text:
+        if not claim.sentence.terms.isdisjoint(names) or f"{int(month[1])}月" in text:
             return True
-    return bool(
-        re.search(rf"(?<![a-z]){re.escape(total.group)}(?:e?s|ern)?(?![a-z])", claim.sentence.text.lower())
-    )
+    return group in text and bool(re.search(rf"(?<![a-z]){re.escape(group)}(?:e?s|ern)?(?![a-z])", text))
 
 
 def worked_out(claim: Claim, beside: list[tuple[Figure, Finding]]) -> Finding | None:

@@ -1,7 +1,6 @@
 """The figures of a report's line that are claims, each with its sentence."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,7 +26,7 @@ _OWN_AFTER = re.compile(
     re.IGNORECASE,
 )
 _MOST_ALIKE = 12
-_MOST_HOLDERS = 12
+_MOST_HOLDERS = 200
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Sentence:
 
     @cached_property
     def _scores(self) -> list[dict[int, float]]:
-        return [index.likeness(self.terms) for index in self.indexes]
+        return [index.terms.likeness(self.terms) for index in self.indexes]
 
     @cached_property
     def alike(self) -> list[Passage]:
@@ -64,16 +63,20 @@ class Sentence:
             ranked += [(scores[number], index.passages[number]) for number in best]
         return _best_first(ranked)[:_MOST_ALIKE]
 
-    def holders(self, keys: tuple[Key, ...]) -> list[Passage]:
+    def holders(self, keys: tuple[Key, ...]) -> Iterator[Passage]:
         """Some passages that hold one of these keys, the most alike first."""
         ranked = []
         for index, scores in zip(self.indexes, self._scores, strict=True):
             for key in keys:
-                numbers = index.holders.get(key, [])
-                best = sorted(_among(scores, numbers), key=scores.__getitem__, reverse=True)[:_MOST_HOLDERS]
-                for number in dict.fromkeys(best + numbers[: 10 * _MOST_HOLDERS]):
-                    ranked.append((scores.get(number, 0), index.passages[number]))
-        return _best_first(ranked)
+                alike = sorted(index.holders_among(key, scores), key=scores.__getitem__, reverse=True)
+                ranked += [(scores[number], index.passages[number]) for number in alike[:_MOST_ALIKE]]
+        yield from _best_first(ranked)
+        for index in self.indexes:
+            for key in keys:
+                yield from map(index.passages.__getitem__, index.holders.get(key, [])[:_MOST_HOLDERS])
+
+    def has_read(self, key: Key) -> bool:
+        return any(key in index.holders for index in self.indexes)
 
     def likeness_to(self, passage: Passage) -> int:
         return len(self.terms & passage.terms)
@@ -122,12 +125,6 @@ def _is_own_count(line: str, figure: Figure) -> bool:
         return False
     is_ranking = figure.name == "top" or _OWN_BEFORE.search(line, max(figure.start - 4, 0), figure.start)
     return bool(is_ranking or _OWN_AFTER.match(line, figure.end))
-
-
-def _among(scores: dict[int, float], numbers: list[int]) -> list[int]:
-    if len(numbers) < 20 * len(scores):
-        return [number for number in numbers if number in scores]
-    return [number for number in scores if numbers[bisect_left(numbers, number) % len(numbers)] == number]
 
 
 def _best_first(ranked: list[tuple[float, Passage]]) -> list[Passage]:

@@ -3,7 +3,7 @@
 import re
 
 from briefd.facts.figure import Day, Figure, Key, Role
-from briefd.facts.number_words import ORDINALS, chinese_value, english_value
+from briefd.facts.number_words import ORDINALS, any_of, chinese_value, english_value
 
 _MONTH_NAMES = (
     "january jan januar janvier enero",
@@ -20,7 +20,7 @@ _MONTH_NAMES = (
     "december dec dezember décembre diciembre",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?![a-z])"
+_MONTH = rf"(?P<month>{any_of(MONTHS)})(?![a-z])"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?"
 _SPELLED_DAY = rf"(?:twenty-|thirty-)?(?:{'|'.join(ORDINALS)})"
 _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)(?!\d)"
@@ -32,13 +32,15 @@ _CHINESE_DATE = re.compile(
     rf"(?P<month>{_NUMERAL}) ?月(?: ?(?P<day>{_NUMERAL})(?: ?[日号]|(?=[至到~–-]{_NUMERAL}[日号]))"
     rf"(?:[至到~–-](?P<last>{_NUMERAL})[日号])?)?"
 )
+_CHINESE_DECADE = re.compile(rf"({_NUMERAL}) ?世纪 ?({_NUMERAL}) ?年代")
+_CHINESE_UNIT_OF_TIME = re.compile("[年月世点时]")
 _ISO_DATE = re.compile(rf"{_YEAR}([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)")
 _DAY_FIRST = re.compile(
     rf"(?P<day>{_DAY})(?:{_TO}(?P<last>{_DAY}))?(?:\.? | of | de |-)?{_MONTH}(?:(?:\.?,? | de |-){_YEAR})?"
 )
 _MONTH_FIRST = re.compile(
     rf"{_MONTH}(?:\.? (?:the )?(?P<day>{_DAY}|{_SPELLED_DAY}){_NO_MORE}(?:{_TO}(?P<last>{_DAY}){_NO_MORE}"
-    rf"(?! (?:{'|'.join(MONTHS)})\b))?)?(?:(?:\.?, ?|\.? | of ){_YEAR})?"
+    rf"(?! (?:{any_of(MONTHS)})\b))?)?(?:(?:\.?, ?|\.? | of ){_YEAR})?"
 )
 _SLASHED_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?<=/)\d\d)(?!\d)")
 _TIME = re.compile(
@@ -56,7 +58,8 @@ def dates_at_digit(text: str, start: int) -> list[Figure]:
     if date := _ISO_DATE.match(text, start) or _DAY_FIRST.match(text, start):
         is_a_verb = date[0].endswith(" may") and text.startswith((" be ", " have ", " not "), date.end())
         return [] if is_a_verb else _dates(date)
-    return _slashed_date(text, start) or _time(text, start) or chinese_dates(text, start)
+    found = _slashed_date(text, start) or _time(text, start)
+    return found or ([] if text.isascii() else chinese_dates(text, start))
 
 
 def dates_at_month(text: str, start: int) -> list[Figure]:
@@ -65,8 +68,13 @@ def dates_at_month(text: str, start: int) -> list[Figure]:
 
 
 def chinese_dates(text: str, start: int) -> list[Figure]:
+    if not _CHINESE_UNIT_OF_TIME.search(text, start, start + 6):
+        return []
     if date := _CHINESE_DATE.match(text, start):
         return _dates(date)
+    if decade := _CHINESE_DECADE.match(text, start):
+        year = 100 * (chinese_value(decade[1]) - 1) + chinese_value(decade[2])
+        return [Figure(start, decade.end(), (year, year % 100), step=10)]
     time = _CHINESE_TIME.match(text, start)
     if not time or chinese_value(time["hour"]) > 24:
         return []

@@ -3,12 +3,11 @@
 import re
 
 from briefd.facts.dates import clock_keys
-from briefd.facts.figure import Day, Figure, Key, Role, tidy
-from briefd.facts.number_words import CHINESE_UNITS, SCALE_LETTERS, SCALES, chinese_value
-from briefd.facts.words import STOP_WORDS
+from briefd.facts.figure import Day, Figure, Key, tidy
+from briefd.facts.number_words import CHINESE_UNITS, SCALE_LETTERS, SCALES, any_of, chinese_value
 
 PERCENT = r" ?%|[ -]?(?:per[ -]?cent(?!age)|pct|prozent|pour cent|por ciento)(?![a-z])"
-_SCALE = rf"[ -]?(?:{'|'.join(sorted(SCALES, key=len, reverse=True))})(?![a-z\d²³]|(?<= t)-)"
+_SCALE = rf"[ -]?{any_of(SCALES)}(?![a-z\d²³]|(?<= t)-)"
 _CHINESE_SCALE = r" ?[多余]?(?:[十百千]?(?:万亿|万|亿)|千|百(?!分))"
 _NUMBER = re.compile(
     r"(?P<digits>(?P<commas>[1-9]\d{0,2}(?:,\d\d){0,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?)"
@@ -17,23 +16,18 @@ _NUMBER = re.compile(
     r"|(?<!\d,)(?:\d{1,3},\d\d?|0,\d+|\d{4,9},\d\d(?=[\t €]|$))(?![,.]?\d))"
     r"|\d*(?:\.\d+)++|\d+)"
     rf"(?:(?P<scale>{_SCALE})|(?P<chinese>{_CHINESE_SCALE}(?:\d{{1,4}}[百千万]{{1,2}}){{0,3}}"
-    r"(?:\d{3,4}(?![\d.年])|\d(?![\d.,%月个名次]))?))?"
+    r"(?:\d{3,4}(?![.,]?\d|年)|\d(?![.,]?\d|[%月个名次]))?))?"
     rf"(?:(?P<percent>{PERCENT})|(?P<ending>(?:st|nd|rd|th|['’]?s)(?![a-z])| ?年代|[成折](?![员功为交本立])))?"
 )
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to |and |or ) ?[$€£¥]?(?=\d)")
-_WORD_FOLLOWS = re.compile(r"[ -]?(?!(?:and|or|to|in|on|for|vs|percentage|points?|pp)\b|个?百分点)[^\W\d_]")
-_NAME = re.compile(r"(?<![A-Za-z\d])([A-Za-z]{1,20})([- ]?)$")
 _YEAR_BEFORE = re.compile(r"(?<![\d.,-])((?:19|20)\d\d)[-–/]$")
 _SLASHED = re.compile(r"(?<![\d/.])(\d\d?)/(\d\d?)(?![\d/])")
 _HOUR_FOLLOWS = re.compile(r" ?(?:[点时]|(?:[-–]|to|and) ?\d\d?(?::\d\d)? ?[ap]\.?m\b)")
-_EVERYDAY_NAME = re.compile(r"q[1-4]|h[12]|covid19|co2|[bp]2|mp[34]")
-_CURRENCIES = "usd eur gbp cny rmb jpy chf hkd aud cad inr rs us fy cy no x"
-_NO_NAMES = frozenset(_CURRENCIES.split())
 _MOST_DIGITS = 15
 
 
-def number_at(original: str, text: str, start: int, has_decimal_comma: bool) -> Figure:
-    """`text` is `original` folded, and has a digit at `start`."""
+def number_at(text: str, start: int, has_decimal_comma: bool) -> Figure:
+    """`text` is folded, and has a digit at `start`."""
     if text[start - 1 : start] == "." and text[max(start - 2, 0) : start - 1] in " $(\t":
         start -= 1
     number = _NUMBER.match(text, start)
@@ -45,14 +39,10 @@ def number_at(original: str, text: str, start: int, has_decimal_comma: bool) -> 
     ):
         return _serial(start, digits)
     figure = _amount(number, has_decimal_comma)
-    figure.is_bare = not _WORD_FOLLOWS.match(text, figure.end)
     if number["ending"]:
         _read_ending(figure, number["ending"].strip(" '’"))
     elif number.end() == number.end("digits"):
         _read_neighbours(figure, text, digits)
-    if start:
-        _read_sign(figure, text)
-        _read_name(figure, original, number)
     return figure
 
 
@@ -143,7 +133,7 @@ def _share_scale(figure: Figure, text: str, start: int) -> None:
     other = _NUMBER.match(text, start, start + 50)
     if not other or other["digits"].count(".") > 1:
         return
-    figure.is_bare = figure.is_bare or bool(other["percent"])
+    figure.is_bare = bool(other["percent"])
     value, unscaled = figure.value or 0, float(_plain(other, False))
     if unscaled and (other["scale"] or other["chinese"]):
         scale = (_amount(other, False).value or 0) / unscaled
@@ -162,25 +152,3 @@ def _calendar_keys(text: str, figure: Figure, value: int) -> tuple[Key, ...]:
     if pair := _SLASHED.search(text, max(start - 3, 0), end + 4):
         return (Day(0, int(pair[1]), int(pair[2])), Day(0, int(pair[2]), int(pair[1])))
     return ()
-
-
-def _read_sign(figure: Figure, text: str) -> None:
-    place = figure.start - (2 if text[figure.start - 1] in "$€£¥" else 1)
-    if place >= 0 and text[place] in "+-−" and (place == 0 or text[place - 1] in " \t(:=，为至"):
-        figure.start = place
-        figure.sign = 1 if text[place] == "+" else -1
-
-
-def _read_name(figure: Figure, original: str, number: re.Match[str]) -> None:
-    name = _NAME.search(original, max(figure.start - 21, 0), figure.start)
-    if not name or number["percent"] or number["ending"] or name[1].lower() in _NO_NAMES:
-        return
-    letters, joint = name[1], name[2]
-    is_proper = not letters.islower() and letters.lower() not in STOP_WORDS
-    if "." in number["digits"] and number.end() == number.end("digits") and (figure.value or 0) < 40:
-        figure.is_version = is_proper or letters.lower() in ("v", "version", "release")
-    is_joined = not joint or (joint == "-" and not letters[1:].islower())
-    if is_joined and letters.lower() != "v" and not figure.is_year:
-        figure.start, figure.name, figure.step = name.start(), letters.lower(), 0
-        if _EVERYDAY_NAME.fullmatch(figure.name + number["digits"]):
-            figure.role = Role.HINT

@@ -12,7 +12,7 @@ from briefd.facts.index import Index, LazyIndex
 from briefd.facts.matching import counted_otherwise, nearest, rounded, stated
 from briefd.facts.quotations import find_quotation, quotation_spans
 from briefd.facts.sentences import excerpt, sentence_spans
-from briefd.facts.words import language_of
+from briefd.facts.words import language_of, terms_of, words_of
 
 _MOST_BESIDE = 6
 _MOST_ABOVE = 50
@@ -34,6 +34,9 @@ class Evidence:
     def check(self, text: str) -> list[Fact]:
         """`text` is plain, with one paragraph, list item, heading or table row a line."""
         indexes = [index.get() for index in self._indexes]
+        terms = terms_of(words_of(text))
+        for index in indexes:
+            index.terms.look_up(terms)
         language = language_of(text)
         # The found figures of the lines so far, by their place from the end of the line.
         columns: dict[int, list[Found]] = defaultdict(list)
@@ -73,7 +76,9 @@ class _Line:
             context = excerpt(
                 self._text[offset : max(end + 1, offset + len(sentence.text))], start - offset, end - offset
             )
-            placed[quotation] = finding and (start, _fact(FactKind.QUOTATION, quotation, context, finding))
+            placed[quotation] = (
+                (start, _fact(FactKind.QUOTATION, quotation, context, finding)) if finding else None
+            )
         return list(filter(None, placed.values()))
 
     def _figures(self, columns: dict[int, list[Found]]) -> list[tuple[int, Fact]]:

@@ -10,13 +10,20 @@ from itertools import accumulate
 
 from briefd.core.facts import Reading
 from briefd.facts.figure import Figure, Key
-from briefd.facts.scanning import FIGURE_WORDS, NUMERAL, figures_in
-from briefd.facts.sentences import sentence_spans
-from briefd.facts.tables import PLAIN_NUMBER, Total, cells_of, separator_of, sheets_of, totals_of
-from briefd.facts.words import language_of, terms_of, words_of, writes_decimal_comma
+from briefd.facts.likeness import TermIndex
+from briefd.facts.scanning import figures_in, keys_in
+from briefd.facts.sentences import LONGEST, sentence_spans
+from briefd.facts.tables import (
+    PLAIN_NUMBER,
+    Total,
+    cells_of,
+    has_decimal_commas,
+    separator_of,
+    sheets_of,
+    totals_of,
+)
+from briefd.facts.words import language_of, spaced_words, terms_of, words_of, writes_decimal_comma
 
-# How many occurrences of its words, the rarest first, a sentence is compared by. This bounds its time.
-_MOST_OCCURRENCES = 500
 _CELL_BREAK = " | "
 
 
@@ -42,88 +49,77 @@ class Index:
     def __init__(self, readings: Iterable[Reading]) -> None:
         self.passages: list[Passage] = []
         self.holders: dict[Key, list[int]] = defaultdict(list)
-        self._readings = list(readings)
-        self._users: dict[str, list[int]] = defaultdict(list)
-        self._letters: list[str] = []
-        # The length of the text in each language, apart for readings with an address, which are surely sources.
+        # The bytes of text in each language, apart for readings with an address, which are surely sources.
         self.languages: Counter[tuple[str, bool]] = Counter()
+        self._readings = list(readings)
+        self._holder_sets: dict[Key, frozenset[int]] = {}
+        self._words: list[str] = []
         for reading in self._readings:
             self._add(reading)
         self._values = sorted(key for key in self.holders if isinstance(key, float))
-        # Every letter and digit that was read, and where each passage starts among them.
-        self.letters = "".join(self._letters)
-        self.starts = [0, *accumulate(map(len, self._letters))]
-        self._letters.clear()
+        self.terms = TermIndex(self._words)
 
     def _add(self, reading: Reading) -> None:
         language = language_of(reading.text)
         if language:
             self.languages[language, bool(reading.url)] += len(reading.text.encode(errors="replace"))
+        has_decimal_comma = writes_decimal_comma(language)
         if reading.is_table:
             for lines in sheets_of(reading.text):
                 self._add_rows(reading, lines, language)
         else:
-            for start, end in sentence_spans(reading.text):
-                self._add_sentence(
-                    Passage(reading.text[start:end], reading, language, writes_decimal_comma(language))
-                )
-        if self._letters:
+            self._add_sentences(Passage(reading.text, reading, language, has_decimal_comma))
+        if self._words:
             # No quotation runs from one reading into the next.
-            self._letters[-1] += "\n"
+            self._words[-1] += " \n"
 
-    def _add_sentence(self, passage: Passage) -> None:
-        words = words_of(passage.text)
-        has_figures = not FIGURE_WORDS.isdisjoint(words) or NUMERAL.search(passage.text)
-        self._add_passage(passage, words, terms_of(words), _keys_of(passage.figures) if has_figures else ())
+    def _add_sentences(self, whole: Passage) -> None:
+        for start, end in sentence_spans(whole.text):
+            text = whole.text[start:end]
+            words = spaced_words(text)
+            for key in keys_in(text, words, whole.has_decimal_comma):
+                self.holders[key].append(len(self.passages))
+            self.passages.append(Passage(text, whole.reading, whole.language, whole.has_decimal_comma))
+            self._words.append(words)
 
     def _add_rows(self, reading: Reading, lines: list[str], language: str | None) -> None:
         """Cells repeat, so each different one is read once."""
         separator = separator_of(lines)
-        known: dict[str, tuple[set[str], set[Key]]] = {}
+        has_decimal_comma = writes_decimal_comma(language) or has_decimal_commas(lines, separator)
+        rows_of_cell = defaultdict(list)
         for line in lines:
             cells = cells_of(line, separator) if separator else [line]
-            text = _CELL_BREAK.join(cells)
-            has_decimal_comma = writes_decimal_comma(language) or (separator == ";" and "," in line)
-            if not separator or len(text) > 800:
-                for start, end in sentence_spans(text):
-                    self._add_sentence(Passage(text[start:end], reading, language, has_decimal_comma))
+            row = Passage(_CELL_BREAK.join(cells), reading, language, has_decimal_comma)
+            if not separator or len(line) > LONGEST:
+                self._add_sentences(row)
                 continue
-            terms: set[str] = set()
-            keys: set[Key] = set()
+            number = len(self.passages)
             for cell in cells:
-                if cell not in known and not has_decimal_comma and PLAIN_NUMBER.fullmatch(cell):
-                    keys.add(abs(float(cell)))
-                    continue
-                if cell not in known:
-                    known[cell] = terms_of(words_of(cell)), _keys_of(figures_in(cell, has_decimal_comma))
-                terms |= known[cell][0]
-                keys |= known[cell][1]
-            self._add_passage(
-                Passage(text, reading, language, has_decimal_comma), words_of(text), terms, keys
-            )
+                rows_of_cell[cell].append(number)
+            self.passages.append(row)
+            self._words.append(spaced_words(line))
+        for cell, numbers in rows_of_cell.items():
+            if not has_decimal_comma and PLAIN_NUMBER.fullmatch(cell):
+                self.holders[abs(float(cell))] += numbers
+                continue
+            for key in keys_in(cell, spaced_words(cell), has_decimal_comma):
+                self.holders[key] += numbers
 
-    def _add_passage(self, passage: Passage, words: list[str], terms: set[str], keys: Iterable[Key]) -> None:
-        number = len(self.passages)
-        self.passages.append(passage)
-        self._letters.append("".join(words))
-        users, holders = self._users, self.holders
-        for term in terms:
-            users[term].append(number)
-        for key in keys:
-            holders[key].append(number)
+    @cached_property
+    def letters(self) -> str:
+        """Every letter and digit that was read."""
+        return "".join(self._words).replace(" ", "")
 
-    def likeness(self, terms: set[str]) -> dict[int, float]:
-        """For each passage that has some of these terms, how many. A common term counts for less."""
-        scores: dict[int, float] = {}
-        room = _MOST_OCCURRENCES
-        for count, term in sorted((len(self._users[term]), term) for term in terms if term in self._users):
-            weight = count**-0.25
-            for number in self._users[term][:room]:
-                scores[number] = scores.get(number, 0) + weight
-            room -= count
-            if room <= 0:
-                break
-        return scores
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each passage starts in `letters`."""
+        return [0, *accumulate(len(words) - words.count(" ") for words in self._words)]
+
+    def holders_among(self, key: Key, scores: dict[int, float]) -> list[int]:
+        if key not in self._holder_sets:
+            self._holder_sets[key] = frozenset(self.holders.get(key, ()))
+        holders = self._holder_sets[key]
+        return sorted(holders.intersection(scores) if len(scores) < len(holders) else scores.keys() & holders)
 
     def count_between(self, low: float, high: float) -> int:
         return bisect_right(self._values, high) - bisect_left(self._values, low)
@@ -159,7 +155,3 @@ class LazyIndex:
             if self._index is None:
                 self._index = Index(self._readings)
             return self._index
-
-
-def _keys_of(figures: list[Figure]) -> set[Key]:
-    return {key for figure in figures for key in figure.keys + figure.implied}

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import islice
 
 from briefd.core.facts import Support
 from briefd.facts.claims import Claim, Finding
@@ -41,8 +42,9 @@ def _agrees(claim: Claim, held: Figure, passage: Passage) -> bool:
     if figure.is_percent != held.is_percent:
         return figure.is_bare if held.is_percent else held.is_bare or is_table
     if figure.name != held.name:
-        own_words = words_of(passage.text if figure.name else claim.sentence.text)
-        return not (figure.name and held.name) and (figure.name or held.name) in own_words
+        # GPT-5 may be written GPT 5 on either side.
+        before = passage.text[max(held.start - 30, 0) : held.start] if figure.name else claim.before
+        return not (figure.name and held.name) and (figure.name or held.name) in words_of(before)[-1:]
     if (figure.is_version or held.is_version) and not is_table:
         return (
             _decimals(claim.text) == _decimals(passage.text[held.start : held.end]) or "." not in claim.text
@@ -59,7 +61,7 @@ def _decimals(number: str) -> int:
 def _date_in_parts(claim: Claim) -> Finding | None:
     """A source often leaves out the year, which the report takes from elsewhere."""
     date = claim.figure.keys[0]
-    if not isinstance(date, Day) or not claim.sentence.holders((float(date.year),)):
+    if not isinstance(date, Day) or not claim.sentence.has_read(float(date.year)):
         return None
     yearless = date._replace(year=0)
     for passage in claim.sentence.holders((yearless,)):
@@ -93,7 +95,7 @@ def _in_window(claim: Claim, value: float, window: Window, scale: float) -> Find
     near = [each for index in sentence.indexes for each in index.values_near(middle, 4)]
     others = sum(index.count_between(middle / 2, middle * 1.5) for index in sentence.indexes) - 1
     is_crowded = others * (high - low) > _MOST_CHANCE * middle
-    holders = sentence.holders(tuple(each for each in near if window.holds(each * factor)))[:20]
+    holders = islice(sentence.holders(tuple(each for each in near if window.holds(each * factor))), 20)
     elsewhere = [passage for passage in holders if not is_crowded or sentence.is_translated_from(passage)]
     for passage in sentence.alike + elsewhere:
         for held in passage.figures:
@@ -146,7 +148,7 @@ def nearest(claim: Claim, found_beside: list[Figure]) -> Finding:
         near += [each for each in values if value / 2 < each < value * 2]
     translated = []
     if not sentence.alike or sentence.is_translated_from(sentence.alike[0]):
-        translated = [passage for key in (*shared, *near) for passage in sentence.holders((key,))[:3]]
+        translated = [passage for key in (*shared, *near) for passage in islice(sentence.holders((key,)), 3)]
     best, best_score = Finding(Support.NOT_FOUND), 0.0
     for passage in dict.fromkeys(sentence.alike[:3] + translated):
         rivals = [

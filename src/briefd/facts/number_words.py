@@ -1,6 +1,9 @@
 """The words for numbers in English and Chinese, and their values."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
@@ -34,6 +37,13 @@ CHINESE_UNITS = {"十": 10.0, "百": 1e2, "千": 1e3, "万": 1e4, "亿": 1e8}
 _CHINESE_PART = re.compile(r"\d+(?:\.\d+)?|\S")
 
 
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for these words. Grouped by their first letters, they are tried several times faster."""
+    groups = groupby(sorted(words, reverse=True), key=lambda word: word[0])
+    branches = [f"{first}(?:{'|'.join(word[1:] for word in group)})" for first, group in groups]
+    return f"(?:{'|'.join(branches)})"
+
+
 def english_value(words: list[str]) -> float:
     """The value of words such as "two hundred and five" or "two and a half million"."""
     total = group = 0.0
@@ -52,6 +62,7 @@ def english_value(words: list[str]) -> float:
     return total + group
 
 
+@lru_cache(maxsize=1000)
 def chinese_value(numeral: str) -> float:
     """The value of 两百, 3万5千, 1.5万亿, 三点五万 or 二〇二六."""
     whole, _, rest = numeral.partition("点")

@@ -1,15 +1,19 @@
 """Finding the figures of a text. Reports and sources are read alike."""
 
 import re
+from collections.abc import Iterator
 
 from briefd.facts.dates import MONTHS, chinese_dates, dates_at_digit, dates_at_month
 from briefd.facts.digits import number_at
-from briefd.facts.figure import Figure
+from briefd.facts.figure import Figure, Key
 from briefd.facts.spelled import FIRST_WORDS, chinese_number_at, english_number_at
+from briefd.facts.surroundings import read_surroundings
+from briefd.facts.words import words_of
 
-FIGURE_WORDS = FIRST_WORDS | frozenset(MONTHS)
-NUMERAL = re.compile(r"[\d〇一二两兩三四五六七八九十百千万萬亿億]")
-_START = re.compile(r"([0-9])|[〇一二两三四五六七八九十百千万亿]|([a-zà-ÿ]+)")
+_FIGURE_WORDS = FIRST_WORDS | frozenset(MONTHS)
+_NUMERAL = re.compile("[0-9０-９〇一二两兩三四五六七八九十百千万萬亿億]")
+_FOLDED_NUMERAL = re.compile("[0-9〇一二两三四五六七八九十百千万亿]")
+_LETTER = re.compile("[a-zà-ÿ]")
 _FOLDED = dict(
     zip(
         "０１２３４５６７８９．％：～－＋萬億兩點時號İ\u00a0\u202f\u2009\u2011\n",
@@ -17,8 +21,9 @@ _FOLDED = dict(
         strict=True,
     )
 )
-_TO_FOLD = re.compile(rf"[{''.join(_FOLDED)}]|(?<=[０-９])，(?=[０-９]{{3}})")
-_MAY_HOLD_ADDRESS = re.compile(r"[/@\[]|\.(?:com|org|net|cn|io)")
+_TO_FOLD = re.compile(rf"[{''.join(_FOLDED)}]")
+_WIDE_COMMA = re.compile("，(?<=[０-９]，)(?=[０-９]{3})")
+_MAY_HOLD_ADDRESS = re.compile(r"[/@\[.](?:(?<!\.)|com|org|net|cn|io)")
 _NO_FIGURES = re.compile(
     r"(?:https?://|www\.)[!#-;=?-{}~]+"
     r"|(?<![a-z\d.+_-])[a-z\d.+_-]{1,64}(?:@[a-z\d-]+\.[a-z\d.-]+|\.(?:com|org|net|cn|io)\b(?:/[!#-~]*)?"
@@ -28,36 +33,64 @@ _NO_FIGURES = re.compile(
 
 
 def figures_in(original: str, has_decimal_comma: bool = False) -> list[Figure]:
-    text = folded(original)
-    if _MAY_HOLD_ADDRESS.search(text):
-        text = _NO_FIGURES.sub(lambda address: "_" * len(address[0]), text)
-    figures: list[Figure] = []
-    end = 0
-    for token in _START.finditer(text):
-        start = token.start()
-        if start < end or (token[2] and token[2] not in FIGURE_WORDS):
-            continue
-        if token[1]:
-            figures += dates_at_digit(text, start) or [number_at(original, text, start, has_decimal_comma)]
-        else:
-            figures += _in_words(original, text, token)
-        end = figures[-1].end if figures else 0
+    text = _folded(original)
+    figures = _scan(original, text, _FIGURE_WORDS.intersection(words_of(text)), has_decimal_comma)
+    for figure in figures:
+        read_surroundings(figure, original, text)
     return figures
 
 
-def folded(text: str) -> str:
-    """In lower case and ordinary digits, with each character in its place."""
-    return _TO_FOLD.sub(lambda found: _FOLDED.get(found[0], ","), text).lower()
+def keys_in(original: str, spaced_words: str, has_decimal_comma: bool) -> set[Key]:
+    """What the figures of a text support. It is quicker than `figures_in`."""
+    words = _FIGURE_WORDS.intersection(spaced_words.split())
+    if not words and not _NUMERAL.search(original):
+        return set()
+    figures = _scan(original, _folded(original), words, has_decimal_comma)
+    return {key for figure in figures for key in figure.keys + figure.implied}
 
 
-def _in_words(original: str, text: str, token: re.Match[str]) -> list[Figure]:
-    start, word = token.start(), token[2]
-    if word in MONTHS:
+def _scan(original: str, text: str, words: frozenset[str], has_decimal_comma: bool) -> list[Figure]:
+    starts = [(numeral.start(), numeral[0]) for numeral in _FOLDED_NUMERAL.finditer(text)]
+    if words:
+        starts = sorted(starts + [(start, word) for word in words for start in _places_of(word, text)])
+    figures: list[Figure] = []
+    for start, token in starts:
+        if figures and start < figures[-1].end:
+            continue
+        if token.isdecimal():
+            figures += dates_at_digit(text, start) or [number_at(text, start, has_decimal_comma)]
+        else:
+            figures += _in_words(original, text, start, token)
+    return figures
+
+
+def _places_of(word: str, text: str) -> Iterator[int]:
+    start = text.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not (_LETTER.match(text, end) or (start and _LETTER.match(text, start - 1))):
+            yield start
+        start = text.find(word, end)
+
+
+def _folded(original: str) -> str:
+    """In lower case and ordinary digits, with addresses blanked and each character in its place."""
+    if original.isascii():
+        text = original.replace("\n", " ").lower()
+    else:
+        text = _TO_FOLD.sub(lambda found: _FOLDED[found[0]], _WIDE_COMMA.sub(",", original)).lower()
+    if _MAY_HOLD_ADDRESS.search(text):
+        return _NO_FIGURES.sub(lambda address: "_" * len(address[0]), text)
+    return text
+
+
+def _in_words(original: str, text: str, start: int, token: str) -> list[Figure]:
+    if token in MONTHS:
         is_a_verb = original.startswith(("may", "mar"), start)
         return [] if is_a_verb else dates_at_month(text, start)
-    if word:
-        figure = english_number_at(text, start, word)
-    elif text.endswith(("周", "星期", "礼拜"), 0, start) and token[0] in "一二三四五六":
+    if token.isascii():
+        figure = english_number_at(text, start, token)
+    elif text.endswith(("周", "星期", "礼拜"), 0, start) and token in "一二三四五六":
         return []
     elif dates := chinese_dates(text, start):
         return dates

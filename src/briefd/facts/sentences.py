@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 SHOWN = 240
-_LONGEST = 800
+LONGEST = 800
 # A line that goes on in lower case was only wrapped.
 _END = re.compile(
     r"[.!?\n。！？](?:(?<=\n)(?![a-z]+[ ,.])|(?<=[。！？])[”’」]?"
@@ -17,8 +17,8 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """They cover the text. One without an end is cut at a pause."""
     start = 0
     for end in [*(mark.end() for mark in _END.finditer(text)), len(text)]:
-        while end - start > _LONGEST:
-            cut = _last_pause(text, start + _LONGEST // 2, start + _LONGEST)
+        while end - start > LONGEST:
+            cut = _last_pause(text, start + LONGEST // 2, start + LONGEST)
             yield start, cut
             start = cut
         if end > start:

@@ -11,6 +11,7 @@ from briefd.facts.number_words import (
     ORDINALS,
     SCALE_WORDS,
     TENS,
+    any_of,
     chinese_value,
     english_value,
 )
@@ -24,20 +25,22 @@ _HINTS: dict[str, tuple[Key, ...]] = {
     **{f"{word[:-1]}ies": (float(value), 1900.0 + value) for word, value in TENS.items()},
 }
 FIRST_WORDS = frozenset([*CARDINALS, *ORDINALS, *SCALE_WORDS, *_HINTS])
+# A writer often counts up to this many without a source's saying so.
+_MOST_UNCOUNTED = 3
 _PARTS = {word: value for word, value in ORDINALS.items() if 3 <= value <= 10} | {"quarter": 4}
 
 
-def _any_of(words: list[str]) -> str:
-    return rf"(?:{'|'.join(words)})\b"
+def _whole_word(words: list[str]) -> str:
+    return rf"{any_of(words)}\b"
 
 
-_ONES = _any_of(
+_ONES = _whole_word(
     [word for word, value in (CARDINALS | ORDINALS).items() if 0 < value < 10 and word != "second"]
 )
-_BELOW_100 = rf"(?:{_any_of([*TENS])}(?:[ -]{_ONES}|-second\b)?|{_any_of([*CARDINALS, *ORDINALS])})"
-_SCALE = _any_of([*SCALE_WORDS])
+_BELOW_100 = rf"(?:{_whole_word([*TENS])}(?:[ -]{_ONES}|-second\b)?|{_whole_word([*CARDINALS, *ORDINALS])})"
+_SCALE = _whole_word([*SCALE_WORDS])
 _HALF = r"(?:[ -]and[ -]a[ -]half\b)"
-_CARDINAL_FOLLOWS = rf"(?={_any_of([*CARDINALS])})"
+_CARDINAL_FOLLOWS = rf"(?={_whole_word([*CARDINALS])})"
 _ENGLISH = re.compile(
     rf"(?P<words>(?:half[ -]a[ -](?={_SCALE})|{_CARDINAL_FOLLOWS}{_BELOW_100}{_HALF}?[ -](?={_SCALE}))?"
     rf"{_SCALE}(?:(?: and)? {_CARDINAL_FOLLOWS}{_BELOW_100}| {_SCALE}){{0,8}}{_HALF}?|{_BELOW_100}{_HALF}?)"
@@ -86,7 +89,7 @@ def english_number_at(text: str, start: int, word: str) -> Figure | None:
         _read_ordinal(figure, value)
     elif number[0] in ("one", "zero", "dozen", "hundred", "thousand"):
         figure.role = Role.HINT
-    elif number[0] in CARDINALS and value <= 10:
+    elif number[0] in CARDINALS and value <= _MOST_UNCOUNTED:
         figure.role = Role.SMALL_COUNT
     if _DECADES.match(text, figure.end):
         figure.keys, figure.step = (value * 10, value), 10
@@ -148,4 +151,6 @@ def _chinese_role(text: str, figure: Figure, numeral: str) -> Role:
         return Role.HINT
     if len(numeral) > 1:
         return Role.CLAIM
-    return Role.SMALL_COUNT if _MEASURE.match(text, figure.end) else Role.HINT
+    if not _MEASURE.match(text, figure.end):
+        return Role.HINT
+    return Role.SMALL_COUNT if before == "第" or chinese_value(numeral) <= _MOST_UNCOUNTED else Role.CLAIM

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -29,6 +29,8 @@ class Total:
     whole: float
     # The cell that its rows have in common, in lower case.
     group: str = ""
+    # Every group of the same column.
+    rivals: Collection[str] = ()
     is_mean: bool = False
 
     @property
@@ -47,6 +49,10 @@ def separator_of(lines: list[str]) -> str | None:
         if 2 * rows > len(sample) and (separator != "," or has_heading):
             return separator
     return None
+
+
+def has_decimal_commas(lines: list[str], separator: str | None) -> bool:
+    return separator == ";" and any(re.search(r"\d,\d\d?(?!\d)", line) for line in lines[:50])
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:
@@ -75,7 +81,7 @@ def totals_of(text: str) -> Iterator[Total]:
         width = Counter(map(len, rows)).most_common(1)[0][0]
         rows = [row for row in rows if len(row) == width and row and not _TOTAL_ROW.fullmatch(row[0].strip())]
         if len(rows) > 1:
-            yield from _totals_of_rows(rows, separator == ";")
+            yield from _totals_of_rows(rows, has_decimal_commas(lines, separator))
 
 
 def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[Total]:
@@ -96,12 +102,17 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
         groups = _groups(cells)
         if groups:
             yield Total(len(groups), f"The table has {len(groups)} different values of {by}", len(groups))
+        rivals = [label.lower() for label in groups]
         for label, members in groups.items():
             where, group = f"where {by} is {label}", label.lower()
-            yield Total(len(members), f"The table has {len(members):,} rows {where}", len(rows), group)
+            yield Total(
+                len(members), f"The table has {len(members):,} rows {where}", len(rows), group, rivals
+            )
             for name, column in amounts.items():
                 total = fsum(map(column.__getitem__, members))
-                yield Total(total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group)
+                yield Total(
+                    total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group, rivals
+                )
 
 
 def _groups(cells: tuple[str, ...]) -> dict[str, list[int]]:

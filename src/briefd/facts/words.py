@@ -5,9 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
-_ASCII_WORDS = "".join(chr(code).lower() if chr(code).isalnum() else " " for code in range(128))
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
+_ASCII_WORDS = bytes(
+    ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
+)
+# Without these, most English is ASCII, which is quicker to cut. Without the last, most Chinese is normalised.
+_COMMON_MARKS = "’“”‘–—£€\u00a0，"
 _COMMON_WORDS = {
     "en": "the and of to is that with for it are has have this from by at be we you not will were said",
     "de": "der und das ist nicht mit von den ein eine auf für sich im dem auch wir sind wurde bei",
@@ -18,18 +22,24 @@ _COMMON_WORDS = {
     "nl": "het een van niet dat op voor zijn met ook naar",
 }
 _LANGUAGES = {word: language for language, words in _COMMON_WORDS.items() for word in words.split()}
-_SCRIPTS = {"CJK": "zh", "HIRAGANA": "ja", "KATAKANA": "ja"}
 _MORE_STOP_WORDS = """a about after also an around as been before but had he her his i in into its more nearly
     on only or over s she some than their there they under up was when which who would"""
 STOP_WORDS = frozenset(f"{_COMMON_WORDS['en']} {_MORE_STOP_WORDS}".split())
-_SAMPLE = 1000
+_SAMPLE = 600
 
 
 def words_of(text: str) -> list[str]:
     """In lower case. A stretch of Chinese is one word."""
+    return spaced_words(text).split()
+
+
+def spaced_words(text: str) -> str:
+    if not text.isascii():
+        for mark in _COMMON_MARKS:
+            text = text.replace(mark, " ")
     if text.isascii():
-        return text.translate(_ASCII_WORDS).split()
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+        return text.encode().translate(_ASCII_WORDS).decode()
+    return " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def terms_of(words: list[str]) -> set[str]:
@@ -48,13 +58,14 @@ def is_unspaced(word: str) -> bool:
 
 def language_of(text: str) -> str | None:
     """A language, or the name of a script. None for Latin letters without a telling word."""
-    words = words_of(text[:_SAMPLE])
+    sample = spaced_words(text[:_SAMPLE])
+    words = sample.split()
     scripts: Counter[str] = Counter()
-    if not text.isascii():
+    if not sample.isascii():
         for word in words:
             if word[0] > "\u036f":
-                script = unicodedata.name(word[0], "CJK").split()[0]
-                scripts[_SCRIPTS.get(script, script)] += len(word) if is_unspaced(word) else 1
+                script = "zh" if is_unspaced(word) else unicodedata.name(word[0], "zh").split()[0]
+                scripts[script] += len(word) if script == "zh" else 1
     if 2 * scripts.total() > len(words):
         return "ja" if re.search("[\u3041-\u3096]", text[:_SAMPLE]) else scripts.most_common(1)[0][0]
     votes = Counter(filter(None, map(_LANGUAGES.get, words)))
