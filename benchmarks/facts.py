@@ -37,12 +37,8 @@ def share(outcomes: list[bool]) -> str:
 
 def with_changed_digit(text: str, chance: random.Random) -> str | None:
     """One digit of one number becomes another. List numbers are left alone, and no number gains a leading 0."""
-    numbers = [
-        found
-        for found in NUMBER.finditer(text)
-        if not re.match(r"(?m)^\d+[.)] ", text[found.start() :])
-        or text[: found.start()].rpartition("\n")[2].strip()
-    ]
+    list_numbers = {found.start(1) for found in re.finditer(r"(?m)^ *(\d+)[.)] ", text)}
+    numbers = [found for found in NUMBER.finditer(text) if found.start() not in list_numbers]
     if not numbers:
         return None
     number = chance.choice(numbers)
@@ -61,7 +57,7 @@ def changes_caught(evidence: Evidence, text: str, chance: random.Random) -> Iter
 def print_summaries(rows: list[dict]) -> None:
     chance = random.Random(0)
     everything = Evidence(Reading("news", row["source"]) for row in rows)
-    alarms, changes, changes_among_all, errors = [], [], [], []
+    alarms, alarms_among_all, changes, changes_among_all, errors = [], [], [], [], []
     for row in rows:
         evidence = Evidence([Reading("news", row["source"])])
         for summary in row["summaries"]:
@@ -71,11 +67,13 @@ def print_summaries(rows: list[dict]) -> None:
             errors += [any(fact.text in span for fact in facts) for span in spans]
             if not summary["spans"]:
                 alarms.append({fact.kind for fact in facts})
+                alarms_among_all.append(bool(missing(everything, text)))
                 changes += changes_caught(evidence, text, chance)
                 changes_among_all += changes_caught(everything, text, chance)
     print(f"Faithful summaries flagged: {share([bool(kinds) for kinds in alarms])}")
     for kind in (FactKind.FIGURE, FactKind.QUOTATION):
         print(f"  for a {kind}: {share([kind in kinds for kinds in alarms])}")
+    print(f"  with all {len(rows)} articles as the sources: {share(alarms_among_all)}")
     print(f"One changed digit caught: {share(changes)}")
     print(f"  with all {len(rows)} articles as the sources: {share(changes_among_all)}")
     print(f"Labelled errors with a digit caught: {share(errors)}")

@@ -94,3 +94,8 @@ def test_a_figure_may_be_worked_out_from_those_beside_it(report, passage) -> Non
 )
 def test_wrong_or_distant_arithmetic_is_not_found(report) -> None:
     assert not last_fact(report, "Visits rose from 400 to 520.").is_found
+
+
+def test_quantities_are_multiplied_by_prices() -> None:
+    fact = last_fact("Revenue was $350.", "item,quantity,price\nNut,10,5\nBolt,20,15", is_table=True)
+    assert fact.passage == "The total of quantity × price over 2 rows is 350"

@@ -96,3 +96,10 @@ def test_any_text_gives_facts_that_can_be_marked_and_shown(seed) -> None:
             for shown in (fact.context, fact.passage or ""):
                 assert len(shown) <= 240
                 assert "\n" not in shown
+
+
+def test_large_sources_give_the_same_passage_however_often_they_are_checked() -> None:
+    filler = Reading("log", f"The gate opened 45 times{' and then it closed' * 30}. " * 400)
+    evidence = Evidence([filler, MUSEUM])
+    passages = {evidence.check(f"The wing {verb} 45 paintings.")[0].passage for verb in "bcdefg"}
+    assert passages == {"Its new wing holds 45 paintings."}

@@ -85,6 +85,12 @@ SAME = cases("""
     3.12.1 | v3.12.1
     GPT-5 | GPT 5
     H100 | h100
+    one in five | 五分之一
+    20% | one in five
+    0.25 | 25 basis points
+    a million | 1m
+    1 | 一人
+    11 | 十一人
 """)
 ROUNDED = cases("""
     about 6,800 | 6,760
@@ -178,7 +184,9 @@ def test_both_ends_of_a_range_are_found(report, source) -> None:
         "The port reopened [1] and trains ran[2, 3].",
         "Top 5 today: three stories and 12 headlines. 今日10条新闻",
         "One of them may march first, for half of Q3, 24/7.",
-        "Two men spoke.",
+        "Two men spoke in the past 24 hours.",
+        "A family of four from the town left.",
+        "双十一，三星，四个方面",
     ],
 )
 def test_what_is_no_figure_is_not_returned(report) -> None:
@@ -202,3 +210,11 @@ def test_large_sources_do_not_make_every_round_number_pass() -> None:
     source += " The museum had 6,760 visitors."
     assert checked("The museum had about 6,800 visitors.", source) == [("6,800", Support.ROUNDED)]
     assert checked("The museum had about 7,300 visitors.", source) == [("7,300", Support.NOT_FOUND)]
+
+
+def test_a_number_in_an_unrelated_item_does_not_hide_a_changed_one() -> None:
+    evidence = Evidence(
+        [Reading("city", "The harbour fire hurt 12 workers."), Reading("sport", "United scored 13 goals.")]
+    )
+    [fact] = evidence.check("The harbour fire hurt 13 workers.")
+    assert (fact.is_found, fact.source) == (False, "city")

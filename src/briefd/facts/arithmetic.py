@@ -124,7 +124,7 @@ def _results(claim: Claim, first: Figure, second: Figure) -> Iterator[tuple[floa
         return
     is_in_points = claim.figure.is_percent or claim.figure.is_bare
     # Beside a far greater figure, a sum would only be that figure rounded.
-    is_comparable = min(one, other) >= claim.figure.step
+    is_comparable = min(one, other) >= claim.figure.step and not _TIMES.match(claim.after)
     if is_comparable and (is_in_points if first.is_percent else not claim.figure.is_percent):
         yield one + other, f"{a} + {b}"
         yield one - other, f"{a} − {b}"

@@ -21,8 +21,13 @@ _OWN_BEFORE = re.compile(r"(?:\btop[ -]?|前 ?)$", re.IGNORECASE)
 _OWN_AFTER = re.compile(
     r"[ -](?:(?:new|top|key|main|more|other|big|biggest|major|notable|news|important|short|related) ){0,2}"
     r"(?:stor(?:y|ies)(?! (?:tall|high|building))|headlines?|items?(?! (?:sold|were|of))|takeaways|highlights"
+    r"|themes|trends|topics|developments|(?<=key )points"
     r"|things to|sources|feeds|articles|links|bullet|min(?:ute)? read)\b"
-    r"| ?[条则篇大个](?:重要|重点|主要|热点)?(?:新闻|要闻|消息|资讯|报道|文章|要点|看点|来源)",
+    r"| ?[条则篇大个](?:重要|重点|主要|热点)?(?:新闻|要闻|消息|资讯|报道|文章|要点|看点|来源|方面|趋势|主题|建议)",
+    re.IGNORECASE,
+)
+_OWN_PERIOD = re.compile(
+    r"(?:(?<=[lp]ast )|(?<=过去|最近)|(?<=过去 |最近 ))(?:24 ?(?:h|小时)|(?:7|seven|七) ?(?:days|天))|24h\b",
     re.IGNORECASE,
 )
 _MOST_ALIKE = 12
@@ -116,6 +121,8 @@ def claimed_figures(line: str, language: str | None) -> Iterator[Figure]:
     list_number = _LIST_NUMBER.match(line)
     for figure in figures_in(line, writes_decimal_comma(language)):
         is_list_number = list_number and figure.start < list_number.end()
+        if _OWN_PERIOD.match(line, figure.start):
+            figure.role = Role.SMALL_COUNT
         if not (figure.role is Role.HINT or is_list_number or _is_own_count(line, figure)):
             yield figure
 

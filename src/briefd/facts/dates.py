@@ -56,8 +56,7 @@ _PART_OF_DAY = re.compile(r"(?:(凌晨|[早清今]晨|[早今]上|上午)|(下�
 
 def dates_at_digit(text: str, start: int) -> list[Figure]:
     if date := _ISO_DATE.match(text, start) or _DAY_FIRST.match(text, start):
-        is_a_verb = date[0].endswith(" may") and text.startswith((" be ", " have ", " not "), date.end())
-        return [] if is_a_verb else _dates(date)
+        return _dates(date)
     found = _slashed_date(text, start) or _time(text, start)
     return found or ([] if text.isascii() else chinese_dates(text, start))
 

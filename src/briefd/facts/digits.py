@@ -20,6 +20,7 @@ _NUMBER = re.compile(
     rf"(?:(?P<percent>{PERCENT})|(?P<ending>(?:st|nd|rd|th|['’]?s)(?![a-z])| ?年代|[成折](?![员功为交本立])))?"
 )
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to |and |or ) ?[$€£¥]?(?=\d)")
+_HUNDREDTHS = re.compile(r"[ -]?(?:(?:bps?|basis[ -]points?|cents?|pence)\b|个?基点|美分)")
 _YEAR_BEFORE = re.compile(r"(?<![\d.,-])((?:19|20)\d\d)[-–/]$")
 _SLASHED = re.compile(r"(?<![\d/.])(\d\d?)/(\d\d?)(?![\d/])")
 _HOUR_FOLLOWS = re.compile(r" ?(?:[点时]|(?:[-–]|to|and) ?\d\d?(?::\d\d)? ?[ap]\.?m\b)")
@@ -122,6 +123,9 @@ def _read_neighbours(figure: Figure, text: str, digits: str) -> None:
     if len(digits) == 4 and digits.isdecimal() and 1500 <= value < 2200:
         figure.is_year = True
         return
+    if _HUNDREDTHS.match(text, figure.end):
+        figure.keys += (tidy(value / 100),)
+        figure.is_bare = True
     if link := _RANGE.match(text, figure.end):
         _share_scale(figure, text, link.end())
     if len(digits) <= 2 and digits.isdecimal():

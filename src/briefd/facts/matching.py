@@ -20,6 +20,7 @@ _UNIT_OF_TABLE = {
     1e9: re.compile(r"billions|[($€£_] ?(?:b|bn|billion)\b", re.IGNORECASE),
 }
 _HEADING = 400
+_LEAST_RETOLD = 3
 # The chance that some figure lies in a window by accident, above which its sentence must be alike too.
 _MOST_CHANCE = 0.2
 
@@ -30,8 +31,22 @@ def stated(claim: Claim) -> Finding | None:
         for held in passage.figures:
             has_key = any(key in held.keys or key in held.implied for key in figure.keys)
             if has_key and _agrees(claim, held, passage):
-                return _finding(Support.STATED, passage, held)
+                return None if _is_by_chance(claim, passage) else _finding(Support.STATED, passage, held)
     return _date_in_parts(claim)
+
+
+def _is_by_chance(claim: Claim, holder: Passage) -> bool:
+    """Large sources hold most small numbers somewhere. One in an unrelated text does not outweigh the
+    sentence that the report retells, if that has another number in the same place.
+    """
+    sentence = claim.sentence
+    if not sentence.alike or holder.reading.is_table or sentence.is_translated_from(holder):
+        return False
+    retold = sentence.alike[0]
+    is_unrelated = sentence.terms & holder.terms <= set(words_of(claim.text))
+    if not is_unrelated or retold.reading is holder.reading or sentence.likeness_to(retold) < _LEAST_RETOLD:
+        return False
+    return _rival_in(claim, retold) is not None
 
 
 def _agrees(claim: Claim, held: Figure, passage: Passage) -> bool:
@@ -39,6 +54,8 @@ def _agrees(claim: Claim, held: Figure, passage: Passage) -> bool:
     figure, is_table = claim.figure, passage.reading.is_table
     if figure.sign * held.sign < 0:
         return False
+    if held.is_percent and figure.value in held.implied:
+        return True
     if figure.is_percent != held.is_percent:
         return figure.is_bare if held.is_percent else held.is_bare or is_table
     if figure.name != held.name:
@@ -100,8 +117,11 @@ def _in_window(claim: Claim, value: float, window: Window, scale: float) -> Find
     for passage in sentence.alike + elsewhere:
         for held in passage.figures:
             amounts = [key * factor for key in held.keys if isinstance(key, float)]
-            if any(map(window.holds, amounts)) and _may_round(claim, held, passage, scale):
-                is_exact = value in map(tidy, amounts)
+            if not any(map(window.holds, amounts)) or not _may_round(claim, held, passage, scale):
+                continue
+            is_exact = value in map(tidy, amounts)
+            # The same figure in the same unit has been judged already.
+            if not is_exact or scale != 1:
                 return _finding(Support.STATED if is_exact else Support.ROUNDED, passage, held)
     return None
 
@@ -120,14 +140,20 @@ def _may_round(claim: Claim, held: Figure, passage: Passage, scale: float) -> bo
 
 def counted_otherwise(claim: Claim) -> Finding | None:
     """A like passage that has another number before the same word: "five people" for "three people"."""
+    for passage in claim.sentence.alike[:3]:
+        rival = _rival_in(claim, passage)
+        # Two passengers may be two of the 84.
+        if rival and (rival.value or 0) <= 3 * (claim.figure.value or 0):
+            return _finding(Support.NOT_FOUND, passage, rival)
+    return None
+
+
+def _rival_in(claim: Claim, passage: Passage) -> Figure | None:
     counted = _counted(claim.after)
-    for passage in claim.sentence.alike[:3] if counted else []:
-        for held in passage.figures:
-            is_count = (
-                held.role is not Role.HINT and held.value and held.is_percent == claim.figure.is_percent
-            )
-            if is_count and _counted(passage.text[held.end : held.end + 30]) == counted:
-                return _finding(Support.NOT_FOUND, passage, held)
+    for held in passage.figures if counted else []:
+        is_count = held.role is not Role.HINT and held.value and held.is_percent == claim.figure.is_percent
+        if is_count and _counted(passage.text[held.end : held.end + 30]) == counted:
+            return held
     return None
 
 

@@ -11,8 +11,11 @@ from briefd.facts.surroundings import read_surroundings
 from briefd.facts.words import words_of
 
 _FIGURE_WORDS = FIRST_WORDS | frozenset(MONTHS)
-_NUMERAL = re.compile("[0-9０-９〇一二两兩三四五六七八九十百千万萬亿億]")
+_NUMERALS = "0-9０-９〇一二两兩三四五六七八九十百千万萬亿億"
+_NUMERAL = re.compile(f"[{_NUMERALS}]")
 _FOLDED_NUMERAL = re.compile("[0-9〇一二两三四五六七八九十百千万亿]")
+# Most Chinese sentences hold a word such as 一个 or 统一, and no other numeral.
+_LONE_ONE = re.compile(f"一(?<![{_NUMERALS}零点點月之成]一)(?![{_NUMERALS}零点點时時月日号號成折])")
 _LETTER = re.compile("[a-zà-ÿ]")
 _FOLDED = dict(
     zip(
@@ -43,10 +46,14 @@ def figures_in(original: str, has_decimal_comma: bool = False) -> list[Figure]:
 def keys_in(original: str, spaced_words: str, has_decimal_comma: bool) -> set[Key]:
     """What the figures of a text support. It is quicker than `figures_in`."""
     words = _FIGURE_WORDS.intersection(spaced_words.split())
-    if not words and not _NUMERAL.search(original):
-        return set()
-    figures = _scan(original, _folded(original), words, has_decimal_comma)
-    return {key for figure in figures for key in figure.keys + figure.implied}
+    keys: set[Key] = set()
+    if "一" in original:
+        original = _LONE_ONE.sub("_", original)
+        keys.add(1.0)
+    if words or _NUMERAL.search(original):
+        for figure in _scan(original, _folded(original), words, has_decimal_comma):
+            keys.update(figure.keys, figure.implied)
+    return keys
 
 
 def _scan(original: str, text: str, words: frozenset[str], has_decimal_comma: bool) -> list[Figure]:
@@ -58,7 +65,7 @@ def _scan(original: str, text: str, words: frozenset[str], has_decimal_comma: bo
         if figures and start < figures[-1].end:
             continue
         if token.isdecimal():
-            figures += dates_at_digit(text, start) or [number_at(text, start, has_decimal_comma)]
+            figures += _in_digits(original, text, start, has_decimal_comma)
         else:
             figures += _in_words(original, text, start, token)
     return figures
@@ -82,6 +89,13 @@ def _folded(original: str) -> str:
     if _MAY_HOLD_ADDRESS.search(text):
         return _NO_FIGURES.sub(lambda address: "_" * len(address[0]), text)
     return text
+
+
+def _in_digits(original: str, text: str, start: int, has_decimal_comma: bool) -> list[Figure]:
+    dates = dates_at_digit(text, start)
+    if dates and not original.endswith(" may", 0, dates[-1].end):
+        return dates
+    return [number_at(text, start, has_decimal_comma)]
 
 
 def _in_words(original: str, text: str, start: int, token: str) -> list[Figure]:

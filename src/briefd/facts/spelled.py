@@ -15,6 +15,7 @@ from briefd.facts.number_words import (
     chinese_value,
     english_value,
 )
+from briefd.facts.words import STOP_WORDS
 
 _HINTS: dict[str, tuple[Key, ...]] = {
     **dict.fromkeys(["both", "twice", "double", "doubled", "pair", "couple", "twins"], (2.0,)),
@@ -47,6 +48,8 @@ _ENGLISH = re.compile(
     rf"(?: point (?P<decimal>{_ONES})(?: (?P<scale>{_SCALE}))?)?(?P<percent>{PERCENT})?"
 )
 _FRACTION = re.compile(rf"({_ONES})[ -]({'|'.join(_PARTS)})s?\b(?!-)")
+_ONE_IN = re.compile(rf"({_ONES}) (?:in|out of)(?: every)? ({_ONES}|ten\b)(?![ -]{_SCALE})")
+_NO_NOUN = re.compile(rf"[^ -]|$| {_whole_word([*STOP_WORDS])}")
 _DECADES = re.compile(r"[ -]decades?\b")
 _HOUR = re.compile(r" (?:o['’]clock|[ap]\.?m\b)")
 
@@ -69,10 +72,10 @@ _IDIOM = re.compile(
 
 
 def english_number_at(text: str, start: int, word: str) -> Figure | None:
-    if fraction := _FRACTION.match(text, start):
-        count = CARDINALS.get(fraction[1], 0)
-        if 0 < count < _PARTS[fraction[2]]:
-            return _share(start, fraction.end(), count, _PARTS[fraction[2]])
+    if fraction := _FRACTION.match(text, start) or _ONE_IN.match(text, start):
+        part, whole = CARDINALS.get(fraction[1], 0), _PARTS.get(fraction[2]) or CARDINALS.get(fraction[2], 0)
+        if 0 < part < whole:
+            return _share(start, fraction.end(), part, whole)
     number = _ENGLISH.match(text, start)
     if not number:
         keys = _HINTS.get(word)
@@ -87,10 +90,12 @@ def english_number_at(text: str, start: int, word: str) -> Figure | None:
         figure.step /= 10
     if words[-1] in ORDINALS:
         _read_ordinal(figure, value)
-    elif number[0] in ("one", "zero", "dozen", "hundred", "thousand"):
+    elif number[0] in ("one", "zero", *SCALE_WORDS):
         figure.role = Role.HINT
-    elif number[0] in CARDINALS and value <= _MOST_UNCOUNTED:
+    elif number[0] in CARDINALS and value <= (10 if _NO_NOUN.match(text, figure.end) else _MOST_UNCOUNTED):
         figure.role = Role.SMALL_COUNT
+    if words[0] in SCALE_WORDS and text[max(start - 3, 0) : start] in (" a ", "a "):
+        figure.start, figure.role = start - 2, Role.CLAIM
     if _DECADES.match(text, figure.end):
         figure.keys, figure.step = (value * 10, value), 10
     elif _HOUR.match(text, figure.end):
@@ -149,8 +154,9 @@ def _chinese_role(text: str, figure: Figure, numeral: str) -> Role:
     is_vague = re.search("[数几一二两三四五六七八九]", before) or re.match("[几一二三四五六七八九]", after)
     if is_vague or numeral == "一" or numeral[0] in "百千万亿":
         return Role.HINT
-    if len(numeral) > 1:
-        return Role.CLAIM
-    if not _MEASURE.match(text, figure.end):
-        return Role.HINT
-    return Role.SMALL_COUNT if before == "第" or chinese_value(numeral) <= _MOST_UNCOUNTED else Role.CLAIM
+    value = chinese_value(numeral)
+    if value < 100 and "点" not in numeral and not _MEASURE.match(text, figure.end):
+        # It may be part of a name: 三星, 双十一.
+        return Role.SMALL_COUNT if len(numeral) > 1 else Role.HINT
+    is_small = value <= (10 if before == "第" else _MOST_UNCOUNTED)
+    return Role.SMALL_COUNT if is_small and value.is_integer() else Role.CLAIM

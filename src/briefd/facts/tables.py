@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from math import fsum
+from operator import mul
 
 from briefd.facts.scanning import figures_in
 
@@ -16,6 +17,8 @@ _SEPARATORS = "\t|;,"
 _TOTAL_ROW = re.compile(r"(?:grand |sub)?totals?:?|sum|all|合计|总计|小计", re.IGNORECASE)
 _RULE = re.compile(r"[-=+|: ]*")
 _MONTH = re.compile(r"\d{4}-\d\d(?=-\d\d)")
+_QUANTITY = re.compile("quantity|qty|units|sold|数量|销量", re.IGNORECASE)
+_PRICE = re.compile("price|单价|价格", re.IGNORECASE)
 _MOST_GROUPS = 200
 _MOST_GROUP_COLUMNS = 8
 _LONGEST_ROW = 100_000
@@ -91,6 +94,7 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
         names, rows = [cell.strip() for cell in rows[0]], rows[1:]
     columns = list(zip(names, zip(*rows, strict=True), strict=True))
     amounts = {name: found for name, cells in columns if (found := _amounts(cells, has_decimal_comma))}
+    amounts |= _takings(amounts)
     wholes = {name: fsum(column) for name, column in amounts.items()}
     yield Total(len(rows), f"The table has {len(rows):,} rows", len(rows))
     for name, whole in wholes.items():
@@ -113,6 +117,15 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
                 yield Total(
                     total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group, rivals
                 )
+
+
+def _takings(amounts: dict[str, list[float]]) -> dict[str, list[float]]:
+    """A table of sales often leaves quantity times price to its reader."""
+    quantity = next(filter(_QUANTITY.search, amounts), None)
+    price = next(filter(_PRICE.search, amounts), None)
+    if not quantity or not price or quantity == price:
+        return {}
+    return {f"{quantity} × {price}": list(map(mul, amounts[quantity], amounts[price]))}
 
 
 def _groups(cells: tuple[str, ...]) -> dict[str, list[int]]:
