@@ -88,3 +88,9 @@ def test_a_changed_quotation_is_caught_among_sources_in_two_languages() -> None:
 def test_a_quotation_does_not_run_across_two_readings() -> None:
     readings = Reading("one", "It is the end"), Reading("other", "of the line for us")
     assert quotations('"the end of the line"', *readings) == [("the end of the line", False)]
+
+
+def test_a_source_may_name_the_speaker_between_two_sentences() -> None:
+    source = Reading("news", '"The port is open," the mayor said. "Ships are welcome."')
+    words = "The port is open. Ships are welcome."
+    assert quotations(f'She said: "{words}"', source) == [(words, True)]

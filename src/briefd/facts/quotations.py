@@ -20,10 +20,13 @@ _QUOTED = re.compile(
     rf"((?:[^'‘’]|(?<=[{_LETTER}])['’](?=[{_LETTER}]))++)(?<!\s)['’](?![{_LETTER}])"
 )
 _OMISSION = re.compile(r"…+|\. ?\. ?\.|\[[^\[\]]{0,80}\]|【[^【】]{0,80}】|（[^（）]{0,40}）")
+_SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|[。！？]")
 _LEAST_WORDS = 4
 _CHARACTERS_A_WORD = 2
 # In letters.
 _LONGEST_OMISSION = 1500
+# A source often puts "she said" between the sentences of one quotation.
+_LONGEST_ATTRIBUTION = 40
 _MOST_TRIES = 50
 
 
@@ -45,10 +48,13 @@ def _length(text: str) -> float:
 def find_quotation(quotation: str, sentence: Sentence) -> Finding | None:
     """None if it may be a translation."""
     # In "[t]he" and "walk[s]", a letter was changed or added.
-    parts = [part for text in _OMISSION.split(quotation) if (part := "".join(words_of(text)))]
     is_whole = not re.search(r"\w\[|\]\w", quotation)
+    marked, sentences = _parts(_OMISSION.split(quotation)), _parts(_SENTENCE_END.split(quotation))
     for index in sentence.indexes:
-        if finding := _find_parts(index, parts, is_whole):
+        finding = _find_parts(index, marked, is_whole, _LONGEST_OMISSION)
+        if not finding and len(sentences) > 1:
+            finding = _find_parts(index, sentences, is_whole, _LONGEST_ATTRIBUTION)
+        if finding:
             return finding
     own = Sentence(quotation, language_of(quotation) or sentence.language, sentence.indexes)
     if quotation.isascii() and own.language in ("zh", "ja"):
@@ -60,7 +66,11 @@ def find_quotation(quotation: str, sentence: Sentence) -> Finding | None:
     return Finding(Support.NOT_FOUND)
 
 
-def _find_parts(index: Index, parts: list[str], is_whole: bool) -> Finding | None:
+def _parts(texts: list[str]) -> list[str]:
+    return list(filter(None, ("".join(words_of(text)) for text in texts)))
+
+
+def _find_parts(index: Index, parts: list[str], is_whole: bool, gap: int) -> Finding | None:
     """Starts from the longest part, which has the fewest occurrences."""
     longest = parts.index(max(parts, key=len))
     place = -1
@@ -70,19 +80,19 @@ def _find_parts(index: Index, parts: list[str], is_whole: bool) -> Finding | Non
             return None
         end = place + len(parts[longest])
         is_cut = is_whole and not (_is_word_edge(index, place) and _is_word_edge(index, end))
-        if not is_cut and _has_around(index.letters, parts[:longest], place, end, parts[longest + 1 :]):
+        if not is_cut and _has_around(index.letters, parts[:longest], place, end, parts[longest + 1 :], gap):
             return _stated(index, place, end)
     return None
 
 
-def _has_around(letters: str, before: list[str], start: int, end: int, after: list[str]) -> bool:
+def _has_around(letters: str, before: list[str], start: int, end: int, after: list[str], gap: int) -> bool:
     first = start
     for part in reversed(before):
-        first = letters.rfind(part, max(first - len(part) - _LONGEST_OMISSION, 0), first)
+        first = letters.rfind(part, max(first - len(part) - gap, 0), first)
         if first < 0:
             return False
     for part in after:
-        place = letters.find(part, end, end + len(part) + _LONGEST_OMISSION)
+        place = letters.find(part, end, end + len(part) + gap)
         if place < 0:
             return False
         end = place + len(part)

@@ -10,8 +10,8 @@ _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _ASCII_WORDS = bytes(
     ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
 )
-# Without these, most English is ASCII, which is quicker to cut. Without the last, most Chinese is normalised.
-_COMMON_MARKS = "’“”‘–—£€\u00a0，"
+# Without these, most English is ASCII, which is quicker to cut.
+_COMMON_MARKS = "’“”‘–—£€\u00a0"
 _COMMON_WORDS = {
     "en": "the and of to is that with for it are has have this from by at be we you not will were said",
     "de": "der und das ist nicht mit von den ein eine auf für sich im dem auch wir sind wurde bei",
@@ -34,12 +34,13 @@ def words_of(text: str) -> list[str]:
 
 
 def spaced_words(text: str) -> str:
-    if not text.isascii():
+    if not text.isascii() and text[-1] < "\u3000":
         for mark in _COMMON_MARKS:
             text = text.replace(mark, " ")
     if text.isascii():
         return text.encode().translate(_ASCII_WORDS).decode()
-    return " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+    words = " ".join(_WORD.findall(unicodedata.normalize("NFC", text)))
+    return unicodedata.normalize("NFKC", words).casefold()
 
 
 def terms_of(words: list[str]) -> set[str]:
