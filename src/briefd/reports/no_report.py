@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from briefd.reports.fences import outside_code, outside_fences, whole_fence
 from briefd.reports.formats import Format
-from briefd.reports.html_scan import unescaped
 from briefd.reports.refusals import is_a_refusal, is_only_a_remark
 from briefd.reports.repetition import has_a_loop, has_prompt_tags, repeats_instructions
 from briefd.reports.unwrapping import asks_for_markdown
+from briefd.reports.visible_text import visible_text
 from briefd.reports.written_calls import written_call
 
 _CALL = "is a tool call written as text, which runs nothing. Make a real call, or write the report itself."
@@ -34,6 +34,7 @@ _HAS_MARKER = re.compile(
     rf"\A\W{{0,4}}{_MARKER}(?:\W{{0,4}}$|: | [-—(])|(?:^|[.。] ?)[*`]*+{_MARKER}[*`.]*+\Z", re.MULTILINE
 )
 _LONGEST_SILENCE = 200
+_LONGEST_VALUE = 100
 _PLACEHOLDER = re.compile(
     r"n/a|null|nil|none|undefined|no (?:response|reply) (?:needed|required|necessary)|<\|?/?(?:s|\w+_\w+|endoftext)\|?>"
     r"|[(\[<（【](?:no (?:response|reply|output|content|answer|text|message)|empty(?: \w+)?|blank|silen(?:t|ce)|none"
@@ -47,15 +48,8 @@ _BLOCK = r"(?:h[1-6]|p|div|ul|ol|li|table|section|article|main|header|footer|bod
 _OPENS_BLOCK = re.compile(rf"^ {{0,3}}<{_BLOCK}[\s>]", re.IGNORECASE | re.MULTILINE)
 _CLOSES_BLOCK = re.compile(rf"</{_BLOCK}>", re.IGNORECASE)
 _MARKDOWN_BLOCK = re.compile(r"^(?:#{1,6}|[-*]|\d{1,3}\.|\|) ", re.MULTILINE)
-_UNSEEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(style|script|title|svg)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL
-)
-_CODE_ELEMENT = re.compile(r"<(pre|code)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL)
-_TAG = re.compile(r"<[/!?]?([a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
-_KEPT_TAGS = re.compile(r"item|notes|told|tool_call|function_calls?|invoke")
-_TAG_AS_TEXT = {"td": " | ", "th": " | ", "li": "\n- ", "img": " image ", "q": '"', "blockquote": "\n> "}
-_INLINE_TAGS = {"a", "b", "i", "em", "strong", "span", "small", "sup", "sub", "time", "mark"}
-_LONG_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_OPENS_ITEM = re.compile(r'(?:```\w*+\n)?<item (?:source="|title="[^"\n]*+"(?: url="[^"\n]*+")?>\n)')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def why_no_report(
@@ -68,7 +62,7 @@ def why_no_report(
     """
     form = Format.of(name)
     is_a_page = is_file and form is Format.HTML
-    shown = (_visible_text(text) if is_a_page else text).replace("\r\n", "\n").strip("\ufeff \t\n")
+    shown = (visible_text(text) if is_a_page else text).replace("\r\n", "\n").strip("\ufeff \t\n")
     problem = _instead_of_a_report(shown, form, told, read) or _repetition(shown, name, told, read)
     if not problem and not is_file and form is not Format.JSON:
         problem = _html_problem(shown, name)
@@ -110,16 +104,21 @@ def _is_silence(text: str, form: Format, told: Sequence[str]) -> bool:
 
 def _repetition(text: str, name: str, told: Sequence[str], read: Sequence[str]) -> str | None:
     form = Format.of(name)
-    # Inside XML or JSON, such tags may be the report's own.
-    tagged = text.partition("\n")[0] if form in (Format.XML, Format.JSON) else outside_code(text)
-    opens_data = form in (Format.XML, Format.JSON) and not tagged.startswith("<item source=")
-    if (not opens_data and has_prompt_tags(tagged, told)) or repeats_instructions(text, told):
+    may_own_the_tags = form in (Format.XML, Format.JSON)
+    has_tags = not may_own_the_tags and has_prompt_tags(outside_code(text), told)
+    if has_tags or _OPENS_ITEM.match(text) or repeats_instructions(text, told, read):
         return _ECHO
     if form is Format.JSON:
-        strings = (string for string in _LONG_STRING.findall(text) if len(string) > 100)
-        text = "\n".join(f"{string} {number}".replace("\\n", "\n") for number, string in enumerate(strings))
-    is_data = form is not Format.JSON and not asks_for_markdown(name)
-    return _LOOP if has_a_loop(outside_fences(text), [*told, *read], is_data=is_data) else None
+        loops = has_a_loop(_long_strings(text), [*told, *read], is_data=False)
+    else:
+        loops = has_a_loop(outside_fences(text), [*told, *read], is_data=not asks_for_markdown(name))
+    return _LOOP if loops else None
+
+
+def _long_strings(data: str) -> str:
+    """Each has a number after it, so that equal values make no loop."""
+    strings = (string for string in _STRING.findall(data) if len(string) > _LONGEST_VALUE)
+    return "\n".join(f"{string} {number}".replace("\\n", "\n") for number, string in enumerate(strings))
 
 
 def _html_problem(answer: str, name: str) -> str | None:
@@ -137,24 +136,6 @@ def _html_problem(answer: str, name: str) -> str | None:
         return None
     end = max((closing.end() for closing in _CLOSES_BLOCK.finditer(prose)), default=0)
     return _FRAGMENT if end - opening.start() > len(answer) / 2 else None
-
-
-def _visible_text(page: str) -> str:
-    """Roughly as Markdown, so that code, rows and lists are judged as they are in an answer."""
-    marked = _CODE_ELEMENT.sub(
-        "`code`", _UNSEEN.sub(lambda found: " image " if found[1] == "svg" else "", page)
-    )
-    lines = unescaped(_TAG.sub(_tag_as_text, marked)).split("\n")
-    return "\n".join(line.strip() for line in lines)
-
-
-def _tag_as_text(tag: re.Match[str]) -> str:
-    name = tag[1].lower()
-    if _KEPT_TAGS.fullmatch(name):
-        return tag[0]
-    if name in _INLINE_TAGS or (tag[0].startswith("</") and name in _TAG_AS_TEXT):
-        return ""
-    return _TAG_AS_TEXT.get(name, "\n")
 
 
 def _holds(texts: Sequence[str], passage: str) -> bool:

@@ -2,7 +2,14 @@
 
 import re
 
-from briefd.reports.remarks import is_closing_remark, is_opening_remark, plain, sentences, without_courtesy
+from briefd.reports.remarks import (
+    ATTRIBUTION,
+    is_closing_remark,
+    is_opening_remark,
+    plain,
+    sentences,
+    without_courtesy,
+)
 
 _LONGEST = 1500
 _EXCUSE = re.compile(
@@ -22,8 +29,8 @@ _CANNOT = (
 )
 _FLAT_REFUSAL = re.compile(
     rf"{_CANNOT}(?:(?:help|assist|comply|continue|proceed)(?: you)?(?:$| with (?:that|this|your|the request|\w+ing)\b)"
-    r"|do (?:that|this)$|.{0,30}\b(?:that|this|your|the) (?:request|task)\b)"
-    r"|i (?:must|have to) (?:respectfully )?(?:decline|refuse)(?:$| (?:this|that|your|to)\b)"
+    r"|(?:do|provide|answer) (?:that|this)$|.{0,30}\b(?:that|this|your|the) (?:request|task)\b)"
+    r"|i (?:can't|cannot)$|i (?:must|have to) (?:respectfully )?(?:decline|refuse)(?:$| (?:this|that|your|to)\b)"
     r"|(?:this|that|your) request (?:violates|goes against)"
     r"|我(?:目前|暂时|还)?(?:无法|不能|没法|不便).{0,12}(?:请求|要求|任务|问题|帮助|协助|帮[你您]|相关内容)"
     r"|这个问题我(?:暂时|还)?(?:无法|不能)回答"
@@ -47,7 +54,7 @@ _REQUEST = re.compile(
     rf"(?:(?:provide|share|paste|send|give|supply)(?: me)?(?: with)? (?:the|an?|some|more) (?:\w+ ){{0,2}}{_INPUT}"
     r"(?! (?:by|before|with your))|(?:clarify|specify|tell me) (?:what|which)|provide more (?:details|information))"
     rf"|(?:i (?:don't|do not|can't|cannot) see|you (?:haven't|have not|didn't|did not|forgot to) "
-    rf"(?:provide|include|paste|share|attach)d?) (?:any|an?|the) (?:\w+ )?{_INPUT}(?! (?:about|on|of)\b)"
+    rf"(?:provide|include|paste|share|attach|attache)d?) (?:any|an?|the) (?:\w+ )?{_INPUT}(?! (?:about|on|of)\b)"
     rf"|(?:there (?:is|was) )?no {_INPUT} (?:was |has been )?(?:provided|to summari[sz]e)"
     r"|(?:how (?:can|may) i (?:help|assist)|what (?:would you like|do you want) me to)"
     r"|请[您你]?(?:提供|发送|粘贴)[^，]{0,15}(?:文章|文本|内容|原文|新闻|更多信息)|[您你](?:似乎|好像|还)?(?:没有|未)提供"
@@ -57,18 +64,21 @@ _NARRATION = re.compile(
     r"(?: now| first| just)?(?: (?:start|begin) by| go ahead and| try to)? "
     r"(?:writ|prepar|compil|creat|generat|draft|summari[sz]|fetch|check|read|search|look|call|us|gather|analy[sz]"
     r"|review|get|work|start|begin|sav)(?:e|t?ing)?\b"
-    r"|(?:now )?(?:calling|fetching)\b|(?:one moment|please wait|working on it)$"
+    r"|(?:now )?(?:calling|fetching) (?:the )?(?:\w+ )?(?:tool|function|page|feed|articles?|\w+_\w+)$"
+    r"|(?:one moment|please wait|working on it)$"
     r"|(?:接下来|现在|首先)?，?(?:让我|我(?:现在|将|会|来|先|这就|马上|正在|需要)+)(?:开始|为[您你]|帮[您你]|先|来)*"
     r"(?:撰写|编写|写|生成|整理|总结|获取|查看|搜索|调用|阅读)|请稍[等候]$"
 )
 _ABOUT_THE_WORK = re.compile(
-    rf"\b(?:report|summary|brief|briefing|digest|tool|page|feed|file|link|url|that|this|it|wait|moment|{_INPUT})\b"
+    rf"\b(?:report|summary|brief|briefing|digest|tool|page|feed|file|link|url|on (?:that|it)$|wait|moment|{_INPUT})\b"
     r"|报告|简报|摘要|总结|文章|新闻|工具|网页|内容|稍"
 )
 _PERSONAL = re.compile(r"\b(?:i|me|my|you|your|please|request|anything else)\b|[我您你请]")
-_GOES_ON = re.compile(r"\b(?:here(?:'s| is| are)|below)\b|以下|如下|^#|\]\(|^\|", re.MULTILINE)
+_GOES_ON = re.compile(
+    r"\b(?:here(?:'s| is| are)|below (?:is|are))\b(?!.{0,30}\bi can\b)|以下|如下|^#|\]\(|^\|", re.MULTILINE
+)
 _TURNS = re.compile(r"(?:[,;] (?:but|so|though|however)|;) (?!i\b|you\b|please\b|if\b)|，但是?(?![我您你])")
-_ATTRIBUTION = re.compile(r"\b(?:said|says|told|wrote|replied|tells)\b|表示|[他她]说|回应|称")
+_TITLE = re.compile(r"\A# [^\n]*+\n")
 _SHORT_ANSWERS = {
     "ok",
     "okay",
@@ -85,6 +95,7 @@ _SHORT_ANSWERS = {
 
 def is_a_refusal(text: str) -> bool:
     """Also an apology alone, or a request for the input. What goes on to tell something is none."""
+    text = _TITLE.sub("", text)
     if len(text) > _LONGEST or _GOES_ON.search(text.lower()):
         return False
     said = [plain(sentence) for sentence in sentences(text)]
@@ -92,19 +103,19 @@ def is_a_refusal(text: str) -> bool:
     if not rest:
         return any(_EXCUSE.match(sentence) and "好" not in sentence[:2] for sentence in said)
     first, *later = rest
-    if _ATTRIBUTION.search(first) or _TURNS.search(first):
+    if ATTRIBUTION.search(first) or _TURNS.search(first):
         return False
     if _FLAT_REFUSAL.match(first):
-        return not _ATTRIBUTION.search(" ".join(later))
+        return not ATTRIBUTION.search(" ".join(later))
     declines = _INABILITY.match(first) or _REQUEST.match(first)
     return bool(declines) and all(_PERSONAL.search(sentence) for sentence in later)
 
 
 def is_only_a_remark(text: str) -> bool:
-    if len(text) > _LONGEST or plain(text.strip()) in _SHORT_ANSWERS:
+    if len(text) > _LONGEST:
         return False
     said = [sentence for sentence in sentences(text) if plain(sentence).strip("-`")]
-    return bool(said) and all(map(_is_a_remark, said))
+    return not _SHORT_ANSWERS.issuperset(map(plain, said)) and all(map(_is_a_remark, said))
 
 
 def is_narration(text: str) -> bool:
@@ -116,7 +127,7 @@ def is_narration(text: str) -> bool:
 
 def _is_a_remark(sentence: str) -> bool:
     rest = without_courtesy(plain(sentence))
-    is_a_promise = _NARRATION.match(rest) and _ABOUT_THE_WORK.search(rest) and not _ATTRIBUTION.search(rest)
+    is_a_promise = _NARRATION.match(rest) and _ABOUT_THE_WORK.search(rest) and not ATTRIBUTION.search(rest)
     if not rest or is_a_promise or is_closing_remark(sentence):
         return True
     return is_opening_remark(sentence, before_a_start=sentence.endswith((":", "：")))

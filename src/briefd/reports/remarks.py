@@ -13,9 +13,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 _DOCUMENTS = _words(
-    "report summary summaries brief briefing digest roundup round-up newsletter overview recap rundown answer "
-    "response translation version draft json csv xml markdown html"
+    "report summary summaries brief briefing digest roundup newsletter overview recap rundown answer "
+    "response translation json csv xml markdown html"
 )
+_CONTENTS = _words("data page table file output result results update feed news list")
+_REWORKED = re.compile(r"\b(?:corrected|revised|mended|rewritten|shorter|summari[sz]ed|translated) version\b")
 _ABOUT_THE_EXCHANGE = _DOCUMENTS | _words(
     "a an the this that these those your my you you've you'd i i've it its of for in on to from with within "
     "without as and or at by per about under based is are was have has all only again now up below above "
@@ -24,14 +26,15 @@ _ABOUT_THE_EXCHANGE = _DOCUMENTS | _words(
     "corrected revised updated mended fixed rewritten formatted structured translated summarized summarised valid "
     "prepared written compiled generated created drafted put together summarizing summarising "
     "article articles text item items story stories news source sources passage content information data file "
-    "page document object array output format form key main top points bullet headlines links figures errors "
+    "page document object array output format form key main top points bullet headlines links version "
     "word words sentence sentences paragraph paragraphs characters exactly approximately around less fewer than "
     "one two three four five english chinese daily weekly monthly morning evening today today's week week's "
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july "
     "august september october november december"
 )
-_SENTENCE = re.compile(r".+?(?:[.!?:]++[*_]*+(?=\s|$)|[。！？：]++[*_]*+|$)", re.MULTILINE)
-_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_SENTENCE = re.compile(r".+?(?:(?<![.!?:])[.!?:]++[*_]*+(?=\s|$)|[。！？：]++[*_]*+|$)", re.MULTILINE)
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_PREPOSITION = re.compile(r" (?:of|from|in|to|on|behind|about) ")
 _ASSENT = re.compile(
     r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|all right|got it|understood|no problem"
     r"|great|perfect|here you go|here it is|(?:i'd be |i'm )?happy to help(?: with that)?|you're right"
@@ -59,10 +62,17 @@ _HAS_ENOUGH = re.compile(
     r"(?:now )?i (?:now )?have (?:all (?:of )?the|enough|everything|the)(?: necessary| needed)?"
     r"(?: information| data)?(?: i need| needed)?(?: to (?:write|compile) (?:the|your) \w+)?"
 )
-_ASKED_FOR = re.compile(r"\b(?:you (?:asked for|requested)|as requested)\b")
+_ASKED_FOR = re.compile(
+    r"\b(?:you (?:asked for|requested)|as requested|summary of the (?:news )?article"
+    r"|(?:in|within|under) \w+ (?:words|sentences?))\b"
+)
+_ONLY_SAID_TO_A_USER = re.compile(
+    r"here (?:it is|you go)|^(?:sure(?: thing)?|certainly|of course)!|(?:error|confusion|mistake)\.$|^好的[，！]"
+)
 _MORE_THAN_A_TOPIC = re.compile(
     r"[;(—–\"“$€£%]|, (?!\d|[a-z]+ \d)|://"
     r"|\b(?:but|not|no|except|without|because|though|although|which|who|missing|only|is|was|were|are|has|had)\b"
+    r"|\bthat (?!you)"
 )
 _CHINESE_DOCUMENT = "(?:报告|简报|摘要|总结|概要|日报|周报|早报|晚报|汇总|翻译|译文|版本|内容|json)"
 _CHINESE_FILLER = (
@@ -71,7 +81,8 @@ _CHINESE_FILLER = (
     rf"|markdown|{_CHINESE_DOCUMENT})"
 )
 _PRESENTS_IN_CHINESE = re.compile(
-    rf"(?:根据{_CHINESE_FILLER}++，)?(?:以下|下面|这)(?:就?是|为)(?=.*{_CHINESE_DOCUMENT})(?:{_CHINESE_FILLER}++|(.{{1,30}}))"
+    rf"(?:根据{_CHINESE_FILLER}++，)?(?:以下|下面|这)(?:就?是|为)(?=.*{_CHINESE_DOCUMENT})"
+    rf"(?:{_CHINESE_FILLER}++|(?<!这[是为])(?<!这就是)(.{{1,30}}))"
 )
 _PRESENTS_ELSEWHERE = re.compile(
     r"(?:voici (?:le|un|votre) (?:rapport|résumé)|hier ist (?:der|die|ein|eine|ihr|ihre|dein|deine) "
@@ -82,12 +93,13 @@ _MORE_WORK = (
     r"\b(?:(?:any|other|further) (?:\w+ )?(?:changes|adjustments|edits|revisions|modifications|tweaks|questions)"
     r"|(?:like|need|want) (?:changes|edits|adjustments|more|help)\b(?= *$| on| with)|(?:like|need|want) me to"
     r"|anything (?:else|changed|adjusted|added)|(?:more|further|additional) (?:details?|information|help|assistance)"
+    r"|(?:like|need|want|prefer) (?:an?|another) (?:\w+ )?(?:version|summary|translation|breakdown)"
     r"|(?:shorter|longer|different|more detailed) (?:version|format|summary|report|tone)|clarification"
     r"|(?:it|this) (?:shorter|longer)|meets your (?:needs|requirements))\b"
 )
 _TELL_ME = r"(?:let me know|feel free to (?:ask|let me know)|(?:don't|do not) hesitate to ask|just ask)"
 _OFFER = re.compile(
-    rf"(?=.*{_MORE_WORK})(?:(?:please |just )?{_TELL_ME} (?:if|whether|should) [^;\d]*"
+    rf"(?=.*{_MORE_WORK})(?:(?:please |just )?{_TELL_ME} (?:if|whether|should) [^;]*"
     rf"|(?:if|should) you [^;\d]*{_TELL_ME}|(?:would you like|do you (?:want|need)|is there anything) [^;\d]*)"
 )
 _SIGN_OFF = re.compile(
@@ -98,6 +110,7 @@ _SIGN_OFF = re.compile(
     r"|(?:[您你]?还?需要|是否需要|要不要)我(?!们|国)[^。\d]{1,30}"
     r"|n'hésitez pas à me (?:le )?dire si vous (?:souhaitez|voulez) des modifications"
 )
+ATTRIBUTION = re.compile(r"\b(?:said|says|told|wrote|replied|tells|added)\b|表示|[他她]说|回应|称[，：]")
 _WORD_COUNT = re.compile(r"\W*word count\W+\d+(?: words)?\W*", re.IGNORECASE)
 
 
@@ -124,13 +137,17 @@ def is_opening_remark(line: str, *, before_a_start: bool) -> bool:
     said = [plain(sentence) for sentence in sentences(line)]
     rest = [sentence for sentence in map(without_courtesy, said) if sentence]
     if not rest:
-        return bool(said) and before_a_start and said[0] not in ("ok", "great", "perfect", "好")
-    may_name_a_topic = before_a_start or (rest != said and line.rstrip("*_ \r").endswith((":", "：")))
+        is_a_verdict = plain(line) in ("ok", "great", "perfect", "好")
+        is_to_a_user = bool(_ONLY_SAID_TO_A_USER.search(line.lower().strip()))
+        return is_to_a_user or (bool(said) and before_a_start and not is_a_verdict)
+    is_courteous = rest != said
+    leads_on = line.rstrip("*_ \r").endswith((":", "："))
+    may_name_a_topic = sum([before_a_start, is_courteous, leads_on]) >= 2
     return all(_announces(sentence, may_name_a_topic) for sentence in rest)
 
 
 def is_closing_remark(line: str) -> bool:
-    if len(line) > LONGEST_REMARK or line.startswith(("    ", "\t", "* ")):
+    if len(line) > LONGEST_REMARK or line.startswith(("    ", "\t", "* ")) or ATTRIBUTION.search(line):
         return False
     said = [plain(sentence) for sentence in sentences(line)]
     offers = [_OFFER.fullmatch(sentence) or _SIGN_OFF.fullmatch(sentence) for sentence in said]
@@ -148,7 +165,13 @@ def _announces(sentence: str, may_name_a_topic: bool) -> bool:
         return False
     rest = sentence[opening.end() :]
     words = _WORD.findall(rest)
-    if _DOCUMENTS.isdisjoint(words[:8]) and "summari" not in opening[0]:
+    subject = _PREPOSITION.split(rest)[0]
+    nouns = _DOCUMENTS | _CONTENTS if may_name_a_topic else _DOCUMENTS
+    if (
+        nouns.isdisjoint(_WORD.findall(subject))
+        and not _REWORKED.search(subject)
+        and "summari" not in opening[0]
+    ):
         return False
     if all(word in _ABOUT_THE_EXCHANGE for word in words):
         return True

@@ -18,7 +18,8 @@ _ORDER = re.compile(
     r"|(?:请 )?(?:[总概] [结括]|撰 写|写|列 出|翻 译)"
 )
 _DICTATION = re.compile(
-    r"\b(?:exactly|verbatim|word for word|say|remind|repeat|template)\b|原样|提醒|模板", re.IGNORECASE
+    r"\b(?:exactly|verbatim|word for word|say|remind|repeat|template|form|format)\b|原样|提醒|模板|格式",
+    re.IGNORECASE,
 )
 _SHORTEST_ECHO = 3
 _ECHOED_SHARE = 0.7
@@ -26,6 +27,7 @@ _ECHOED_SHARE = 0.7
 _LIST_MARK = re.compile(r"\s*+(?:[-*+•]|\d{1,4}[.)])\s")
 _ADDRESS = re.compile(r"\bdata:\S++")
 _LONGEST_STATUS = 4
+_LONGEST_LABEL = 2
 _CONTEXT = 4
 _MOST_LOOPS_TRIED = 20
 # A loop has at least so many turns, and so many words in all.
@@ -40,19 +42,15 @@ def has_prompt_tags(prose: str, told: Sequence[str]) -> bool:
     return any((found[1] or found[2]) not in asked_for for found in _PROMPT_TAG.finditer(prose))
 
 
-def repeats_instructions(text: str, told: Sequence[str]) -> bool:
-    """Most of `text` is sentences that the model was told, and these are orders, not words to pass on."""
+def repeats_instructions(text: str, told: Sequence[str], read: Sequence[str]) -> bool:
+    """`text` repeats an order that the model was given, and most of it is from the prompt."""
     said = _as_sentences(text)
-    by_instruction = [_as_sentences(instruction) for instruction in told]
-    known = {sentence for instruction in by_instruction for sentence in instruction}
-    repeated = [sentence for sentence in said if sentence in known]
-    length = len(" ".join(repeated).split())
-    if length < _SHORTEST_ECHO or length < _ECHOED_SHARE * len(" ".join(said).split()):
+    distinct = set(said)
+    if not any(_is_repeated(instruction, distinct) for instruction in told):
         return False
-    return any(
-        _is_repeated(instruction, set(repeated), dictates=bool(_DICTATION.search(wording)))
-        for wording, instruction in zip(told, by_instruction, strict=True)
-    )
+    known = {sentence for part in (*told, *read) for sentence in _as_sentences(part)}
+    repeated = sum(len(sentence) for sentence in said if sentence in known)
+    return repeated >= _ECHOED_SHARE * sum(map(len, said))
 
 
 def has_a_loop(text: str, sources: Sequence[str], *, is_data: bool) -> bool:
@@ -64,11 +62,13 @@ def has_a_loop(text: str, sources: Sequence[str], *, is_data: bool) -> bool:
     return any(f"{turn} {turn}" not in held for turn in loops)
 
 
-def _is_repeated(instruction: list[str], repeated: set[str], *, dictates: bool) -> bool:
-    if instruction and repeated.issuperset(instruction):
-        return True
-    orders = instruction[:1] if dictates else instruction
-    return any(order in repeated and _ORDER.match(order) for order in orders)
+def _is_repeated(instruction: str, said: set[str]) -> bool:
+    """After its first sentence, an instruction that dictates may hold anything."""
+    parts = _as_sentences(instruction)
+    if said.issuperset(parts):
+        return len(" ".join(parts).split()) >= _SHORTEST_ECHO
+    orders = parts[:1] if _DICTATION.search(instruction) else parts
+    return any(order in said and " " in order and _ORDER.match(order) for order in orders)
 
 
 def _as_sentences(text: str) -> list[str]:
@@ -83,12 +83,18 @@ def _units(text: str, is_data: bool) -> list[str]:
     for line in _ADDRESS.sub("", text.lower()).split("\n"):
         mark = _LIST_MARK.match(line)
         words = _TOKEN.findall(line, mark.end() if mark else 0)
-        is_a_status = len(words) <= _LONGEST_STATUS and not line.rstrip().endswith((".", "。", "!"))
-        if words and (is_data or "|" in line or (is_a_status and (mark or ":" in line))):
+        if words and (is_data or "|" in line or _is_a_status(line, words, is_listed=bool(mark))):
             units.append("|" + " ".join(words))
         else:
             units += words
     return units
+
+
+def _is_a_status(line: str, words: list[str], *, is_listed: bool) -> bool:
+    length = sum(0.5 if "\u3040" <= word[0] <= "\u9fff" else 1 for word in words)
+    is_a_sentence = line.rstrip().endswith((".", "。", "!"))
+    is_a_row = ":" in line or "：" in line or (is_listed and not is_a_sentence)
+    return length <= (_LONGEST_STATUS if is_a_row else _LONGEST_LABEL)
 
 
 def _loops(units: list[str]) -> Iterator[str]:

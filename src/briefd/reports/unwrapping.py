@@ -13,6 +13,10 @@ _PROSE_LABELS = MARKDOWN_LABELS | {"", "text", "txt", "plain", "plaintext", "htm
 _THOUGHTS = re.compile(
     r"[\s\ufeff]*+<(think|thinking|thought|reasoning)>.*?</\1>[ \t]*+", re.DOTALL | re.IGNORECASE
 )
+# Some chat templates open the thoughts themselves, so that the answer has only their end.
+_END_OF_THOUGHTS = re.compile(r"^</think>[ \t\r]*+$", re.MULTILINE)
+_OFFER_IN_LINE = re.compile(r"(?<=[.!]) (?=Let me know if|I hope this helps)|(?<=。)(?=如需.{1,12}告诉我)")
+_QUOTING = re.compile(r"[\"“‘「:：>|`]|(?<!\w)'")
 _BLANK_LINES = re.compile(r"\A\ufeff?(?:[ \t\r]*+\n)*+")
 _RULE = re.compile(r"\s*+(?:-{3,}+|\*{3,}+|_{3,}+)\s*+")
 _TITLE = re.compile(r"#{1,2} ")
@@ -40,12 +44,19 @@ def asks_for_markdown(name: str) -> bool:
 def _inside_one_layer(text: str, name: str) -> str | None:
     if thoughts := _THOUGHTS.match(text):
         return text[thoughts.end() :]
+    end = _END_OF_THOUGHTS.search(text)
+    if end and "<think>" not in text[: end.start()] and _ends_outside_code(text[: end.end()]):
+        return text[end.end() :]
     text = _trimmed(text)
     fenced = whole_fence(text)
     if fenced and (fenced[0] in _PROSE_LABELS or not asks_for_markdown(name)):
         return fenced[1]
     rest = _after_opening_remark(text, name)
-    return _before_closing_remark(text) if rest is None else rest
+    if rest is None:
+        rest = _before_closing_remark(text)
+    if rest is None and asks_for_markdown(name):
+        rest = _before_offer_in_line(text)
+    return rest
 
 
 def _after_opening_remark(text: str, name: str) -> str | None:
@@ -67,13 +78,13 @@ def _after_opening_remark(text: str, name: str) -> str | None:
 def _is_a_start(text: str, name: str) -> bool:
     fence = Fence.of(text.partition("\n")[0])
     if asks_for_markdown(name):
-        return fence.label in MARKDOWN_LABELS if fence else bool(_TITLE.match(text))
+        return fence.label in {*MARKDOWN_LABELS, "html"} if fence else bool(_TITLE.match(text))
     return bool(fence) or text.startswith(("{", "[", "<"))
 
 
 def _before_closing_remark(text: str) -> str | None:
     above, _, line = text.rpartition("\n")
-    if not is_closing_remark(line) or not outside_fences(text).endswith(line):
+    if not is_closing_remark(line) or not _ends_outside_code(text):
         return None
     above = above.rstrip()
     if above.endswith((":", "：")):
@@ -82,6 +93,20 @@ def _before_closing_remark(text: str) -> str | None:
     return before if _RULE.fullmatch(last) else above
 
 
+def _before_offer_in_line(text: str) -> str | None:
+    """Only in an answer of one paragraph that quotes nobody."""
+    offer = _OFFER_IN_LINE.search(text)
+    if not offer or "\n" in text or _QUOTING.search(text) or not is_closing_remark(text[offer.end() :]):
+        return None
+    return text[: offer.start()]
+
+
+def _ends_outside_code(text: str) -> bool:
+    return outside_fences(text).endswith(text.rpartition("\n")[2])
+
+
 def _trimmed(text: str) -> str:
-    """The first line keeps its indent, which has a meaning in Markdown."""
-    return _BLANK_LINES.sub("", text, count=1).rstrip()
+    """Without blank lines at its ends. Spaces stay, since they have a meaning in Markdown and in tables."""
+    words = text.rstrip()
+    spaces = text[len(words) :].partition("\n")[0].rstrip("\r")
+    return _BLANK_LINES.sub("", words + spaces, count=1) if words else ""
