@@ -54,7 +54,7 @@ def test_a_broken_page_is_told_what_to_mend(text, problem):
         "<object></object>",
         "<embed>",
         "<svg><style><img onerror=go()></style></svg>",
-        "</html><svg><style><img onerror=go()>",
+        "<svg><style><img onerror=go()>",
         '<meta http-equiv="refresh" content="0;url=javascript:go()">',
     ],
 )

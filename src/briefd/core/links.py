@@ -16,6 +16,9 @@ _TRACKING = re.compile(
 # Nearly every link starts so, and splitting one is slow.
 _PLAIN_START = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?(?:/|\Z)")
 _BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')
+# The escapes of / \ ? # and of & = +. The characters themselves would divide an address differently.
+_ESCAPED_IN_PATH = re.compile(r"(%(?:2F|5C|3F|23))", re.IGNORECASE)
+_ESCAPED_IN_QUERY = re.compile(r"(%(?:2F|5C|3F|23|26|3D|2B))", re.IGNORECASE)
 
 
 def find_links(text: str) -> list[str]:
@@ -64,7 +67,10 @@ def text_without_tracking(text: str) -> str:
 
 
 def canonical(link: str) -> str:
-    """One spelling for links that differ only in fragment, escapes, a last slash or the host's case."""
+    """One spelling for links that differ only in fragment, escapes, a last slash or the host's case.
+
+    Stored marks depend on it. It is too loose to decide what may be called: `KnownLinks` does that.
+    """
     if not is_web_link(link):
         return link
     parts = urlsplit(link)
@@ -83,14 +89,35 @@ class KnownLinks:
 
     def add(self, links: Iterable[str]) -> None:
         for link in links:
-            self._given[canonical(link)] = link
-            self._given.setdefault(canonical(without_tracking(link)), link)
+            self._given[_destination(link)] = link
+            self._given.setdefault(_destination(without_tracking(link)), link)
 
     def as_given(self, link: str) -> str | None:
-        return self._given.get(canonical(link))
+        return self._given.get(_destination(link))
 
     def __contains__(self, link: str) -> bool:
-        return canonical(link) in self._given
+        return _destination(link) in self._given
+
+
+def _destination(link: str) -> str:
+    """One spelling for links that a browser sends to the same place, give or take a last slash."""
+    if not is_web_link(link):
+        return link
+    parts = urlsplit(link)
+    user, at, host = parts.netloc.rpartition("@")
+    is_plain_host = host.isascii() and "\\" not in parts.netloc  # To a browser, a backslash starts the path.
+    authority = user + at + (host.lower() if is_plain_host else host)
+    path = _decoded(parts.path.removesuffix("/"), _ESCAPED_IN_PATH)
+    return f"{parts.scheme}://{authority}{path}?{_decoded(parts.query, _ESCAPED_IN_QUERY)}"
+
+
+def _decoded(text: str, kept: re.Pattern[str]) -> str:
+    if "%" not in text:
+        return text
+    pieces = kept.split(text)
+    pieces[::2] = [unquote(piece, errors="surrogateescape").replace("%", "%25") for piece in pieces[::2]]
+    pieces[1::2] = [escape.upper() for escape in pieces[1::2]]
+    return "".join(pieces)
 
 
 def _joined(base: str, link: str) -> str:

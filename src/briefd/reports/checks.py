@@ -9,12 +9,13 @@ from briefd.config.task import Task
 from briefd.core.links import KnownLinks
 from briefd.core.text import one_line
 from briefd.reports.formats import Format
-from briefd.reports.html_scan import scan_html, unescaped
-from briefd.reports.link_check import unknown_links
+from briefd.reports.html_scan import Scan, count_closings, scan_report, unescaped
+from briefd.reports.link_check import unknown_in, unknown_links
 
 __all__ = ["check_report", "unknown_links"]
 
 _MOST_LINKS_NAMED = 10
+_MOST_FINDINGS_NAMED = 5
 _PREAMBLE = r"(?:[\s\ufeff]|<!--.*?-->|<\?xml[^>]*>)*+"
 _OPENS_HTML = re.compile(rf"{_PREAMBLE}(?:<!doctype[^>]*>)?{_PREAMBLE}<html[\s>]", re.IGNORECASE | re.DOTALL)
 _ENDS_HTML = re.compile(r"</html\s*>\s*\Z", re.IGNORECASE)
@@ -32,26 +33,42 @@ def check_report(text: str, name: str, task: Task, known: KnownLinks | None, *, 
     elif markdown:
         problems += _answer_problems(text)
     elif form is Format.HTML:
-        problems += _page_problems(text, name, task.allow_scripts)
+        problems += _page_problems(text, name)
     problems += _content_problems(text, subject, task)
-    if known is not None and (links := unknown_links(text, name, known, markdown=markdown)):
-        problems.append(_link_problem(links, subject))
+    problems += _safety_problems(scan_report(text, name, markdown=markdown), subject, task, known)
     return problems
 
 
-def _page_problems(page: str, name: str, allow_scripts: bool) -> Iterator[str]:
-    found = scan_html(page)
+def _page_problems(page: str, name: str) -> Iterator[str]:
+    closings = count_closings(page)
     if not _OPENS_HTML.match(page):
         yield f"{name} does not open with <html>. Start it with <!doctype html><html>, and nothing before."
-    if found.closings > 1:
-        yield f"{name} has </html> {found.closings} times. Remove all but the one at the very end."
-    elif not found.closings:
+    if closings > 1:
+        yield f"{name} has </html> {closings} times. Remove all but the one at the very end."
+    elif not closings:
         yield f"{name} lacks </html>. Append what is missing, close every open tag, and end with </html>."
     elif not _ENDS_HTML.search(page):
         yield f"{name} goes on after </html>. Move the closing </body></html> to the very end."
-    if found.scripts and not allow_scripts:
-        scripts = ", ".join(list(dict.fromkeys(found.scripts))[:5])
-        yield f"{name} may not run scripts, but has {scripts}. Remove them, and use only HTML and CSS."
+
+
+def _safety_problems(found: Scan, subject: str, task: Task, known: KnownLinks | None) -> Iterator[str]:
+    if found.unreadable and (known is not None or not task.allow_scripts):
+        yield f"{subject} cannot be checked, since {_named(found.unreadable)}."
+    if found.scripts and not task.allow_scripts:
+        yield (
+            f"{subject} may not run scripts, but has {_named(found.scripts)}. "
+            "Remove them, and use only HTML and CSS. To show a tag as text, write its < as &lt;."
+        )
+    if known is None:
+        return
+    if found.unchecked:
+        yield f"{subject} could reach addresses that this run was not given, through {_named(found.unchecked)}."
+    if links := unknown_in(found, known):
+        yield _link_problem(links, subject)
+
+
+def _named(findings: list[str]) -> str:
+    return ", ".join(list(dict.fromkeys(findings))[:_MOST_FINDINGS_NAMED])
 
 
 def _answer_problems(answer: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ class Format(Enum):
     HTML = (".html", ".htm")
     JSON = (".json",)
     MARKDOWN = (".md", ".markdown")
-    XML = (".xml", ".svg", ".rss", ".atom")
+    XML = (".xml", ".svg", ".rss", ".atom", ".rdf", ".xhtml", ".xht", ".xsl", ".xslt")
     TEXT = ()
 
     @classmethod

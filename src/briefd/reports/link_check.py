@@ -1,51 +1,34 @@
 """Finding the links in a report that its run was never given."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from briefd.core.links import KnownLinks, find_links
-from briefd.reports.formats import Format
-from briefd.reports.html_scan import Scan, scan_html
-from briefd.reports.markdown import links_as_html
+from briefd.reports.html_scan import Scan, scan_report
 
-_NEEDS_NO_EVIDENCE = re.compile(r"$|#|mailto:|tel:|data:(image/|font/|,)", re.IGNORECASE)
+# Markup that is quoted as text, as in a code block, names its namespaces too.
+_NAMESPACE = re.compile(
+    r"""xmlns(?::\w+)?=(["'])http://www\.w3\.org/(?:2000/svg|1999/xlink|1999/xhtml|1998/Math/MathML|2005/Atom)\1"""
+)
 _BARE_START = re.compile(r"https?://", re.IGNORECASE)
 _UNBROKEN = re.compile(r'[^\s<>"]{1,2048}')
 # Where running text may take over from an address: a bracket, or punctuation and then no more address.
 _BARE_END = re.compile(r"(?=[.,;:!?'*_~-]{0,8}(?:$|[^\x00-\x7f]|[()\[\]{}|`\\]|https?://)|'s\b|,\w)")
 # An address may hold others, as an archive's does. More than this are a list without spaces.
 _MOST_IN_ONE = 8
-_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def unknown_links(text: str, name: str, known: KnownLinks, *, markdown: bool) -> list[str]:
     """The links of `text` that are not in `known`, each once. `markdown` marks a model's final answer."""
-    found = _read(text, Format.of(name), markdown)
-    unknown = [link for link in found.links if not _NEEDS_NO_EVIDENCE.match(link) and link not in known]
+    return unknown_in(scan_report(text, name, markdown=markdown), known)
+
+
+def unknown_in(found: Scan, known: KnownLinks) -> list[str]:
+    unknown = [link for link in found.links if link not in known]
     for passage in found.texts:
-        unknown += _unknown_in_prose(passage, known)
+        unknown += _unknown_in_prose(_NAMESPACE.sub(" ", passage), known)
     return list(dict.fromkeys(unknown))
-
-
-def _read(text: str, form: Format, markdown: bool) -> Scan:
-    if form is Format.JSON:
-        return Scan(texts=_json_strings(text))
-    if markdown or form is Format.MARKDOWN:
-        # briefd escapes raw HTML when it lays out a page; another viewer may not.
-        return scan_html(links_as_html(text, raw_html=form is not Format.HTML))
-    if form in (Format.HTML, Format.XML):
-        return scan_html(text)
-    return Scan(texts=[text])
-
-
-def _json_strings(text: str) -> list[str]:
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return [text]
-    return [json.loads(literal) for literal in _JSON_STRING.findall(text)]
 
 
 def _unknown_in_prose(passage: str, known: KnownLinks) -> Iterator[str]:

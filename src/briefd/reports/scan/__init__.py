@@ -1,0 +1,1 @@
+"""Reading a page as a browser does. `reports/html_scan.py` is the way in."""
