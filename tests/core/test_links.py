@@ -27,3 +27,29 @@ def test_a_known_link_may_lose_its_tracking_but_gain_none():
     assert known.as_given("https://E.org/café#top") == given
     assert "https://e.org/café?utm_source=stolen" not in known
     assert "https://e.org/Café" not in known
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("http://site.example/@other.example/", "http://site.example%2F@other.example/"),
+        ("http://site.example/?@other.example", "http://site.example%3F@other.example"),
+        ("http://a%5C@site.example/", "http://a\\@site.example/"),
+        ("http://User@site.example/", "http://user@site.example/"),
+        ("http://site.example/a%2F..%2Fb", "http://site.example/a/../b"),
+        ("http://site.example/a%5Cb", "http://site.example/a\\b"),
+        ("http://site.example/a%23b", "http://site.example/a#b"),
+        ("http://site.example/a?b", "http://site.example/a%3Fb"),
+        ("http://site.example/?a=b%26c", "http://site.example/?a=b&c"),
+        ("http://site.example/a%2Fb", "http://site.example/a%252Fb"),
+        ("http://site.example/%FF", "http://site.example/%FE"),
+        ("http://site.example/a", "http://site.example/a//"),
+    ],
+)
+def test_links_that_a_browser_tells_apart_are_not_one(given, written):
+    assert written not in KnownLinks([given])
+    assert given not in KnownLinks([written])
+
+
+def test_escapes_that_change_nothing_may_differ():
+    assert "https://e.org/a_(b)%2fc%20d?q=北" in KnownLinks(["https://e.org/a_%28b%29%2Fc d?q=%E5%8C%97"])

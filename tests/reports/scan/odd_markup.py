@@ -29,6 +29,7 @@ CSS = [
     "*{a:url(a b\\\\);background:url(§)}",
 ]
 CSS_AROUND = [
+    *(('@charset "a;', '";'), ("@layer 'a;", "';"), ("@layer a /*;", "*/;"), ("@layer url(#;", ");")),
     *(("/*", "*/"), ("/*/", ""), ('a{content:"', '"}'), ("a{content:'\\\\'}", ""), ('a{content:"\n}', "")),
     *(
         ("a{b:url(#", ")}"),

@@ -18,6 +18,9 @@ from briefd.reports.scan.vocabulary import (
 Token = Any
 
 _VENDOR = re.compile(r"\A-[a-z]+-")
+_IMPORT = re.compile(r"@import", re.IGNORECASE)
+_IMPORT_AFTER_A_RULE = re.compile(r"(?:;|\*/)\s*@import", re.IGNORECASE)
+_ESCAPE_IN_A_RULE = re.compile(r"@(?:import[^;@\\]*+|[a-z]*+)\\", re.IGNORECASE)
 _BAD_URL = "a malformed url() (put its address in quotes)"
 
 
@@ -31,8 +34,18 @@ def read_css(css: str, found: Scan) -> None:
     except ValueError:  # Python refuses an integer of thousands of digits.
         found.unchecked.append("an endless number in CSS (shorten it)")
         return
+    if _hides_an_import(css, blocks[0]):
+        found.unchecked.append("an @import in a string, a comment or a block, or with escapes (remove it)")
     while blocks:
         blocks += reversed(list(_read_block(blocks.pop(), found)))
+
+
+def _hides_an_import(css: str, tokens: list[Token]) -> bool:
+    """Chromium fetches ahead whatever looks like an @import, heedless of strings, comments and escapes."""
+    if not (written := len(_IMPORT.findall(css))):
+        return False
+    parsed = sum(token.type == "at-keyword" and token.lower_value == "import" for token in tokens)
+    return bool(_ESCAPE_IN_A_RULE.search(css) or (written != parsed and _IMPORT_AFTER_A_RULE.search(css)))
 
 
 def _read_block(tokens: list[Token], found: Scan) -> Iterator[list[Token]]:

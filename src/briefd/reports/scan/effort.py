@@ -4,6 +4,7 @@ This is an estimate that errs upwards: an element counts as open until it is pla
 """
 
 import re
+from typing import NamedTuple
 
 from briefd.reports.scan.vocabulary import names
 
@@ -23,10 +24,12 @@ _TOKEN = re.compile(
 )
 _VOID = names("area base br col embed hr img input link meta param source track wbr")
 _FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
-# `/>` does not close these, even inside <svg>.
-_NEVER_FOREIGN = _FORMATTING | names(
-    "blockquote center dd div dl dt li menu ol p pre ruby span sub sup table ul"
-)
+# `/>` closes an element only in SVG and MathML. The first of these hold HTML, and the others return to it.
+_HOLDS_HTML = names("annotation-xml desc foreignobject mi mn mo ms mtext title")
+_ENDS_FOREIGN = (_FORMATTING - {"a"}) | names("""
+    blockquote body br center dd div dl dt embed h1 h2 h3 h4 h5 h6 head hr img li listing menu meta ol p pre
+    ruby span sub sup table ul var
+""")
 # Elements whose end tag may be left out, and what their start closes.
 _CLOSES = {
     "p": names("p"),
@@ -61,9 +64,15 @@ def too_costly(markup: str) -> str | None:
     return None
 
 
+class _Open(NamedTuple):
+    name: str
+    holds_foreign: bool = False
+    formatting_bytes: int = 0
+
+
 class _Tree:
     def __init__(self) -> None:
-        self._open: list[tuple[str, int]] = []
+        self._open = [_Open("")]
         self._formatting_bytes = 0
         self._copied = 0
 
@@ -72,22 +81,22 @@ class _Tree:
 
     def start(self, name: str, attributes: str) -> None:
         self._copied += self._formatting_bytes
-        while self._innermost() in _CLOSES.get(name, ()):
+        while name in _ENDS_FOREIGN and self._open[-1].holds_foreign:
             self._close()
-        closes_itself = attributes.endswith("/") and name not in _NEVER_FOREIGN
-        if name not in _VOID and not closes_itself:
+        while self._open[-1].name in _CLOSES.get(name, ()):
+            self._close()
+        is_foreign = name in ("svg", "math") or self._open[-1].holds_foreign
+        is_closed = attributes.endswith("/") if is_foreign else name in _VOID
+        if not is_closed:
             size = _BYTES_IN_A_NODE + len(attributes) if name in _FORMATTING else 0
-            self._open.append((name, size))
+            self._open.append(_Open(name, is_foreign and name not in _HOLDS_HTML, size))
             self._formatting_bytes += size
 
     def end(self, name: str) -> None:
-        while name not in _FORMATTING and self._innermost() != name and self._innermost() in _CLOSES:
+        while name not in _FORMATTING and self._open[-1].name != name and self._open[-1].name in _CLOSES:
             self._close()
-        if self._innermost() == name:
+        if self._open[-1].name == name:
             self._close()
-
-    def _innermost(self) -> str:
-        return self._open[-1][0] if self._open else ""
 
     def _close(self) -> None:
-        self._formatting_bytes -= self._open.pop()[1]
+        self._formatting_bytes -= self._open.pop().formatting_bytes

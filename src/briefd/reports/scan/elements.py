@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from briefd.core.text import safe_name
 from briefd.reports.scan import vocabulary
@@ -34,6 +35,10 @@ class Element:
     def words(self, name: str) -> set[str]:
         return {word.lower() for value in self.values(name) for word in value.split()}
 
+    @cached_property
+    def relations(self) -> set[str]:
+        return self.words("rel")
+
 
 def read_element(element: Element, found: Scan) -> None:
     if element.tag in vocabulary.CODE_ELEMENTS:
@@ -42,10 +47,19 @@ def read_element(element: Element, found: Scan) -> None:
         _read_attribute(element, name, value, found)
     if element.tag == "meta":
         _read_header(element, found)
-    for target in element.words("attributename"):
-        for values in element.values(*_ANIMATION_VALUES):
-            for value in values.split(";"):
-                _read_attribute(element, target, value, found)
+    if targets := element.words("attributename"):
+        _read_animation(element, targets, found)
+
+
+def _read_animation(element: Element, targets: set[str], found: Scan) -> None:
+    """Each value is read as if the animated attribute had it."""
+    if len(targets) > 1:
+        found.unreadable.append("an animation has several names in attributeName (give one)")
+        return
+    (target,) = targets
+    for values in element.values(*_ANIMATION_VALUES):
+        for value in values.split(";"):
+            _read_attribute(element, target, value, found)
 
 
 def _read_attribute(element: Element, full_name: str, value: str, found: Scan) -> None:
@@ -72,10 +86,9 @@ def _use(element: Element, name: str) -> Use:
     if element.tag in vocabulary.FRAME_ELEMENTS:
         return Use.FRAME
     if element.tag == "link":
-        relations = element.words("rel")
-        if "stylesheet" in relations:
+        if "stylesheet" in element.relations:
             return Use.STYLE_SHEET
-        return Use.IMAGE_OR_FONT if relations <= vocabulary.ICON_RELATIONS else Use.OTHER
+        return Use.IMAGE_OR_FONT if element.relations <= vocabulary.ICON_RELATIONS else Use.OTHER
     if element.tag in vocabulary.IMAGE_ELEMENTS or name in ("background", "poster"):
         return Use.OTHER if name == "formaction" else Use.IMAGE_OR_FONT
     return Use.LINK if element.tag in vocabulary.LINK_ELEMENTS else Use.OTHER
