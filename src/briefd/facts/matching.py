@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import islice
 
 from briefd.core.facts import Support
 from briefd.facts.claims import Claim, Finding
@@ -19,6 +20,7 @@ _UNIT_OF_TABLE = {
     1e9: re.compile(r"billions|[($€£_] ?(?:b|bn|billion)\b", re.IGNORECASE),
 }
 _HEADING = 400
+_LEAST_RETOLD = 3
 # The chance that some figure lies in a window by accident, above which its sentence must be alike too.
 _MOST_CHANCE = 0.2
 
@@ -29,8 +31,22 @@ def stated(claim: Claim) -> Finding | None:
         for held in passage.figures:
             has_key = any(key in held.keys or key in held.implied for key in figure.keys)
             if has_key and _agrees(claim, held, passage):
-                return _finding(Support.STATED, passage, held)
+                return None if _is_by_chance(claim, passage) else _finding(Support.STATED, passage, held)
     return _date_in_parts(claim)
+
+
+def _is_by_chance(claim: Claim, holder: Passage) -> bool:
+    """Large sources hold most small numbers somewhere. One in an unrelated text does not outweigh the
+    sentence that the report retells, if that has another number in the same place.
+    """
+    sentence = claim.sentence
+    if not sentence.alike or holder.reading.is_table or sentence.is_translated_from(holder):
+        return False
+    retold = sentence.alike[0]
+    is_unrelated = sentence.terms & holder.terms <= set(words_of(claim.text))
+    if not is_unrelated or retold.reading is holder.reading or sentence.likeness_to(retold) < _LEAST_RETOLD:
+        return False
+    return _rival_in(claim, retold) is not None
 
 
 def _agrees(claim: Claim, held: Figure, passage: Passage) -> bool:
@@ -38,11 +54,14 @@ def _agrees(claim: Claim, held: Figure, passage: Passage) -> bool:
     figure, is_table = claim.figure, passage.reading.is_table
     if figure.sign * held.sign < 0:
         return False
+    if held.is_percent and figure.value in held.implied:
+        return True
     if figure.is_percent != held.is_percent:
         return figure.is_bare if held.is_percent else held.is_bare or is_table
     if figure.name != held.name:
-        own_words = words_of(passage.text if figure.name else claim.sentence.text)
-        return not (figure.name and held.name) and (figure.name or held.name) in own_words
+        # GPT-5 may be written GPT 5 on either side.
+        before = passage.text[max(held.start - 30, 0) : held.start] if figure.name else claim.before
+        return not (figure.name and held.name) and (figure.name or held.name) in words_of(before)[-1:]
     if (figure.is_version or held.is_version) and not is_table:
         return (
             _decimals(claim.text) == _decimals(passage.text[held.start : held.end]) or "." not in claim.text
@@ -59,7 +78,7 @@ def _decimals(number: str) -> int:
 def _date_in_parts(claim: Claim) -> Finding | None:
     """A source often leaves out the year, which the report takes from elsewhere."""
     date = claim.figure.keys[0]
-    if not isinstance(date, Day) or not claim.sentence.holders((float(date.year),)):
+    if not isinstance(date, Day) or not claim.sentence.has_read(float(date.year)):
         return None
     yearless = date._replace(year=0)
     for passage in claim.sentence.holders((yearless,)):
@@ -93,13 +112,16 @@ def _in_window(claim: Claim, value: float, window: Window, scale: float) -> Find
     near = [each for index in sentence.indexes for each in index.values_near(middle, 4)]
     others = sum(index.count_between(middle / 2, middle * 1.5) for index in sentence.indexes) - 1
     is_crowded = others * (high - low) > _MOST_CHANCE * middle
-    holders = sentence.holders(tuple(each for each in near if window.holds(each * factor)))[:20]
+    holders = islice(sentence.holders(tuple(each for each in near if window.holds(each * factor))), 20)
     elsewhere = [passage for passage in holders if not is_crowded or sentence.is_translated_from(passage)]
     for passage in sentence.alike + elsewhere:
         for held in passage.figures:
             amounts = [key * factor for key in held.keys if isinstance(key, float)]
-            if any(map(window.holds, amounts)) and _may_round(claim, held, passage, scale):
-                is_exact = value in map(tidy, amounts)
+            if not any(map(window.holds, amounts)) or not _may_round(claim, held, passage, scale):
+                continue
+            is_exact = value in map(tidy, amounts)
+            # The same figure in the same unit has been judged already.
+            if not is_exact or scale != 1:
                 return _finding(Support.STATED if is_exact else Support.ROUNDED, passage, held)
     return None
 
@@ -118,14 +140,20 @@ def _may_round(claim: Claim, held: Figure, passage: Passage, scale: float) -> bo
 
 def counted_otherwise(claim: Claim) -> Finding | None:
     """A like passage that has another number before the same word: "five people" for "three people"."""
+    for passage in claim.sentence.alike[:3]:
+        rival = _rival_in(claim, passage)
+        # Two passengers may be two of the 84.
+        if rival and (rival.value or 0) <= 3 * (claim.figure.value or 0):
+            return _finding(Support.NOT_FOUND, passage, rival)
+    return None
+
+
+def _rival_in(claim: Claim, passage: Passage) -> Figure | None:
     counted = _counted(claim.after)
-    for passage in claim.sentence.alike[:3] if counted else []:
-        for held in passage.figures:
-            is_count = (
-                held.role is not Role.HINT and held.value and held.is_percent == claim.figure.is_percent
-            )
-            if is_count and _counted(passage.text[held.end : held.end + 30]) == counted:
-                return _finding(Support.NOT_FOUND, passage, held)
+    for held in passage.figures if counted else []:
+        is_count = held.role is not Role.HINT and held.value and held.is_percent == claim.figure.is_percent
+        if is_count and _counted(passage.text[held.end : held.end + 30]) == counted:
+            return held
     return None
 
 
@@ -146,7 +174,7 @@ def nearest(claim: Claim, found_beside: list[Figure]) -> Finding:
         near += [each for each in values if value / 2 < each < value * 2]
     translated = []
     if not sentence.alike or sentence.is_translated_from(sentence.alike[0]):
-        translated = [passage for key in (*shared, *near) for passage in sentence.holders((key,))[:3]]
+        translated = [passage for key in (*shared, *near) for passage in islice(sentence.holders((key,)), 3)]
     best, best_score = Finding(Support.NOT_FOUND), 0.0
     for passage in dict.fromkeys(sentence.alike[:3] + translated):
         rivals = [

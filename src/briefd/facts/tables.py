@@ -3,11 +3,12 @@
 import csv
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from math import fsum
+from operator import mul
 
 from briefd.facts.scanning import figures_in
 
@@ -16,6 +17,8 @@ _SEPARATORS = "\t|;,"
 _TOTAL_ROW = re.compile(r"(?:grand |sub)?totals?:?|sum|all|合计|总计|小计", re.IGNORECASE)
 _RULE = re.compile(r"[-=+|: ]*")
 _MONTH = re.compile(r"\d{4}-\d\d(?=-\d\d)")
+_QUANTITY = re.compile("quantity|qty|units|sold|数量|销量", re.IGNORECASE)
+_PRICE = re.compile("price|单价|价格", re.IGNORECASE)
 _MOST_GROUPS = 200
 _MOST_GROUP_COLUMNS = 8
 _LONGEST_ROW = 100_000
@@ -29,6 +32,8 @@ class Total:
     whole: float
     # The cell that its rows have in common, in lower case.
     group: str = ""
+    # Every group of the same column.
+    rivals: Collection[str] = ()
     is_mean: bool = False
 
     @property
@@ -47,6 +52,10 @@ def separator_of(lines: list[str]) -> str | None:
         if 2 * rows > len(sample) and (separator != "," or has_heading):
             return separator
     return None
+
+
+def has_decimal_commas(lines: list[str], separator: str | None) -> bool:
+    return separator == ";" and any(re.search(r"\d,\d\d?(?!\d)", line) for line in lines[:50])
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:
@@ -75,7 +84,7 @@ def totals_of(text: str) -> Iterator[Total]:
         width = Counter(map(len, rows)).most_common(1)[0][0]
         rows = [row for row in rows if len(row) == width and row and not _TOTAL_ROW.fullmatch(row[0].strip())]
         if len(rows) > 1:
-            yield from _totals_of_rows(rows, separator == ";")
+            yield from _totals_of_rows(rows, has_decimal_commas(lines, separator))
 
 
 def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[Total]:
@@ -85,6 +94,7 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
         names, rows = [cell.strip() for cell in rows[0]], rows[1:]
     columns = list(zip(names, zip(*rows, strict=True), strict=True))
     amounts = {name: found for name, cells in columns if (found := _amounts(cells, has_decimal_comma))}
+    amounts |= _takings(amounts)
     wholes = {name: fsum(column) for name, column in amounts.items()}
     yield Total(len(rows), f"The table has {len(rows):,} rows", len(rows))
     for name, whole in wholes.items():
@@ -96,12 +106,26 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
         groups = _groups(cells)
         if groups:
             yield Total(len(groups), f"The table has {len(groups)} different values of {by}", len(groups))
+        rivals = [label.lower() for label in groups]
         for label, members in groups.items():
             where, group = f"where {by} is {label}", label.lower()
-            yield Total(len(members), f"The table has {len(members):,} rows {where}", len(rows), group)
+            yield Total(
+                len(members), f"The table has {len(members):,} rows {where}", len(rows), group, rivals
+            )
             for name, column in amounts.items():
                 total = fsum(map(column.__getitem__, members))
-                yield Total(total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group)
+                yield Total(
+                    total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group, rivals
+                )
+
+
+def _takings(amounts: dict[str, list[float]]) -> dict[str, list[float]]:
+    """A table of sales often leaves quantity times price to its reader."""
+    quantity = next(filter(_QUANTITY.search, amounts), None)
+    price = next(filter(_PRICE.search, amounts), None)
+    if not quantity or not price or quantity == price:
+        return {}
+    return {f"{quantity} × {price}": list(map(mul, amounts[quantity], amounts[price]))}
 
 
 def _groups(cells: tuple[str, ...]) -> dict[str, list[int]]:
