@@ -13,9 +13,15 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from benchmarks.stories import LABELLED, rows_of
-from briefd.core.facts import Fact, FactKind, Reading
+from briefd.core.facts import Fact, FactKind, SourceText
+from briefd.core.links import KnownLinks, find_links
 from briefd.facts.evidence import Evidence
+from briefd.reports.answers.no_report import why_no_report
+from briefd.reports.answers.unwrapping import unwrapped
+from briefd.reports.link_check import unknown_links
+from briefd.reports.prose import prose_of
 
+ANSWER = "answer.md"
 DRAWS = 5
 SOURCE_BYTES = 5_000_000
 REPORT_BYTES = 50_000
@@ -23,8 +29,18 @@ NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def prepared(summary: str) -> str:
-    """Without an opening remark such as "Here is a summary in 100 words:"."""
-    return re.sub(r"\A(?:Sure|Here)[^\n]*:\s*\n", "", summary.strip())
+    """What a run checks of a model's answer."""
+    return prose_of(unwrapped(summary, ANSWER), ANSWER).text
+
+
+def other_faults(summary: str, source: str) -> set[str]:
+    """What else would send the answer back."""
+    answer = unwrapped(summary, ANSWER)
+    faults = {
+        "being no report": why_no_report(answer, ANSWER, read=[source]),
+        "a link": unknown_links(answer, ANSWER, KnownLinks(find_links(source)), markdown=True),
+    }
+    return {name for name, fault in faults.items() if fault}
 
 
 def missing(evidence: Evidence, text: str) -> list[Fact]:
@@ -56,23 +72,23 @@ def changes_caught(evidence: Evidence, text: str, chance: random.Random) -> Iter
 
 def print_summaries(rows: list[dict]) -> None:
     chance = random.Random(0)
-    everything = Evidence(Reading("news", row["source"]) for row in rows)
+    everything = Evidence(SourceText("news", row["source"]) for row in rows)
     alarms, alarms_among_all, changes, changes_among_all, errors = [], [], [], [], []
     for row in rows:
-        evidence = Evidence([Reading("news", row["source"])])
+        evidence = Evidence([SourceText("news", row["source"])])
         for summary in row["summaries"]:
             text = prepared(summary["text"])
             facts = missing(evidence, text)
             spans = [span["text"] for span in summary["spans"] if NUMBER.search(span["text"])]
             errors += [any(fact.text in span for fact in facts) for span in spans]
             if not summary["spans"]:
-                alarms.append({fact.kind for fact in facts})
+                alarms.append({f"a {fact.kind}" for fact in facts} | other_faults(summary["text"], row["source"]))
                 alarms_among_all.append(bool(missing(everything, text)))
                 changes += changes_caught(evidence, text, chance)
                 changes_among_all += changes_caught(everything, text, chance)
-    print(f"Faithful summaries flagged: {share([bool(kinds) for kinds in alarms])}")
-    for kind in (FactKind.FIGURE, FactKind.QUOTATION):
-        print(f"  for a {kind}: {share([kind in kinds for kinds in alarms])}")
+    print(f"Faithful summaries sent back: {share([bool(kinds) for kinds in alarms])}")
+    for kind in ("a figure", "a quotation", "a link", "being no report"):
+        print(f"  for {kind}: {share([kind in kinds for kinds in alarms])}")
     print(f"  with all {len(rows)} articles as the sources: {share(alarms_among_all)}")
     print(f"One changed digit caught: {share(changes)}")
     print(f"  with all {len(rows)} articles as the sources: {share(changes_among_all)}")
@@ -84,7 +100,7 @@ def print_translations(rows: list[dict]) -> None:
         chance = random.Random(0)
         facts, changes = [], []
         for row in rows:
-            evidence = Evidence([Reading("news", "\n".join(row[source]))])
+            evidence = Evidence([SourceText("news", "\n".join(row[source]))])
             facts += evidence.check("\n".join(row[report]))
             changes += changes_caught(evidence, "\n".join(row[report]), chance)
         flagged = [not fact.is_found for fact in facts if fact.kind is FactKind.FIGURE]
@@ -124,15 +140,15 @@ def up_to(size: int, lines: Iterator[str]) -> list[str]:
     return taken
 
 
-def invented_run(shape: str) -> tuple[list[Reading], str]:
+def invented_run(shape: str) -> tuple[list[SourceText], str]:
     """Of the report's lines, a tenth are quotations and a tenth have a changed digit."""
     chance = random.Random(0)
     if shape == "one CSV table":
         lines = up_to(SOURCE_BYTES, invented_rows(chance))
-        readings = [Reading("sales", "\n".join(["day,shop,product,units,revenue", *lines]), is_table=True)]
+        readings = [SourceText("sales", "\n".join(["day,shop,product,units,revenue", *lines]), is_table=True)]
     else:
         lines = up_to(SOURCE_BYTES, invented_prose(chance, shape == "Chinese prose"))
-        readings = [Reading("news", " ".join(lines[at : at + 20])) for at in range(0, len(lines), 20)]
+        readings = [SourceText("news", " ".join(lines[at : at + 20])) for at in range(0, len(lines), 20)]
     report = up_to(
         REPORT_BYTES,
         (line.replace(",", " | ") if readings[0].is_table else line for line in chance.sample(lines, 2000)),
@@ -142,7 +158,7 @@ def invented_run(shape: str) -> tuple[list[Reading], str]:
     return readings, "\n".join(report)
 
 
-def speed(readings: list[Reading], report: str) -> str:
+def speed(readings: list[SourceText], report: str) -> str:
     started = time.process_time()
     facts = Evidence(readings).check(report)
     return f"{len(facts):,} facts, {time.process_time() - started:.2f} s of CPU"
@@ -152,9 +168,9 @@ def print_speed() -> None:
     for shape in ("English prose", "Chinese prose", "one CSV table"):
         print(f"A 50 KB report against 5 MB of {shape}: {speed(*invented_run(shape))}")
     for label, text in (("digits", "7" * 1_000_000), ("quotation marks", "\"'“«「" * 200_000)):
-        print(f"A million {label} as report and source: {speed([Reading('odd', text)], text)}")
+        print(f"A million {label} as report and source: {speed([SourceText('odd', text)], text)}")
     report = " ".join(f"The count was {10_000_001 + 7 * number}." for number in range(10_000))
-    print(f"10,000 figures, none found: {speed([Reading('news', 'The count was 12.')], report)}")
+    print(f"10,000 figures, none found: {speed([SourceText('news', 'The count was 12.')], report)}")
 
 
 def main() -> None:

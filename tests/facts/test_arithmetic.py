@@ -1,6 +1,6 @@
 import pytest
 
-from briefd.core.facts import Reading, Support
+from briefd.core.facts import SourceText, Support
 from briefd.facts.evidence import Evidence
 
 ROWS = [
@@ -25,7 +25,7 @@ TABLES = {
 
 
 def last_fact(report, source, is_table=False):
-    return Evidence([Reading("sales", source, is_table=is_table)]).check(report)[-1]
+    return Evidence([SourceText("sales", source, is_table=is_table)]).check(report)[-1]
 
 
 @pytest.mark.parametrize("table", TABLES)

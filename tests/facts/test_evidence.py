@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from briefd.core.facts import Fact, FactKind, Reading, Support
+from briefd.core.facts import Fact, FactKind, SourceText, Support
 from briefd.facts.evidence import Evidence
 
-MUSEUM = Reading(
+MUSEUM = SourceText(
     "city",
     "The zoo has 45 keepers. The museum had 6,760 visitors in 2026. Its new wing holds 45 paintings.",
     "https://example.org/museum",
@@ -65,7 +65,7 @@ def test_facts_come_in_order_and_once_a_line() -> None:
 
 def test_more_readings_leave_the_first_evidence_as_it_was() -> None:
     first = Evidence([MUSEUM])
-    second = first.with_more([Reading("web_fetch", "Tickets cost 18 euros.")])
+    second = first.with_more([SourceText("web_fetch", "Tickets cost 18 euros.")])
     assert [fact.source for fact in second.check("45 keepers, 18 euros")] == ["city", "web_fetch"]
     assert not first.check("It is 18 euros")[0].is_found
 
@@ -79,7 +79,7 @@ def test_threads_get_the_same_facts() -> None:
 
 def test_a_long_sentence_is_shown_around_its_figure() -> None:
     text = f"{'word ' * 500}6,760 {'word ' * 500}"
-    [fact] = Evidence([Reading("news", text)]).check(text)
+    [fact] = Evidence([SourceText("news", text)]).check(text)
     assert "6,760" in fact.context
     assert "6,760" in fact.passage
 
@@ -89,7 +89,7 @@ def test_any_text_gives_facts_that_can_be_marked_and_shown(seed) -> None:
     chance = random.Random(seed)
     for _ in range(200):
         source, report = ("".join(chance.choices(PIECES, k=chance.randrange(60))) for _ in range(2))
-        evidence = Evidence([Reading("odd", source, is_table=chance.random() < 0.5)])
+        evidence = Evidence([SourceText("odd", source, is_table=chance.random() < 0.5)])
         for fact in evidence.check(f"{report}\n{source}"):
             assert fact.text
             assert fact.text in report or fact.text in source
@@ -99,7 +99,7 @@ def test_any_text_gives_facts_that_can_be_marked_and_shown(seed) -> None:
 
 
 def test_large_sources_give_the_same_passage_however_often_they_are_checked() -> None:
-    filler = Reading("log", f"The gate opened 45 times{' and then it closed' * 30}. " * 400)
+    filler = SourceText("log", f"The gate opened 45 times{' and then it closed' * 30}. " * 400)
     evidence = Evidence([filler, MUSEUM])
     passages = {evidence.check(f"The wing {verb} 45 paintings.")[0].passage for verb in "bcdefg"}
     assert passages == {"Its new wing holds 45 paintings."}

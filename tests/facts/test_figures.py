@@ -1,11 +1,11 @@
 import pytest
 
-from briefd.core.facts import Reading, Support
+from briefd.core.facts import SourceText, Support
 from briefd.facts.evidence import Evidence
 
 
 def checked(report, source):
-    return [(fact.text, fact.support) for fact in Evidence([Reading("news", source)]).check(report)]
+    return [(fact.text, fact.support) for fact in Evidence([SourceText("news", source)]).check(report)]
 
 
 def cases(table):
@@ -214,7 +214,10 @@ def test_large_sources_do_not_make_every_round_number_pass() -> None:
 
 def test_a_number_in_an_unrelated_item_does_not_hide_a_changed_one() -> None:
     evidence = Evidence(
-        [Reading("city", "The harbour fire hurt 12 workers."), Reading("sport", "United scored 13 goals.")]
+        [
+            SourceText("city", "The harbour fire hurt 12 workers."),
+            SourceText("sport", "United scored 13 goals."),
+        ]
     )
     [fact] = evidence.check("The harbour fire hurt 13 workers.")
     assert (fact.is_found, fact.source) == (False, "city")

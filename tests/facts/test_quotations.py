@@ -1,15 +1,15 @@
 import pytest
 
-from briefd.core.facts import FactKind, Reading
+from briefd.core.facts import FactKind, SourceText
 from briefd.facts.evidence import Evidence
 
-ENGLISH = Reading(
+ENGLISH = SourceText(
     "news",
     "The mayor spoke at the port. \"We won't close the harbour, whatever the well-known critics say. "
     'It is illegal to stop the ships," she said.',
 )
-CHINESE = Reading("晚报", "市长在港口表示：“无论外界如何评论，我们都不会关闭港口。”随后她离开了现场。")
-DATE = Reading("the date", "Saturday 26 December 2026, 07:00")
+CHINESE = SourceText("晚报", "市长在港口表示：“无论外界如何评论，我们都不会关闭港口。”随后她离开了现场。")
+DATE = SourceText("the date", "Saturday 26 December 2026, 07:00")
 
 
 def quotations(report, *readings):
@@ -67,13 +67,19 @@ def test_short_phrases_apostrophes_and_inch_marks_are_no_quotations(report) -> N
 @pytest.mark.parametrize(
     ("report", "readings"),
     [
-        ("市长说：“我们绝对不会关闭港口”。", [ENGLISH, Reading("the instruction", "请用中文写一份简报。")]),
+        (
+            "市长说：“我们绝对不会关闭港口”。",
+            [ENGLISH, SourceText("the instruction", "请用中文写一份简报。")],
+        ),
         (
             'The mayor said "we will not close the port".',
-            [CHINESE, Reading("the instruction", "Sum up the news.")],
+            [CHINESE, SourceText("the instruction", "Sum up the news.")],
         ),
         ("Sie sagte: „Wir werden den Hafen nicht schließen“.", [ENGLISH]),
-        ('She said "we will not close it".', [Reading("Zeitung", "Wir werden den Hafen nicht schließen.")]),
+        (
+            'She said "we will not close it".',
+            [SourceText("Zeitung", "Wir werden den Hafen nicht schließen.")],
+        ),
     ],
 )
 def test_a_translated_quotation_is_not_returned(report, readings) -> None:
@@ -86,11 +92,11 @@ def test_a_changed_quotation_is_caught_among_sources_in_two_languages() -> None:
 
 
 def test_a_quotation_does_not_run_across_two_readings() -> None:
-    readings = Reading("one", "It is the end"), Reading("other", "of the line for us")
+    readings = SourceText("one", "It is the end"), SourceText("other", "of the line for us")
     assert quotations('"the end of the line"', *readings) == [("the end of the line", False)]
 
 
 def test_a_source_may_name_the_speaker_between_two_sentences() -> None:
-    source = Reading("news", '"The port is open," the mayor said. "Ships are welcome."')
+    source = SourceText("news", '"The port is open," the mayor said. "Ships are welcome."')
     words = "The port is open. Ships are welcome."
     assert quotations(f'She said: "{words}"', source) == [(words, True)]

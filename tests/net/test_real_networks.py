@@ -8,7 +8,6 @@ from email.utils import format_datetime
 
 import pytest
 import trustme
-from freezegun import freeze_time
 from httpx2 import URL
 
 from briefd.core.clock import now
@@ -151,19 +150,12 @@ def test_a_host_gets_four_requests_at_once(home, provider):
     ("host", "interval"), [("paced.test", 0.25), ("export.arxiv.org", 3), ("10.0.0.1", 0), ("localhost", 0)]
 )
 def test_requests_to_a_host_are_booked_an_interval_apart(host, interval):
-    with freeze_time():
-        assert [reserve(URL(f"http://{host}/{n}")) for n in range(3)] == pytest.approx(
-            [0, interval, 2 * interval]
-        )
+    assert [reserve(URL(f"http://{host}/{n}"), now=0) for n in range(3)] == [0, interval, 2 * interval]
 
 
 def test_a_pause_that_a_host_asks_for_holds_for_all_its_addresses():
-    with freeze_time():
-        hold_back(URL("http://busy.test/a"), 5)
-        assert (reserve(URL("http://busy.test/b")), reserve(URL("http://idle.test/"))) == (
-            pytest.approx(5),
-            0,
-        )
+    hold_back(URL("http://busy.test/a"), until=5)
+    assert (reserve(URL("http://busy.test/b"), now=0), reserve(URL("http://idle.test/"), now=0)) == (5, 0)
 
 
 def test_retry_after_may_be_a_date(home):

@@ -10,15 +10,27 @@ from briefd.reports.showing import with_note, with_viewport
 @pytest.mark.parametrize(
     ("name", "text", "lines"),
     [
-        ("a.md", "7. It cost **$48**,500\n   in all.\n8. [Two](https://a.example/9)", ["It cost $48,500 in all.", "Two"]),
+        (
+            "a.md",
+            "7. It cost **$48**,500\n   in all.\n8. [Two](https://a.example/9)",
+            ["It cost $48,500 in all.", "Two"],
+        ),
         ("a.md", "|a|b|\n|-|-|\n|31|42|", ["a | b", "31 | 42"]),
-        ("a.md", '```python\nwait(30)\n```\nUse `"v 3"`.\n```\n12 up\n13 down\n```', ["Use v 3 .", "12 up", "13 down"]),
+        (
+            "a.md",
+            '```python\nwait(30)\n```\nUse `"v 3"`.\n```\n12 up\n13 down\n```',
+            ["Use v 3 .", "12 up", "13 down"],
+        ),
         ("a.html", "<style>p{top:9px}</style><p title=8>A<sup>1</sup> <q>b</q><br>c", ["A[1] “b”", "c"]),
         ("a.html", "<div><span>12</span><span>34</span></div>", ["12 34"]),
         ("a.html", "<div>01</div><h2>A</h2><p>5 died</p><div>02</div><h2>B</h2>", ["A", "5 died", "B"]),
         ("a.html", "<table><tr><td>1<td>A<td>70<tr><td>2<td>B<td>3</table>", ["A | 70", "B | 3"]),
         ("a.svg", "<svg><text>1,500</text><text>25%</text><text>1,482</text></svg>", ["1,482"]),
-        ("a.rss", "<item><guid>77</guid><description><![CDATA[<p>12 up</p>]]></description></item>", ["12 up"]),
+        (
+            "a.rss",
+            "<item><guid>77</guid><description><![CDATA[<p>12 up</p>]]></description></item>",
+            ["12 up"],
+        ),
         ("a.json", '{"top_10": [{"id": 4, "sum": 1.50, "ok": true}], "n": 3}', ["sum: 1.50"]),
         ("a.csv", 'a,"1,200",300', ["a | 1,200 | 300"]),
     ],
@@ -43,7 +55,13 @@ def test_a_mark_covers_the_fact_and_nothing_else(fragment, fact, expected):
 
 
 ITEMS = [
-    Item("Post", "Ferry [video]", "", "https://a.example/f_(1)", links=["https://maker.example/", "https://a.example/b"]),
+    Item(
+        "Post",
+        "Ferry [video]",
+        "",
+        "https://a.example/f_(1)",
+        links=["https://maker.example/", "https://a.example/b"],
+    ),
     Item("Post", "Bridge", "", "https://a.example/b"),
     Item("Wire", "Bridge", "", "https://b.example/b"),
     Item("Wire", "Wire", "", "https://b.example/"),

@@ -61,7 +61,12 @@ def test_a_faithful_report_costs_no_second_request_and_shows_its_evidence(home, 
     assert (outcome(run), run["facts"]) == (("succeeded", None), {"checked": 3, "unsupported": 0})
     assert home.runs()[0]["facts"] == run["facts"]
     figure, quotation, translated = home.json("evidence", "brief")
-    assert (figure["text"], figure["found"], figure["source"], figure["url"]) == ("6,760", True, "Harbour", FERRY)
+    assert (figure["text"], figure["found"], figure["source"], figure["url"]) == (
+        "6,760",
+        True,
+        "Harbour",
+        FERRY,
+    )
     assert TRUE in figure["passage"]
     assert (quotation["kind"], translated["url"]) == ("quotation", BRIDGE)
     assert "3 facts checked, 0 not found." in home.cli("evidence", "brief").out
@@ -70,7 +75,9 @@ def test_a_faithful_report_costs_no_second_request_and_shows_its_evidence(home, 
 @pytest.mark.parametrize("fact", UNTRUE)
 def test_a_fact_that_was_not_read_is_named_and_mended(home, provider, fact):
     harbour(home)
-    provider.script(say(UNTRUE[fact]), say(f"I apologize for the error. Here is the corrected report:\n\n{TRUE}"))
+    provider.script(
+        say(UNTRUE[fact]), say(f"I apologize for the error. Here is the corrected report:\n\n{TRUE}")
+    )
     run = home.run()
     assert (outcome(run), codes(run)) == (("succeeded", None), [])
     assert fact in last_told(provider)
@@ -127,7 +134,11 @@ def test_strict_refuses_the_report_and_uses_up_nothing(home, provider):
     harbour(home, check_facts="strict")
     provider.script(say(UNTRUE["48,500"]), say(UNTRUE["48,500"]), say(TRUE))
     run = home.run()
-    assert (outcome(run), run["facts"]["unsupported"], home.reports()) == (("failed", "report_invalid"), 1, [])
+    assert (outcome(run), run["facts"]["unsupported"], home.reports()) == (
+        ("failed", "report_invalid"),
+        1,
+        [],
+    )
     assert "48,500" in run["message"]
     assert outcome(home.run()) == ("succeeded", None)
 

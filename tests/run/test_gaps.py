@@ -30,7 +30,12 @@ def test_readers_and_the_model_get_names_and_the_owner_gets_reasons(home, provid
     provider.script(say("All is well."))
     run = home.run()
     index = (home.root / "reports/brief/index.html").read_text()
-    for read in (report(run), hook.received[0].json["message"], index, provider.requests[0].messages[0]["text"]):
+    for read in (
+        report(run),
+        hook.received[0].json["message"],
+        index,
+        provider.requests[0].messages[0]["text"],
+    ):
         for name in (site.url.removeprefix("http://"), "sales.py", "stock.csv"):
             assert f"{name} could not be read." in read
         assert not any(private in read for private in (TOKEN, str(tmp_path), "KeyError", "404", site.url))
@@ -75,7 +80,10 @@ def test_a_models_own_page_stays_as_written_and_its_mail_and_index_name_the_sour
 
 
 def test_the_index_keeps_each_reports_note_and_drops_that_of_a_replaced_one(home, provider):
-    sources, index = [feed(home, "a"), {"path": "b.txt", "name": "Tides & <winds>"}], home.root / "reports/brief/index.html"
+    sources, index = (
+        [feed(home, "a"), {"path": "b.txt", "name": "Tides & <winds>"}],
+        home.root / "reports/brief/index.html",
+    )
     provider.respond = lambda _: say("All is well.")
     for output in ("old.html", "new.html"):
         home.task(sources=sources, only_new=False, output=output)
@@ -94,7 +102,9 @@ def test_an_mcp_tool_that_failed_for_good_is_a_gap(home, provider):
     assert (outcome(run), "docs.refuse failed" in run["message"]) == (("degraded", None), True)
     assert "docs could not be read." in report(run)
 
-    provider.script(calls(call("docs__search", {})), calls(call("docs__search", {"query": "a"})), say("Well."))
+    provider.script(
+        calls(call("docs__search", {})), calls(call("docs__search", {"query": "a"})), say("Well.")
+    )
     assert outcome(home.run()) == ("succeeded", None)
 
 

@@ -15,7 +15,9 @@ NO_REPORTS = [
 ]
 
 
-@pytest.mark.parametrize("keys", [{}, {"instruction": None, "each": "Sum it up."}, {"instruction": None, "top": 3}])
+@pytest.mark.parametrize(
+    "keys", [{}, {"instruction": None, "each": "Sum it up."}, {"instruction": None, "top": 3}]
+)
 @pytest.mark.parametrize("answer", NO_REPORTS, ids=range(len(NO_REPORTS)))
 def test_it_is_not_published_and_uses_up_no_item(home, provider, answer, keys):
     home.card(tags=["weak"])
@@ -34,7 +36,10 @@ def test_a_refusal_in_a_page_is_no_report_either(home, provider):
 
 @pytest.mark.parametrize(
     "around",
-    ["```markdown\n{}\n```", "Sure! Here is the report you asked for:\n\n{}\n\nLet me know if you would like any changes!"],
+    [
+        "```markdown\n{}\n```",
+        "Sure! Here is the report you asked for:\n\n{}\n\nLet me know if you would like any changes!",
+    ],
 )
 def test_a_fence_and_remarks_are_removed_without_a_second_request(home, provider, around):
     text = "# Harbour\n\n- **Ferry**: [it leaves](https://example.org/a)"

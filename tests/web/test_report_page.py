@@ -44,14 +44,18 @@ def test_a_models_bare_page_is_readable_on_a_phone_and_says_what_it_lacks(home, 
     home.write("a.txt", "The ferry carried 6,760 people.")
     sources = [{"path": "a.txt"}, {"path": "gone.txt", "name": "Tides"}]
     home.task(tools=["file_write"], output="a.html", sources=sources)
-    provider.script(write("a.html", "<html><body><p>渡轮运送了7,670人。</p></body></html>"), *[say("Done.")] * 2)
+    provider.script(
+        write("a.html", "<html><body><p>渡轮运送了7,670人。</p></body></html>"), *[say("Done.")] * 2
+    )
     assert home.start("run", "brief").wait(40) == 0
     web, run = Served(home), home.runs()[0]["id"]
     phone = page.context.browser.new_page(viewport={"width": 360, "height": 800}, is_mobile=True)
     phone.goto(web.link)
     phone.goto(f"{web.address}/runs/{run}/report")
     shown = phone.inner_text("body")
-    assert all(part in shown for part in ("渡轮运送了", "Tides could not be read", "Not found in the sources: 7,670"))
+    assert all(
+        part in shown for part in ("渡轮运送了", "Tides could not be read", "Not found in the sources: 7,670")
+    )
     assert phone.locator("html").bounding_box()["width"] == 360
     phone.goto(f"{web.address}/runs/{run}")
     assert "The ferry carried 6,760 people." in phone.inner_text(".evidence")

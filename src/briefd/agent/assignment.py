@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from briefd.core.facts import Reading
+from briefd.core.facts import SourceText
 from briefd.core.gaps import Gap
 from briefd.core.links import KnownLinks
 
@@ -19,7 +19,7 @@ class Checks:
         """What keeps the text from being published."""
         return []
 
-    def doubts(self, text: str, results: list[Reading]) -> list[str]:
+    def doubts(self, text: str, results: list[SourceText]) -> list[str]:
         """What is worth one mend, and no more. `results` are what the tools have read."""
         return []
 

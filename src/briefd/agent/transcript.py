@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from briefd.audit.events import CallAnswered, Compacted, JudgedCall, Payload, Prompted, Replied, SentBack
-from briefd.core.facts import Reading
+from briefd.core.facts import SourceText
 from briefd.core.gaps import Gap
 from briefd.core.links import KnownLinks, canonical
 from briefd.core.outcomes import CallStatus, Cause
@@ -46,7 +46,7 @@ class Transcript:
     # The text that was sent back only for its facts.
     publishable: str | None = None
     # What the tools have read, apart from the model's own files.
-    results: list[Reading] = field(default_factory=list)
+    results: list[SourceText] = field(default_factory=list)
     # What the last check found.
     problems: list[str] = field(default_factory=list)
     prompt_dropped: bool = False
@@ -166,11 +166,11 @@ class Transcript:
     def _keep_result(self, call: JudgedCall, text: str) -> None:
         if reaches_outside(call.tool):
             url = call.values["url"].strip() if call.tool == "web_fetch" else None
-            self.results.append(Reading(call.tool, text, url, is_table=not url))
+            self.results.append(SourceText(call.tool, text, url, is_table=not url))
         elif call.tool in ("file_read", "file_list"):
             path = str(call.values.get("path", ""))
-            if plain_name(path) not in map(self.target, self.writes):
-                self.results.append(Reading(path or call.tool, text, is_table=True))
+            if plain_name(path) not in {self.target(write) for write in self.writes}:
+                self.results.append(SourceText(path or call.tool, text, is_table=True))
 
     def _subject(self, call: JudgedCall) -> tuple[str, str]:
         if call.tool in self.writers:

@@ -10,7 +10,7 @@ _MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Reading:
+class SourceText:
     """A text that the run read: an item, a tool's result, the instruction, the notes or the date."""
 
     source: str

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from briefd.core.facts import Reading, Support
+from briefd.core.facts import SourceText, Support
 from briefd.facts.figure import Figure, Key, Role
 from briefd.facts.index import Index, Passage
 from briefd.facts.scanning import figures_in
@@ -38,7 +38,7 @@ _MOST_HOLDERS = 200
 class Finding:
     support: Support
     passage: str | None = None
-    reading: Reading | None = None
+    reading: SourceText | None = None
     # The amounts that stand next to it in the source.
     neighbours: tuple[Figure, ...] = ()
 

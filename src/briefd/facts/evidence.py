@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
-from briefd.core.facts import Fact, FactKind, Reading, Support
+from briefd.core.facts import Fact, FactKind, SourceText, Support
 from briefd.facts.arithmetic import column_total, table_share, table_total, worked_out
 from briefd.facts.claims import Claim, Finding, Sentence, claimed_figures
 from briefd.facts.figure import Figure, Role
@@ -23,10 +23,10 @@ Found = tuple[Figure, Finding]
 class Evidence:
     """What a run read. Several threads may check against it at once."""
 
-    def __init__(self, readings: Iterable[Reading]) -> None:
+    def __init__(self, readings: Iterable[SourceText]) -> None:
         self._indexes = [LazyIndex(readings)]
 
-    def with_more(self, readings: Iterable[Reading]) -> "Evidence":
+    def with_more(self, readings: Iterable[SourceText]) -> "Evidence":
         more = Evidence(readings)
         more._indexes[:0] = self._indexes
         return more

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from briefd.core.facts import Reading
+from briefd.core.facts import SourceText
 from briefd.facts.figure import Figure, Key
 from briefd.facts.likeness import TermIndex
 from briefd.facts.scanning import figures_in, keys_in
@@ -32,7 +32,7 @@ class Passage:
     """A sentence or a table's row."""
 
     text: str
-    reading: Reading
+    reading: SourceText
     language: str | None
     has_decimal_comma: bool
 
@@ -46,7 +46,7 @@ class Passage:
 
 
 class Index:
-    def __init__(self, readings: Iterable[Reading]) -> None:
+    def __init__(self, readings: Iterable[SourceText]) -> None:
         self.passages: list[Passage] = []
         self.holders: dict[Key, list[int]] = defaultdict(list)
         # The bytes of text in each language, apart for readings with an address, which are surely sources.
@@ -59,7 +59,7 @@ class Index:
         self._values = sorted(key for key in self.holders if isinstance(key, float))
         self.terms = TermIndex(self._words)
 
-    def _add(self, reading: Reading) -> None:
+    def _add(self, reading: SourceText) -> None:
         language = language_of(reading.text)
         if language:
             self.languages[language, bool(reading.url)] += len(reading.text.encode(errors="replace"))
@@ -82,7 +82,7 @@ class Index:
             self.passages.append(Passage(text, whole.reading, whole.language, whole.has_decimal_comma))
             self._words.append(words)
 
-    def _add_rows(self, reading: Reading, lines: list[str], language: str | None) -> None:
+    def _add_rows(self, reading: SourceText, lines: list[str], language: str | None) -> None:
         """Cells repeat, so each different one is read once."""
         separator = separator_of(lines)
         has_decimal_comma = writes_decimal_comma(language) or has_decimal_commas(lines, separator)
@@ -130,14 +130,14 @@ class Index:
         return sorted(self._values[max(place - count, 0) : place + count], key=lambda near: abs(near - value))
 
     @cached_property
-    def totals(self) -> list[tuple[Total, Reading]]:
+    def totals(self) -> list[tuple[Total, SourceText]]:
         """In the order of their sizes."""
         tables = [reading for reading in self._readings if reading.is_table]
         totals = [(total, table) for table in tables for total in totals_of(table.text)]
         return sorted(totals, key=lambda pair: abs(pair[0].value))
 
     @cached_property
-    def shares(self) -> list[tuple[Total, Reading]]:
+    def shares(self) -> list[tuple[Total, SourceText]]:
         """The totals of groups, in the order of their shares."""
         return sorted((pair for pair in self.totals if pair[0].group), key=lambda pair: pair[0].share)
 
@@ -145,7 +145,7 @@ class Index:
 class LazyIndex:
     """Builds an index once, whichever thread asks first."""
 
-    def __init__(self, readings: Iterable[Reading]) -> None:
+    def __init__(self, readings: Iterable[SourceText]) -> None:
         self._readings = list(readings)
         self._lock = threading.Lock()
         self._index: Index | None = None

@@ -128,7 +128,7 @@ async def _follow(client: httpx2.AsyncClient, request: Fetch, limit: asyncio.Tim
 
 async def _wait_for_the_host(url: URL, limit: asyncio.Timeout) -> None:
     """The wait is ours, so it does not count against the site."""
-    if (wait := reserve(url)) and (deadline := limit.when()):
+    if (wait := reserve(url, asyncio.get_running_loop().time())) and (deadline := limit.when()):
         limit.reschedule(deadline + wait)
         await asyncio.sleep(wait)
 
@@ -162,7 +162,7 @@ def _refusal(response: httpx2.Response) -> Unreadable:
         return Unreadable(message)
     wait = _stated_wait(response.headers.get("Retry-After", ""))
     if 0 < wait <= _LONGEST_PAUSE:
-        hold_back(response.url, wait)
+        hold_back(response.url, asyncio.get_running_loop().time() + wait)
     return _Passing(message, wait)
 
 

@@ -1,7 +1,6 @@
 """Being polite to a host: few requests at once, and some time between them."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
@@ -15,7 +14,7 @@ _INTERVAL = 0.25
 # What arXiv's terms of use ask of those who read its API and feeds.
 _LONGER_INTERVALS = {"export.arxiv.org": 3.0, "rss.arxiv.org": 3.0}
 
-# When each host may next be asked by this process, on the monotonic clock.
+# When each host may next be asked by this process, on the event loop's clock.
 _free_at: dict[str, float] = {}
 
 
@@ -32,9 +31,9 @@ class Turns:
             yield
 
 
-def reserve(url: URL) -> float:
+def reserve(url: URL, now: float) -> float:
     """Book the host's next free moment. Returns the seconds until then."""
-    now, host = time.monotonic(), host_and_port(url)
+    host = host_and_port(url)
     for rested in [name for name, moment in _free_at.items() if moment <= now]:
         del _free_at[rested]
     start = _free_at.get(host, now)
@@ -42,10 +41,10 @@ def reserve(url: URL) -> float:
     return start - now
 
 
-def hold_back(url: URL, seconds: float) -> None:
+def hold_back(url: URL, until: float) -> None:
     """The host has asked for a pause, which counts for its other addresses too."""
     host = host_and_port(url)
-    _free_at[host] = max(_free_at.get(host, 0), time.monotonic() + seconds)
+    _free_at[host] = max(_free_at.get(host, 0), until)
 
 
 def _interval(url: URL) -> float:

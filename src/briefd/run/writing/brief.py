@@ -5,7 +5,7 @@ from dataclasses import replace
 from briefd.agent.assignment import Assignment
 from briefd.agent.conversation import Conversation
 from briefd.core.errors import Failure, StorageError
-from briefd.core.facts import Reading, unsupported
+from briefd.core.facts import SourceText, unsupported
 from briefd.core.gap_words import describe_unsupported
 from briefd.core.gaps import Gap, HeadlinesOnly
 from briefd.core.outcomes import Cause, WarningCode
@@ -112,8 +112,8 @@ def _room(session: Session) -> int:
     return session.model.estimate.characters(session.model.budget().most_input) * 2 // 3
 
 
-def _readings(session: Session, stories: list[ChosenStory]) -> list[Reading]:
-    told = [Reading("what was told", prompts.what_was_told(story)) for story in stories if story.told]
+def _readings(session: Session, stories: list[ChosenStory]) -> list[SourceText]:
+    told = [SourceText("what was told", prompts.what_was_told(story)) for story in stories if story.told]
     return [*session.readings_of([item for story in stories for item in story.items]), *told]
 
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from briefd.agent.assignment import Checks
-from briefd.core.facts import Fact, FactKind, Reading, unsupported
+from briefd.core.facts import Fact, FactKind, SourceText, unsupported
 from briefd.facts.evidence import Evidence
+from briefd.reports.answers.no_report import why_no_report
+from briefd.reports.answers.unwrapping import unwrapped
 from briefd.reports.formats import Format
 from briefd.reports.headline_links import Headlines
-from briefd.reports.no_report import why_no_report
 from briefd.reports.prose import prose_of
 from briefd.reports.showing import is_prose
-from briefd.reports.unwrapping import unwrapped
 
 SHORT_ANSWER = "answer.md"
 _MOST_NAMED = 30
@@ -24,7 +24,7 @@ class TextChecks(Checks):
     faults: Callable[[str], list[str]]
     # The instructions that the model was sent, and the texts that it was to write from.
     told: Sequence[str]
-    read: Sequence[Reading]
+    read: Sequence[SourceText]
     # None where facts are not checked.
     evidence: Evidence | None
     headlines: Headlines
@@ -44,14 +44,14 @@ class TextChecks(Checks):
         why = why_no_report(text, self.name, told=self.told, read=read, is_file=self.is_file)
         return [why] if why else self.faults(text)
 
-    def doubts(self, text: str, results: list[Reading]) -> list[str]:
+    def doubts(self, text: str, results: list[SourceText]) -> list[str]:
         missing = unsupported(self.facts(text, results)) if self.mends_facts else []
         doubts = [_doubt(fact) for fact in missing[:_MOST_NAMED]]
         if more := missing[_MOST_NAMED:]:
             doubts.append(f"Nor are these in the sources: {'; '.join(fact.text for fact in more)[:2000]}")
         return doubts
 
-    def facts(self, text: str, results: Sequence[Reading] = ()) -> list[Fact]:
+    def facts(self, text: str, results: Sequence[SourceText] = ()) -> list[Fact]:
         if not self.evidence:
             return []
         key = (text, len(results))

@@ -10,7 +10,7 @@ from briefd.agent.assignment import Assignment
 from briefd.agent.conversation import Conversation
 from briefd.audit.events import ItemAnswered, Prompted
 from briefd.core.errors import Failure
-from briefd.core.facts import Fact, Reading, unsupported
+from briefd.core.facts import Fact, SourceText, unsupported
 from briefd.core.gaps import Gap, ItemsLeftOut, ItemsUnanswered
 from briefd.core.items import Item
 from briefd.core.outcomes import Cause, WarningCode
@@ -37,7 +37,7 @@ _NOT_THE_ITEM = {
 class Question:
     text: str
     # What the facts of its answer must be found in.
-    held_to: list[Reading]
+    held_to: list[SourceText]
     # It stands before the item. After it, a small model would copy it out.
     background: str = ""
 

@@ -10,7 +10,7 @@ from briefd.agent.conversation import Conversation
 from briefd.agent.tool_calls import ToolCalls
 from briefd.audit.events import Interrupted, Replied, payloads
 from briefd.audit.runs import last_run
-from briefd.core.facts import Reading
+from briefd.core.facts import SourceText
 from briefd.core.gaps import Gap, ItemsShortened
 from briefd.core.items import Item
 from briefd.core.outcomes import GOOD, Cause
@@ -75,7 +75,7 @@ async def _finished(session: Session, draft: Draft) -> Draft:
 
 def _readings(
     session: Session, items: list[Item], since: datetime | None, notes: str | None
-) -> list[Reading]:
+) -> list[SourceText]:
     """The items as they were read, not as a model has summed them up, and what else the prompt tells."""
     counts = {len(items), len(session.items), len({item.source for item in session.items})}
     told = {
@@ -85,7 +85,7 @@ def _readings(
     }
     return [
         *session.readings_of(session.items),
-        *(Reading(name, text) for name, text in told.items() if text),
+        *(SourceText(name, text) for name, text in told.items() if text),
     ]
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from briefd.agent.model_client import ModelClient
 from briefd.audit.events import FactsChecked
 from briefd.core.errors import Failure
-from briefd.core.facts import Fact, Reading, unsupported
+from briefd.core.facts import Fact, SourceText, unsupported
 from briefd.core.gap_words import describe_unsupported
 from briefd.core.gaps import Gap
 from briefd.core.items import Item
@@ -42,25 +42,25 @@ class Session:
             task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self.footnotes
         )
 
-    def _reading_of(self, item: Item) -> Reading:
+    def _reading_of(self, item: Item) -> SourceText:
         """A table stands alone, so that its columns can be added up."""
         if item.exact:
-            return Reading(item.source, item.text, item.url, is_table=True)
-        return Reading(item.source, f"{item.title}\n{item.text}", item.url)
+            return SourceText(item.source, item.text, item.url, is_table=True)
+        return SourceText(item.source, f"{item.title}\n{item.text}", item.url)
 
-    def readings_of(self, items: Sequence[Item]) -> list[Reading]:
-        labels = [Reading(item.source, self._label(item), item.url) for item in items]
+    def readings_of(self, items: Sequence[Item]) -> list[SourceText]:
+        labels = [SourceText(item.source, self._label(item), item.url) for item in items]
         return [*map(self._reading_of, items), *labels]
 
     def report_checks(
-        self, faults: Callable[[str], list[str]], told: list[str], read: list[Reading], items: list[Item]
+        self, faults: Callable[[str], list[str]], told: list[str], read: list[SourceText], items: list[Item]
     ) -> TextChecks:
         """`items` are those of the prompt."""
         job, can_mend = self.job, not self.model.card.is_weak
         evidence, headlines = self._evidence(read), Headlines(items)
         return TextChecks(job.output, faults, told, read, evidence, headlines, job.task.writes_file, can_mend)
 
-    def answer_checks(self, told: list[str], read: list[Reading]) -> TextChecks:
+    def answer_checks(self, told: list[str], read: list[SourceText]) -> TextChecks:
         """For a short answer, which is held to `read` and to no other item."""
         evidence, can_mend = self._evidence(read), not self.model.card.is_weak
         return TextChecks(
@@ -77,20 +77,21 @@ class Session:
             Cause.REPORT_INVALID, f'The report was refused, as check_facts = "strict" asks. {named}'
         )
 
-    def _evidence(self, read: list[Reading]) -> Evidence | None:
+    def _evidence(self, read: list[SourceText]) -> Evidence | None:
         task, slot = self.job.task, self.job.slot
         if not (task.check_facts and task.reads_something):
             return None
         asked = (task.title, task.instruction, task.each, task.interests, *task.must_contain)
-        instruction = Reading("the instruction", "\n".join(filter(None, asked)))
-        return Evidence([*read, instruction, Reading("the date", spelled(slot))])
+        instruction = SourceText("the instruction", "\n".join(filter(None, asked)))
+        return Evidence([*read, instruction, SourceText("the date", spelled(slot))])
 
     def _label(self, item: Item) -> str:
         """What the prompt says about an item. A report may give its date in the task's zone."""
-        title = item.title if item.exact else None
-        moment = datetime.fromisoformat(item.published) if item.published else None
-        local = moment and spelled(moment.astimezone(self.job.slot.tzinfo))
-        return "\n".join(filter(None, [item.source, title, moment and spelled(moment), local]))
+        lines = [item.source, item.title if item.exact else ""]
+        if item.published:
+            moment = datetime.fromisoformat(item.published)
+            lines += [spelled(moment), spelled(moment.astimezone(self.job.slot.tzinfo))]
+        return "\n".join(filter(None, lines))
 
     def _invented_links(self, answer: str) -> list[str]:
         invented = unknown_links(answer, SHORT_ANSWER, self.known, markdown=True) if self.checks_links else []

@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePath
 
-from briefd.reports.fences import MARKDOWN_LABELS, Fence, outside_fences, whole_fence
-from briefd.reports.remarks import LONGEST_REMARK, is_closing_remark, is_opening_remark
+from briefd.reports.answers.fences import MARKDOWN_LABELS, Fence, outside_fences, whole_fence
+from briefd.reports.answers.remarks import LONGEST_REMARK, is_closing_remark, is_opening_remark
 
 _MOST_LAYERS = 12
 _MARKDOWN_ENDINGS = {"", ".html", ".htm", ".md", ".markdown", ".txt"}

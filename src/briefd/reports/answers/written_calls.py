@@ -3,8 +3,8 @@
 import json
 import re
 
-from briefd.reports.fences import outside_code, whole_fence
-from briefd.reports.refusals import is_narration
+from briefd.reports.answers.fences import outside_code, whole_fence
+from briefd.reports.answers.refusals import is_narration
 
 _LONGEST_NARRATION = 400
 _OWN_TOOLS = "nothing_new|file_(?:write|edit|read|list)|web_(?:fetch|search)"

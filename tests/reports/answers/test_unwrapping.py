@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from briefd.reports.unwrapping import unwrapped
+from briefd.reports.answers.unwrapping import unwrapped
 
 REPORT = "# Harbour\n\nThe first ferry now leaves at six."
 SENTENCE = "The first ferry now leaves at six."

@@ -2,7 +2,7 @@
 
 import re
 
-from briefd.reports.remarks import (
+from briefd.reports.answers.remarks import (
     ATTRIBUTION,
     is_closing_remark,
     is_opening_remark,

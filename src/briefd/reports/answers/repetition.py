@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from briefd.reports.remarks import sentences
+from briefd.reports.answers.remarks import sentences
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]{1,30}")
 _PROMPT_TAG = re.compile(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from briefd.reports.no_report import why_no_report
-from briefd.reports.unwrapping import unwrapped
+from briefd.reports.answers.no_report import why_no_report
+from briefd.reports.answers.unwrapping import unwrapped
 
 SYSTEM = (
     "You write a report that is published unattended. Nobody can answer questions.\n"
