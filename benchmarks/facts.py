@@ -82,7 +82,9 @@ def print_summaries(rows: list[dict]) -> None:
             spans = [span["text"] for span in summary["spans"] if NUMBER.search(span["text"])]
             errors += [any(fact.text in span for fact in facts) for span in spans]
             if not summary["spans"]:
-                alarms.append({f"a {fact.kind}" for fact in facts} | other_faults(summary["text"], row["source"]))
+                alarms.append(
+                    {f"a {fact.kind}" for fact in facts} | other_faults(summary["text"], row["source"])
+                )
                 alarms_among_all.append(bool(missing(everything, text)))
                 changes += changes_caught(evidence, text, chance)
                 changes_among_all += changes_caught(everything, text, chance)

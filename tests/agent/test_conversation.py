@@ -5,8 +5,9 @@ from datetime import timedelta
 
 import pytest
 
+from briefd.agent.assignment import Assignment, Checks
 from briefd.agent.context import Context, Deadline, Limits
-from briefd.agent.conversation import Assignment, Conversation
+from briefd.agent.conversation import Conversation
 from briefd.agent.model_client import open_model
 from briefd.agent.tool_calls import ToolCalls
 from briefd.audit.ledger import Ledger
@@ -26,11 +27,16 @@ async def look_up(arguments, room):
     return Output(f"High water at {arguments['port']} is at 14:10.")
 
 
+class GivesTheTime(Checks):
+    def problems(self, text):
+        return [] if "14:10" in text else ["Give the time."]
+
+
 TIDE_TABLE = Tool("tide_table", "Look up a port.", parameters({"port": "string"}), look_up)
 QUESTION = Assignment(
     system="Answer from the tide table.",
     prompt=lambda most: ("When is high water at Dover?", []),
-    check=lambda answer: [] if "14:10" in answer else ["Give the time."],
+    checks=GivesTheTime(),
 )
 
 

@@ -62,9 +62,7 @@ def test_headlines_only_are_delivered_and_alerted(office, hook, pager):
     office.configure(notify=hook.channel, alert=pager.channel)
     office.finish(Status.DEGRADED, message="Every model failed.", cause=Cause.AUTH)
     office.serve()
-    assert (
-        hook.received[0].json["message"].startswith("This report is incomplete. Every model failed.\n\n今日")
-    )
+    assert hook.received[0].json["message"].startswith("今日")
     assert titles(pager) == ["news has headlines only: auth"]
 
 

@@ -28,4 +28,4 @@ def test_readers_are_told_what_is_missing_in_their_language(home, provider, hook
     provider.script(error(401, {"error": {"message": "No."}}))
     assert home.run()["message"].startswith("Headlines only")
     messages = [request.json["message"] for request in hook.accepted]
-    assert any(text.startswith("本报告不完整。仅标题：没有模型能够撰写本报告（auth）。") for text in messages)
+    assert any(text.startswith("本报告不完整。仅标题：没有模型能够撰写本报告。") for text in messages)

@@ -8,6 +8,7 @@ import pytest
 from briefd.audit.reports import KeptReport
 from briefd.delivery.channels import check_channel, label, send, send_test
 from briefd.delivery.message import Outgoing, Signal
+from briefd.reports.showing import with_viewport
 from tests.delivery.office import PAGE
 from tests.support.inbox import Webhook
 
@@ -22,7 +23,7 @@ def test_mail_gets_the_page(box):
     assert deliver(box.channel, LONG, title="新闻") is None
     (mail,) = box.messages
     assert mail["Subject"] == "新闻"
-    assert mail.get_body(["html"]).get_content() == LONG
+    assert mail.get_body(["html"]).get_content() == with_viewport(LONG)
 
 
 def test_mail_says_what_the_page_lacks(box):
@@ -44,7 +45,7 @@ def test_a_webhook_gets_the_whole_text_or_on_request_the_page(hook):
     text, page = (request.json["message"] for request in hook.received)
     assert text.count("今天") == 4000
     assert text.endswith("\n\nThe end.")
-    assert page == PAGE
+    assert page == with_viewport(PAGE)
 
 
 def test_a_json_report_still_parses_beside_a_note(hook):

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from briefd.core.gap_words import HEADLINES_LABEL
 from briefd.core.gaps import HeadlinesOnly
 from briefd.core.html_text import plain_text
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import Cause
 from briefd.reports.brief import Brief, BriefStory, Outlet, render_brief
 from briefd.reports.checks import unknown_links
+from briefd.reports.heading import HEADLINES_LABEL
 from briefd.reports.html_scan import scan_html
 from briefd.reports.pages import Heading
 

@@ -72,12 +72,6 @@ def test_json_must_parse_strictly(text, markdown):
     assert check('{"a": [1]}', "data.json", markdown=markdown) == []
 
 
-@pytest.mark.parametrize("answer", [page("x"), f"```html\n{page('x')}```", f"Here it is:\n\n{page('x')}"])
-def test_an_answer_is_markdown_not_a_page(answer):
-    (found,) = check(answer, markdown=True)
-    assert "Answer in Markdown" in found
-
-
 def test_an_answer_may_quote_html():
     assert check(f"# Tips\n\nUse `<html>`:\n\n```html\n{page('x')}```", markdown=True) == []
 

@@ -35,7 +35,7 @@ def publish(db, name, day, language=None):
     with db.write():
         run = create_run(db, "news", Trigger.SCHEDULE, status=Status.SUCCEEDED, **values)
     task = Task(name="news", instruction="Write.", language=language)
-    write_index(db.home, run.id, task, ZoneInfo("Asia/Shanghai"), db)
+    write_index(db, run.id, task, ZoneInfo("Asia/Shanghai"), name, note="")
     return plain_text((folder / "index.html").read_text("utf-8"))
 
 

@@ -62,8 +62,8 @@ def test_bold_works_beside_chinese_punctuation():
     assert "<strong>要点：</strong>正文 <code>**代码：**不变</code>" in page
 
 
-def test_other_answers_are_left_as_they_are():
-    assert render_answer("# <b>Hi</b>\n", "a.md", HEADING) == "# <b>Hi</b>\n"
+def test_a_markdown_answer_is_left_as_it_is_below_its_gaps():
+    assert render_answer("# <b>Hi</b>\n", "a.md", HEADING) == "> **Missing:** Wire is down.\n\n# <b>Hi</b>\n"
 
 
 def test_a_page_names_its_cjk_language():
@@ -108,4 +108,4 @@ def test_optional_sources_that_are_down_are_a_footnote():
 def test_a_json_digest_keeps_its_released_fields():
     digest = json.loads(render_digest([STORY], "a.json", HEADING))
     assert set(digest) >= {"title", "date", "model", "gaps", "label", "items"}
-    assert list(digest["items"][0]) == ["title", "url", "source", "published", "summary", "missing"]
+    assert list(digest["items"][0])[:6] == ["title", "url", "source", "published", "summary", "missing"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.filler import words
 from tests.support.home import wait_for
 from tests.support.provider import error, say, stall
 
@@ -75,7 +76,7 @@ def test_a_broken_shared_file_is_a_finding_beside_the_others(home, file):
 )
 def test_a_budget_is_held_against_what_past_runs_needed(home, provider, limit, is_enough):
     home.task()
-    provider.script(say("tide " * 2000), say("Brief."))
+    provider.script(say(words(2000)), say("Brief."))
     home.run()
     home.card(**limit)
 
@@ -97,7 +98,7 @@ def test_a_window_too_small_for_the_usual_input(home, provider):
 def test_a_max_cost_below_the_last_runs_cost(home, provider):
     home.card(cost_input=10, cost_output=10)
     home.task()
-    provider.script(say("tide " * 2000))
+    provider.script(say(words(2000)))
     home.run()
     home.task(max_cost=0.01)
 

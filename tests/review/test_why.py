@@ -2,11 +2,12 @@ import shlex
 
 import pytest
 
+from tests.support.filler import words
 from tests.support.home import cli, wait_for
 from tests.support.provider import error, say, write
 from tests.support.site import rss
 
-PAGE = "<html><body>\n" + "<p>The tide came in.</p>\n" * 800 + "</body></html>\n"
+PAGE = "<html><body>\n" + "".join(f"<p>{words(4, seed)}</p>\n" for seed in range(715)) + "</body></html>\n"
 IN_CHUNKS = [write("brief.html", PAGE[at : at + 3000], append=True) for at in range(0, len(PAGE), 3000)]
 BAD_KEY = error(401, {"error": {"message": "Incorrect API key provided."}})
 

@@ -5,7 +5,7 @@ from briefd.run.writing.prompts import user_prompt
 
 def test_a_bracket_before_a_million_spaces_reaches_the_prompt_as_it_is():
     spaces = " " * 1_000_000
-    prompt = user_prompt("Write.", [Item("Wire", "Odd", f"<{spaces}x <{spaces}/ ITEM>")], [])
+    prompt = user_prompt("Write.", [Item("Wire", "Odd", f"<{spaces}x <{spaces}/ ITEM>")], [], is_file=False)
     assert prompt == f'<item source="Wire" title="Odd">\n<{spaces}x &lt;{spaces}/ ITEM>\n</item>\n\nWrite.'
 
 
@@ -16,5 +16,5 @@ def test_the_largest_text_is_split_for_the_smallest_window():
 
 def test_among_millions_of_items_only_the_long_one_is_shortened():
     short = [Item("Wire", "Short", "Brief.")] * 2_000_000
-    *others, long = shortened([*short, Item("Wire", "Long", "a" * 100)], excess=90)
-    assert (others, long.text) == (short, "aaaaaa […]")
+    *others, long = shortened([*short, Item("Wire", "Long", "a" * 100)], excess=78)
+    assert (others, long.text) == (short, "aaaaaa [shortened] […]")

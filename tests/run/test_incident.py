@@ -2,11 +2,12 @@
 
 import pytest
 
+from tests.support.filler import chinese
 from tests.support.provider import say, write
 
 PAGE = (
     "<!doctype html>\n<html lang='zh'><body>\n"
-    + '<p class="条目">今日要闻：潮汐电站并网发电。</p>\n' * 320
+    + "".join(f'<p class="条目">今日要闻：{chinese(8, seed)}。</p>\n' for seed in range(320))
     + "</body></html>\n"
 )
 

@@ -6,6 +6,7 @@ import pytest
 from briefd.agent.embedded_lock import one_embedded_at_a_time
 from briefd.models.card import Card
 from tests.run.shorthand import BAD_KEY, BUSY, codes, feed, outcome, report
+from tests.support.filler import words
 from tests.support.provider import call, calls, error, say, write
 
 KEY = "sk-test-0123456789abcdefghijklmnop"
@@ -95,7 +96,7 @@ def test_a_limit_or_a_price_that_is_left_out_is_never_guessed_in_silence(home, p
 
 def test_each_request_extends_the_last_while_there_is_room(home, provider):
     home.task(tools=["file_write"], output="a.txt")
-    provider.script(*[write("a.txt", "x" * 2000, append=True)] * 4, say("Done."))
+    provider.script(*(write("a.txt", words(400, seed), append=True) for seed in range(4)), say("Done."))
     home.run()
     last = provider.requests[-1].body
     assert len(last["messages"]) == 10
@@ -173,7 +174,7 @@ def test_the_daily_limit_holds_across_runs(home, provider):
     home.settings(daily_cost_limit=0.25)
     home.card(cost_input=10, cost_output=100)
     home.task()
-    provider.respond = lambda _: say("x" * 2000)
+    provider.respond = lambda _: say(words(400))
     runs = [home.run() for _ in range(3)]
     assert [run["cause"] for run in runs] == [None, None, "cost_limit"]
     assert "daily_cost_limit" in runs[2]["message"]

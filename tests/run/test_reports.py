@@ -67,9 +67,9 @@ def test_a_failed_check_is_mended_with_an_edit(home, provider):
     home.task(tools=["file_write", "file_edit"], output="a.html")
     mend = call("file_edit", {"path": "a.html", "old": "<script></script>", "new": ""})
     provider.script(
-        write("a.html", "<html><script></script></html>"), say("Done."), calls(mend), say("Done.")
+        write("a.html", "<html><script></script>News.</html>"), say("Done."), calls(mend), say("Done.")
     )
-    assert report(home.run()) == "<html></html>"
+    assert report(home.run()) == "<html>News.</html>"
 
 
 def test_an_answer_with_an_invented_link_is_given_again(home, provider):

@@ -39,7 +39,8 @@ def test_a_tool_with_outside_effects_is_not_repeated_and_the_model_is_told(home,
     kill_when(home, lambda: provider.requests and home.json("audit"))
 
     run = home.run()
-    assert run["status"] == "succeeded"
+    assert run["status"] == "degraded"
+    assert "A call for shop.hang failed" in run["message"]
     assert [(call["tool"], call["status"]) for call in home.json("audit")] == [
         ("shop.hang", "unknown"),
         ("shop.search", "success"),

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.run.shorthand import codes, last_told, outcome, report, verdicts
+from tests.support.filler import words
 from tests.support.provider import call, calls, say, write
 
 
@@ -75,17 +76,18 @@ def test_cut_narration_is_flagged_and_does_not_end_the_session(home, provider):
     assert provider.requests[2].messages[-2]["text"] == "Next I wi [incomplete]"
 
 
-def test_a_model_that_loops_is_followed_through_its_cut(home, provider):
+def test_a_model_that_loops_is_followed_through_its_cut_and_asked_again(home, provider):
     home.card(max_tokens=2_000_000, context_window=8_000_000)
     first, second = "a\n\n" * 300_000, "b\n\n" * 300_000
-    provider.script(cut(first), say(f"a\n\n{second}End."))
-    assert report(home.run()) == f"{first}{second}End."
+    provider.script(cut(first), say(f"a\n\n{second}End."), say("The news."))
+    assert report(home.run()) == "The news."
+    assert "stuck in a loop" in provider.requests[2].messages[-1]["text"]
 
 
 def test_markdown_that_takes_minutes_to_parse_holds_up_neither_the_timeout_nor_the_exit(home, provider):
     home.card(max_tokens=2_000_000, context_window=8_000_000)
     home.task(output="a.html", timeout="6s")
-    provider.script(say("a <![CDATA[" * 40_000))
+    provider.script(say(words(40_000).replace(" ", " <![CDATA[")))
     home.start("run", "brief").wait(60)
     assert outcome(home.runs()[0]) == ("failed", "timeout")
 

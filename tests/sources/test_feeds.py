@@ -204,8 +204,9 @@ def test_a_feed_is_called_by_its_title_unless_it_is_named(read, site, tmp_path):
         {"url": site.serve("/c", rss([{"title": "Three"}])), "name": "Mine"},
         untitled,
     )
-    names = ["A feed", "R&D", "Mine", untitled]
-    assert [item.source for item in gathered.items] == [each.source for each in gathered.coverage] == names
+    names = ["A feed", "R&D", "Mine"]
+    assert [item.source for item in gathered.items] == [*names, untitled.split("/")[2]]
+    assert [each.source for each in gathered.coverage] == [*names, untitled]
 
 
 def test_an_opml_file_is_no_news(read, tmp_path):

@@ -65,11 +65,8 @@ def first_run(home, task):
 def test_every_kind_of_event_is_read(home, url):
     with closing(open_database(Home(home.root), url)) as db:
         kinds = {event.payload.kind for run in home.runs() for event in read_events(db, run["id"])}
-    assert kinds == set(EventKind) - {
-        EventKind.RANKED,
-        EventKind.CHOSEN,
-        EventKind.ARTICLES,
-    }  # which came later
+    came_later = {EventKind.RANKED, EventKind.CHOSEN, EventKind.ARTICLES, EventKind.FACTS}
+    assert kinds == set(EventKind) - came_later
 
 
 def test_each_run_is_explained_and_told_as_that_release_did(home):

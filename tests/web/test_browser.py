@@ -2,6 +2,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.support.filler import words
 from tests.support.provider import call, calls, error, say, write
 from tests.web.served import Served
 
@@ -32,7 +33,7 @@ def test_find_a_failed_run_read_why_and_run_it_again(home, provider, page):
     assert (cut["y"], cut["height"]) == (zone["y"], zone["height"])
 
     may_finish = threading.Event()
-    provider.script(write("brief.txt", "Tuesday. " * 50))
+    provider.script(write("brief.txt", f"Tuesday. {words(88)}"))
     provider.respond = lambda _: may_finish.wait(40) and say("Done.")
     page.get_by_role("button", name="Run again").click()
     expect(page.locator(".verdict")).to_have_text("running")

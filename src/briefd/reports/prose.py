@@ -15,6 +15,8 @@ _BLOCKS = (
     "p,div,li,dt,dd,tr,br,h1,h2,h3,h4,h5,h6,pre,blockquote,caption,figcaption,summary,section,article,header,"
     "footer,aside,nav,main,ul,ol,table,text,title,description,item,entry,content"
 )
+_CELLS = "td,th"
+_XML_FIELDS = "body :not(a,b,i,u,em,strong,span,tspan,mark,q,sub,sup)"
 _NO_WORDS = "style,script,template,guid,id,code[class*=language-]"
 _BREAK = "\x1e"
 _PROGRAM = re.compile(
@@ -52,10 +54,11 @@ def prose_of(text: str, name: str) -> Prose:
         return Prose(text)
     if form is Format.MARKDOWN:
         return _of_markup(to_html(_PROGRAM.sub("", text)))
-    return _of_markup(text.replace("<![CDATA[", "").replace("]]>", ""))
+    cells = _XML_FIELDS if form is Format.XML else _CELLS
+    return _of_markup(text.replace("<![CDATA[", "").replace("]]>", ""), cells)
 
 
-def _of_markup(markup: str) -> Prose:
+def _of_markup(markup: str, cells: str = _CELLS) -> Prose:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(markup)
@@ -70,7 +73,7 @@ def _of_markup(markup: str) -> Prose:
         node.insert_before(code)
         node.decompose(recursive=False)
     # Spans that touch are set apart by their style, as a figure is from its label.
-    around = {_BLOCKS: (_BREAK, _BREAK), "td,th": ("", " | "), "q": "“”", "sup": "[]", "span+span": (" ", "")}
+    around = {_BLOCKS: (_BREAK, _BREAK), cells: ("", " | "), "q": "“”", "sup": "[]", "span+span": (" ", "")}
     for selector, (before, after) in around.items():
         for node in page.css(selector):
             node.insert_before(before)

@@ -12,7 +12,7 @@ from briefd.reports.checks import check_report
 from tests.reports.scan.odd_markup import odd_page
 from tests.support.site import Site
 
-SEEDS = range(int(os.environ.get("ODD_PAGES", "500")))
+SEEDS = range(int(os.environ.get("ODD_PAGES", "700")))
 AT_ONCE = 40
 TASK = Task(name="news", instruction="Write.")
 NAMES = ("chromium", "chromium-browser", "google-chrome")
