@@ -72,7 +72,7 @@ def test_an_idle_parser_is_let_go(home, provider):
     schedule_soon(home, sources=[{"path": "a.txt"}])
     wait_for(lambda: children(daemon))
     wait_for(lambda: not children(daemon))
-    assert ended(home)[0]["status"] == "succeeded"
+    assert wait_for(lambda: ended(home))[0]["status"] == "succeeded"
 
 
 def test_a_command_and_its_children_die_with_the_daemon(home):

@@ -17,7 +17,7 @@ from briefd.reports.pages import Heading
 HEADING = Heading("Morning", datetime(2027, 1, 5, 7, tzinfo=UTC), "flash", [], footnotes=["Blog", "Zine"])
 POST = Outlet("Post", "Tides turn", "https://post.example/1", "2027-01-04")
 TIDES = BriefStory("Tides turn", "They did.", "World", False, [POST])
-CHIPS = BriefStory("Chips shrink", None, "Technology", True, [POST], Cause.TIMEOUT)
+CHIPS = BriefStory("Chips shrink", None, "Technology", True, [POST], missing=True)
 STRAY = BriefStory("Cat found", "At home.", "Pets", False, [POST])
 BRIEF = Brief("A calm day.", [STRAY, CHIPS, TIDES], ["World", "Sport", "Technology"], 1687, 40)
 
@@ -32,7 +32,7 @@ def test_sections_come_in_the_tasks_order_and_other_stories_last(name):
     text = text_of(BRIEF, name)
     parts = [
         *("3 stories from 1,687 items of 40 sources", "A calm day.", "World", "Tides turn", "Technology"),
-        *("Update · ", "Chips shrink", "No summary: timeout", "More stories", "Cat found", "Blog, Zine."),
+        *("Update · ", "Chips shrink", "No summary", "More stories", "Cat found", "Blog, Zine."),
     ]
     assert sorted(parts, key=text.index) == parts
     assert "Sport" not in text

@@ -45,14 +45,14 @@ def test_the_incident_takes_about_ten_lines(home, provider, recovers):
     assert stages(why) == ["budget", "reply", "call", "outcome"]
     assert changes(why) == [("models.scripted.max_tokens", 131_072, 8192)]
     assert len(text.splitlines()) <= 12
-    for words in (
+    for phrase in (
         "131072 → 8192, edited 20",
         "budget of 4096",
         "step 1 was cut",
         "file_write",
         "models probe",
     ):
-        assert words in text
+        assert phrase in text
     # It is the input that binds, so the old limit would not help.
     assert not any("models set" in fix for fix in why["fixes"])
 

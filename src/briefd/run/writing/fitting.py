@@ -15,7 +15,8 @@ def shortened(items: list[Item], excess: int) -> list[Item]:
     """
     lengths = sorted((len(item.text) for item in items if not item.exact), reverse=True)
     allowed = sum(lengths) - excess
-    if excess <= 0 or allowed < len(lengths) * len(SHORTENED) or not lengths:
+    least = sum(min(length, len(SHORTENED)) for length in lengths)
+    if excess <= 0 or allowed < least or not lengths:
         return items
     while lengths[-1] * len(lengths) <= allowed:
         allowed -= lengths.pop()
