@@ -187,6 +187,7 @@ def test_both_ends_of_a_range_are_found(report, source) -> None:
         "Two men spoke in the past 24 hours.",
         "A family of four from the town left.",
         "双十一，三星，四个方面",
+        "Story 1: Ferries\nParagraph 12 follows.\n第3条：港口\n新闻4：铁路",
     ],
 )
 def test_what_is_no_figure_is_not_returned(report) -> None:

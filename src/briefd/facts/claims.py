@@ -14,7 +14,9 @@ from briefd.facts.words import terms_of, words_of, writes_decimal_comma
 
 _LIST_NUMBER = re.compile(
     r"[\s•*-]{0,8}(?:\d{1,3}(?:\.\d{1,2}){0,3}[.．](?!\d)|[(（]?\d{1,3}[)）、]|#\d{1,3}\b|\d{1,2}(?= \| |: )"
-    r"|[(（]?[一二三四五六七八九十]{1,3}[)）、.]|(?:story|item|part|section|step|no\.) \d{1,2}\b)",
+    r"|[(（]?[一二三四五六七八九十]{1,3}[)）、.]"
+    r"|(?:story|item|part|section|step|no\.|paragraph|chapter|headline|paper|topic|entry) \d{1,3}\b(?![.,]\d|%)"
+    r"|第 ?\d{1,3} ?(?:[条则段篇节章步]|部分)|(?:新闻|要闻|头条|要点|事件|论文) ?\d{1,2}(?=[：:、 ]))",
     re.IGNORECASE,
 )
 _OWN_BEFORE = re.compile(r"(?:\btop[ -]?|前 ?)$", re.IGNORECASE)
