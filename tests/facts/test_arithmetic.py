@@ -99,3 +99,22 @@ def test_wrong_or_distant_arithmetic_is_not_found(report) -> None:
 def test_quantities_are_multiplied_by_prices() -> None:
     fact = last_fact("Revenue was $350.", "item,quantity,price\nNut,10,5\nBolt,20,15", is_table=True)
     assert fact.passage == "The total of quantity × price over 2 rows is 350"
+
+
+@pytest.mark.parametrize(
+    ("report", "right", "wrong"),
+    [
+        ("LPR由3.10%降至3.00%，下调{}个基点", "10", "20"),
+        ("The rate fell from 3.10% to 3.00%, by {} basis points.", "10", "15"),
+        ("毛利率为43.5%，提升{}个百分点", "2.3", "3.2"),
+    ],
+)
+def test_a_change_in_points_is_worked_out(report, right, wrong) -> None:
+    source = "The rate fell from 3.10% to 3.00%. 毛利率由41.2%升至43.5%。"
+    supports = [last_fact(report.format(figure), source).support for figure in (right, wrong)]
+    assert supports == [Support.COMPUTED, Support.NOT_FOUND]
+
+
+def test_a_groups_mean_belongs_to_that_group() -> None:
+    reports = ("The South averaged 118.5 units.", "South | 118.5", "The North averaged 118.5 units.")
+    assert [last_fact(report, CSV, is_table=True).is_found for report in reports] == [True, True, False]

@@ -103,3 +103,13 @@ def test_large_sources_give_the_same_passage_however_often_they_are_checked() ->
     evidence = Evidence([filler, MUSEUM])
     passages = {evidence.check(f"The wing {verb} 45 paintings.")[0].passage for verb in "bcdefg"}
     assert passages == {"Its new wing holds 45 paintings."}
+
+
+def test_the_nearest_passage_has_such_a_figure_although_the_headline_shares_more_words() -> None:
+    source = (
+        "Council approves tram extension\nThe vote was close. The line will carry 6,760 passengers a day."
+    )
+    (fact,) = Evidence([SourceText("news", source)]).check(
+        "Council approves tram extension: 7,670 passengers"
+    )
+    assert fact.passage == "The line will carry 6,760 passengers a day."

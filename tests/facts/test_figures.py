@@ -187,6 +187,8 @@ def test_both_ends_of_a_range_are_found(report, source) -> None:
         "Two men spoke in the past 24 hours.",
         "A family of four from the town left.",
         "双十一，三星，四个方面",
+        "Relevance: 4/5. Importance: 8 out of 10\nscore: 0.92\nFerries | 7/10\n评分：4/5",
+        "Week 52\n第52周，阅读约需2分钟",
         "Story 1: Ferries\nParagraph 12 follows.\n第3条：港口\n新闻4：铁路",
     ],
 )
@@ -222,3 +224,20 @@ def test_a_number_in_an_unrelated_item_does_not_hide_a_changed_one() -> None:
     )
     [fact] = evidence.check("The harbour fire hurt 13 workers.")
     assert (fact.is_found, fact.source) == (False, "city")
+
+
+@pytest.mark.parametrize(
+    ("heading", "right", "wrong", "source"),
+    [
+        ("Company | Revenue (€m)", "912", "921", "Nordchip's revenue rose to €912 million."),
+        ("In billions\nCompany | Revenue", "1.2", "2.1", "Nordchip's revenue rose to $1,234 million."),
+        ("公司 | 营收（亿元）", "91.2", "92.1", "Nordchip营收91.2亿元。"),
+    ],
+)
+def test_a_table_may_give_its_scale_in_the_heading(heading, right, wrong, source) -> None:
+    facts = checked(f"{heading}\nNordchip | {right}\nNordchip | {wrong}\nIt was {right}.", source)
+    assert [support is Support.NOT_FOUND for _, support in facts] == [False, True, True]
+
+
+def test_a_games_score_is_a_figure() -> None:
+    assert checked("Score: 31-17", "It ended 31-14.")[-1] == ("17", Support.NOT_FOUND)

@@ -16,6 +16,7 @@ from briefd.facts.tables import Total, spelled
 
 _MEAN = re.compile(r"\b(?:averag|mean\b|avg\b|per\b|each\b|apiece)|平均|[人日月]均|每", re.IGNORECASE)
 _TIMES = re.compile(r" ?(?:times\b|x\b|×|-?fold|倍)")
+_POINTS = re.compile(r"[ -]?(?:(?P<basis>bps?\b|basis[ -]point|个?基点)|percentage[ -]point|个百分点)")
 _TOTAL = re.compile(r"\b(?:total|sum\b|overall|combined|altogether)|合计|总|共", re.IGNORECASE)
 _MOST_TOTALS = 200
 
@@ -50,7 +51,9 @@ def table_share(claim: Claim) -> Finding | None:
 
 def _is_meant(claim: Claim, total: Total) -> bool:
     if total.is_mean:
-        return bool(_MEAN.search(claim.sentence.text))
+        # In a table's row, the word stands in the heading.
+        is_called_a_mean = _MEAN.search(claim.sentence.text) or (total.group and " | " in claim.line)
+        return bool(is_called_a_mean) and (not total.group or _names(claim, total.group))
     if claim.figure.is_percent:
         return False
     if not total.group or _names(claim, total.group):
@@ -81,7 +84,8 @@ def worked_out(claim: Claim, beside: list[tuple[Figure, Finding]]) -> Finding | 
             if window.holds(result):
                 return _computed(description, result, claim, finding)
     # A small number comes out of too many pairs.
-    for one, finding in operands if figure.is_percent or figure.value > 100 else []:
+    is_telling = figure.is_percent or figure.value > 100 or _POINTS.match(claim.after)
+    for one, finding in operands if is_telling else []:
         for other in filter(_is_amount, finding.neighbours):
             for result, description in (*_results(claim, one, other), *_results(claim, other, one)):
                 if window.holds(result):
@@ -121,6 +125,10 @@ def _results(claim: Claim, first: Figure, second: Figure) -> Iterator[tuple[floa
     if first.is_percent != second.is_percent:
         if first.is_percent and not claim.figure.is_percent and (claim.figure.value or 0) > 10:
             yield one * other / 100, f"{a}% of {b}"
+        return
+    if points := _POINTS.match(claim.after):
+        if first.is_percent:
+            yield (one - other) * (100 if points["basis"] else 1), f"{a}% − {b}%, in points"
         return
     is_in_points = claim.figure.is_percent or claim.figure.is_bare
     # Beside a far greater figure, a sum would only be that figure rounded.

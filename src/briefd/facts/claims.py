@@ -19,12 +19,21 @@ _LIST_NUMBER = re.compile(
     r"|第 ?\d{1,3} ?(?:[条则段篇节章步]|部分)|(?:新闻|要闻|头条|要点|事件|论文) ?\d{1,2}(?=[：:、 ]))",
     re.IGNORECASE,
 )
-_OWN_BEFORE = re.compile(r"(?:\btop[ -]?|前 ?)$", re.IGNORECASE)
+_OWN_BEFORE = re.compile(
+    r"(?:\btop[ -]?|前 ?|\bweek |\breading time:? |阅读(?:时[间长])?[约需：: ]*)$", re.IGNORECASE
+)
+# A mark that the writer gives, as in "Relevance: 4/5".
+_SCORE = re.compile(
+    r"(?:(?:relevance|importance|confidence|priority|novelty|urgency|score|rating|评分|相关[性度]|重要[性度])"
+    r"[:：] ?|(?<=\| )(?=\d\d?/(?:5|10)(?: \||$)))"
+    r"\d{1,3}(?:\.\d\d?)?(?: ?(?:/|out of) ?(?:5|10|100))?(?![\d%]|[-–:.,]\d| [a-z])",
+    re.IGNORECASE,
+)
 _OWN_AFTER = re.compile(
     r"[ -](?:(?:new|top|key|main|more|other|big|biggest|major|notable|news|important|short|related) ){0,2}"
     r"(?:stor(?:y|ies)(?! (?:tall|high|building))|headlines?|items?(?! (?:sold|were|of))|takeaways|highlights"
     r"|themes|trends|topics|developments|(?<=key )points"
-    r"|things to|sources|feeds|articles|links|bullet|min(?:ute)? read)\b"
+    r"|things to|sources|feeds|articles|links|bullet|min(?:ute)? read)\b|(?<=第\d\d)周"
     r"| ?[条则篇大个](?:重要|重点|主要|热点)?(?:新闻|要闻|消息|资讯|报道|文章|要点|看点|来源|方面|趋势|主题|建议)",
     re.IGNORECASE,
 )
@@ -120,20 +129,20 @@ class Claim:
 
 
 def claimed_figures(line: str, language: str | None) -> Iterator[Figure]:
-    list_number = _LIST_NUMBER.match(line)
+    numbering = [found for found in (_LIST_NUMBER.match(line), *_SCORE.finditer(line)) if found]
+    own = {place for found in numbering for place in range(*found.span())}
     for figure in figures_in(line, writes_decimal_comma(language)):
-        is_list_number = list_number and figure.start < list_number.end()
         if _OWN_PERIOD.match(line, figure.start):
             figure.role = Role.SMALL_COUNT
-        if not (figure.role is Role.HINT or is_list_number or _is_own_count(line, figure)):
+        if not (figure.role is Role.HINT or figure.start in own or _is_own_count(line, figure)):
             yield figure
 
 
 def _is_own_count(line: str, figure: Figure) -> bool:
     if figure.value is None or figure.value > 100 or figure.is_percent:
         return False
-    is_ranking = figure.name == "top" or _OWN_BEFORE.search(line, max(figure.start - 4, 0), figure.start)
-    return bool(is_ranking or _OWN_AFTER.match(line, figure.end))
+    is_labelled = figure.name == "top" or _OWN_BEFORE.search(line, max(figure.start - 15, 0), figure.start)
+    return bool(is_labelled or _OWN_AFTER.match(line, figure.end))
 
 
 def _best_first(ranked: list[tuple[float, Passage]]) -> list[Passage]:

@@ -2,20 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from briefd.core.facts import Fact, FactKind, SourceText, Support
 from briefd.facts.arithmetic import column_total, table_share, table_total, worked_out
 from briefd.facts.claims import Claim, Finding, Sentence, claimed_figures
-from briefd.facts.figure import Figure, Role
+from briefd.facts.figure import Figure, Role, tidy
 from briefd.facts.index import Index, LazyIndex
-from briefd.facts.matching import counted_otherwise, nearest, rounded, stated
+from briefd.facts.matching import UNIT_OF_TABLE, counted_otherwise, nearest, rounded, stated
 from briefd.facts.quotations import find_quotation, quotation_spans
 from briefd.facts.sentences import excerpt, sentence_spans
 from briefd.facts.words import language_of, terms_of, words_of
 
 _MOST_BESIDE = 6
 _MOST_ABOVE = 50
+_CELL_BREAK = " | "
 
 Found = tuple[Figure, Finding]
 
@@ -41,14 +43,28 @@ class Evidence:
         # The found figures of the lines so far, by their place from the end of the line.
         columns: dict[int, list[Found]] = defaultdict(list)
         facts: list[Fact] = []
-        for line in filter(str.strip, text.splitlines()):
-            facts += _Line(line, language, indexes).facts(columns)
+        for line, scales in _with_scales(filter(str.strip, text.splitlines())):
+            facts += _Line(line, scales, language, indexes).facts(columns)
         return facts
 
 
+def _with_scales(lines: Iterable[str]) -> Iterator[tuple[str, list[float]]]:
+    """A table's row comes with the scales that its heading or its caption names, as "Revenue (€m)" does."""
+    scales: list[float] = []
+    above = ""
+    for line in lines:
+        if _CELL_BREAK not in line:
+            scales = []
+        elif _CELL_BREAK not in above:
+            scales = [scale for scale, unit in UNIT_OF_TABLE.items() if unit.search(f"{above}\n{line}")]
+        yield line, scales
+        above = line
+
+
 class _Line:
-    def __init__(self, text: str, language: str | None, indexes: list[Index]) -> None:
+    def __init__(self, text: str, scales: list[float], language: str | None, indexes: list[Index]) -> None:
         self._text = text
+        self._scales = scales
         self._language = language_of(text) or language
         spans = list(sentence_spans(text))
         self._starts = [start for start, _ in spans]
@@ -84,7 +100,7 @@ class _Line:
     def _figures(self, columns: dict[int, list[Found]]) -> list[tuple[int, Fact]]:
         figures = claimed_figures(self._text, self._language)
         claims = [Claim(figure, self._text, *self._sentence_at(figure.start)) for figure in figures]
-        findings = list(map(_in_readings, claims))
+        findings = [_in_readings(claim) or _in_another_scale(claim, self._scales) for claim in claims]
         found = [(claim.figure, finding) for claim, finding in zip(claims, findings, strict=True) if finding]
         placed = []
         for number, (claim, read) in enumerate(zip(claims, findings, strict=True)):
@@ -100,6 +116,18 @@ class _Line:
 
 def _in_readings(claim: Claim) -> Finding | None:
     return stated(claim) or table_total(claim) or rounded(claim) or table_share(claim)
+
+
+def _in_another_scale(claim: Claim, scales: list[float]) -> Finding | None:
+    figure = claim.figure
+    if figure.value is None or figure.is_percent:
+        return None
+    for scale in scales:
+        keys, step = (tidy(figure.value * scale),), figure.step * scale
+        scaled = replace(figure, keys=keys, step=step, is_year=False, is_version=False)
+        if finding := _in_readings(replace(claim, figure=scaled)):
+            return finding
+    return None
 
 
 def _in_report(claim: Claim, beside: list[Found], above: list[Found]) -> Finding | None:

@@ -139,7 +139,8 @@ class Index:
     @cached_property
     def shares(self) -> list[tuple[Total, SourceText]]:
         """The totals of groups, in the order of their shares."""
-        return sorted((pair for pair in self.totals if pair[0].group), key=lambda pair: pair[0].share)
+        of_groups = [(total, table) for total, table in self.totals if total.group and not total.is_mean]
+        return sorted(of_groups, key=lambda pair: pair[0].share)
 
 
 class LazyIndex:

@@ -12,7 +12,7 @@ from briefd.facts.rounding import Window, window_of
 from briefd.facts.sentences import excerpt
 from briefd.facts.words import STOP_WORDS, is_unspaced, words_of
 
-_UNIT_OF_TABLE = {
+UNIT_OF_TABLE = {
     1e3: re.compile(r"thousands|000s|[($€£_]k\b|千元", re.IGNORECASE),
     1e4: re.compile(r"[(（：:]万"),
     1e6: re.compile(r"millions|[($€£_] ?(?:m|mn|million)\b|百万", re.IGNORECASE),
@@ -21,6 +21,8 @@ _UNIT_OF_TABLE = {
 }
 _HEADING = 400
 _LEAST_RETOLD = 3
+# It weighs as much as so many shared words.
+_SAME_THING_COUNTED = 3
 # The chance that some figure lies in a window by accident, above which its sentence must be alike too.
 _MOST_CHANCE = 0.2
 
@@ -96,7 +98,7 @@ def rounded(claim: Claim) -> Finding | None:
         return None
     for value in (key for key in figure.keys if isinstance(key, float)):
         window = window_of(claim, value)
-        for scale in (1, 0.01 if figure.is_percent else 0, *_UNIT_OF_TABLE):
+        for scale in (1, 0.01 if figure.is_percent else 0, *UNIT_OF_TABLE):
             finding = _in_window(claim, value, window, scale) if 0 < scale <= max(value, 1) else None
             if finding:
                 return finding
@@ -131,7 +133,7 @@ def _may_round(claim: Claim, held: Figure, passage: Passage, scale: float) -> bo
     if scale < 1:
         return not held.is_percent and (held.is_bare or reading.is_table)
     if scale > 1:
-        return reading.is_table and bool(_UNIT_OF_TABLE[scale].search(reading.text, 0, _HEADING))
+        return reading.is_table and bool(UNIT_OF_TABLE[scale].search(reading.text, 0, _HEADING))
     if held.is_year and not reading.is_table:
         return claim.text.endswith(("s", "年代"))
     is_version = (figure.is_version or held.is_version) and not reading.is_table
@@ -172,18 +174,20 @@ def nearest(claim: Claim, found_beside: list[Figure]) -> Finding:
     if value := figure.value:
         values = [each for index in sentence.indexes for each in index.values_near(value, 2)]
         near += [each for each in values if value / 2 < each < value * 2]
-    translated = []
-    if not sentence.alike or sentence.is_translated_from(sentence.alike[0]):
-        translated = [passage for key in (*shared, *near) for passage in islice(sentence.holders((key,)), 3)]
+    holders = [passage for key in (*shared, *near) for passage in islice(sentence.holders((key,)), 3)]
+    if sentence.alike and not sentence.is_translated_from(sentence.alike[0]):
+        holders = list(filter(sentence.likeness_to, holders))
     best, best_score = Finding(Support.NOT_FOUND), 0.0
-    for passage in dict.fromkeys(sentence.alike[:3] + translated):
+    for passage in dict.fromkeys(sentence.alike[:5] + holders):
         rivals = [
             held for held in passage.figures if held.role is not Role.HINT and held.keys[0] not in shared
         ]
         rival = max(rivals[:20], key=lambda held: _closeness(figure, held), default=None)
-        score = _closeness(figure, rival) if rival else 0
-        score += len(shared.intersection(held.keys[0] for held in passage.figures))
-        score += sentence.likeness_to(passage)
+        closeness = _closeness(figure, rival) if rival else 0
+        score = closeness + len(shared.intersection(held.keys[0] for held in passage.figures))
+        score += sentence.likeness_to(passage) + _SAME_THING_COUNTED * bool(_rival_in(claim, passage))
+        # A headline shares the most words, and often has no such figure.
+        score *= 1 if closeness else 0.25
         if score > best_score:
             best, best_score = _finding(Support.NOT_FOUND, passage, rival), score
     return best

@@ -117,6 +117,10 @@ def _totals_of_rows(rows: list[list[str]], has_decimal_comma: bool) -> Iterator[
                 yield Total(
                     total, f"The total of {name} {where} is {spelled(total)}", wholes[name], group, rivals
                 )
+                mean = total / len(members)
+                yield Total(
+                    mean, f"The mean of {name} {where} is {spelled(mean)}", total, group, is_mean=True
+                )
 
 
 def _takings(amounts: dict[str, list[float]]) -> dict[str, list[float]]:
