@@ -9,9 +9,9 @@ from briefd.core.html_text import plain_text
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import Cause
 from briefd.reports.brief import Brief, BriefStory, Outlet, render_brief
-from briefd.reports.checks import unknown_links
 from briefd.reports.heading import HEADLINES_LABEL
 from briefd.reports.html_scan import scan_html
+from briefd.reports.link_check import unknown_links
 from briefd.reports.pages import Heading
 
 HEADING = Heading("Morning", datetime(2027, 1, 5, 7, tzinfo=UTC), "flash", [], footnotes=["Blog", "Zine"])

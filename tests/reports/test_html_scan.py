@@ -6,7 +6,8 @@ import pytest
 
 from briefd.config.task import Task
 from briefd.core.links import KnownLinks
-from briefd.reports.checks import check_report, unknown_links
+from briefd.reports.checks import check_report
+from briefd.reports.link_check import unknown_links
 
 GIVEN = "https://news.example/a.png"
 KNOWN = KnownLinks([GIVEN, "https://news.example/a?id=1&region=us"])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from briefd.core.links import KnownLinks
-from briefd.reports.checks import unknown_links
+from briefd.reports.link_check import unknown_links
 
 GIVEN = [
     "https://news.example/a",

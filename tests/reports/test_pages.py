@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 from briefd.config.task import Task
 from briefd.core.gaps import AsWritten
 from briefd.core.links import KnownLinks
-from briefd.reports.checks import check_report, unknown_links
+from briefd.reports.checks import check_report
 from briefd.reports.html_scan import scan_html
+from briefd.reports.link_check import unknown_links
 from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest, render_index
 
 MORNING = datetime(2027, 1, 5, 7, 4, tzinfo=ZoneInfo("Asia/Shanghai"))

@@ -1,5 +1,6 @@
 import pytest
 
+from briefd.core.facts import Fact, FactKind, Support
 from briefd.core.items import Item
 from briefd.reports.headline_links import Headlines
 from briefd.reports.marks import marked
@@ -15,6 +16,11 @@ from briefd.reports.showing import with_note, with_viewport
             "7. It cost **$48**,500\n   in all.\n8. [Two](https://a.example/9)",
             ["It cost $48,500 in all.", "Two"],
         ),
+        ("a.html", "<p><span>3</span><a>23,400 homes</a>", ["3 23,400 homes"]),
+        ("a.md", "She said:\n\n> We will\n> never go.\n> — Mayor", ["She said:", "“We will never go.”"]),
+        ("a.md", "In short:\n\n> Ferries are full.", ["In short:", "Ferries are full."]),
+        ("a.md", 'Full <img width="640"> ferries', ["Full ferries"]),
+        ("a.csv", 'a,b\r"x, y",7\r', ["a | b", "x, y | 7"]),
         ("a.md", "|a|b|\n|-|-|\n|31|42|", ["a | b", "31 | 42"]),
         (
             "a.md",
@@ -50,8 +56,17 @@ def test_a_report_is_read_as_its_reader_sees_it(name, text, lines):
     ],
 )
 def test_a_mark_covers_the_fact_and_nothing_else(fragment, fact, expected):
-    shown = marked(fragment, [fact], "?").replace('<mark class="unsupported" title="?">', "[")
-    assert shown.replace("</mark>", "]") == expected
+    assert with_marks(fragment, fact, context=fact) == expected
+
+
+def with_marks(fragment, text, context):
+    shown = marked(fragment, [Fact(FactKind.FIGURE, text, context, Support.NOT_FOUND)], "?")
+    return shown.replace('<mark class="unsupported" title="?">', "[").replace("</mark>", "]")
+
+
+def test_the_same_figure_in_another_sentence_is_not_marked():
+    shown = with_marks("It fixes <b>31</b> bugs. The vote was 14-31 at 06:31.", "31", "It fixes 31 bugs.")
+    assert shown == "It fixes <b>[31]</b> bugs. The vote was 14-31 at 06:31."
 
 
 ITEMS = [
@@ -93,3 +108,7 @@ def test_a_note_and_a_viewport_go_where_a_browser_shows_them():
     assert with_note(page, "A & B").endswith('">A &amp; B</p>Text')
     assert with_viewport(page).startswith('<html><meta name="viewport"')
     assert with_viewport(with_viewport(page)) == with_viewport(page)
+
+
+def test_a_csv_whose_quote_is_never_closed_is_read_line_by_line():
+    assert prose_of('a,b\n"x\n' + "some words,7\n" * 20_000, "a.csv").text.endswith("some words | 7")

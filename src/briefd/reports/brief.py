@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 
+from briefd.core.facts import Fact
 from briefd.core.links import is_web_link
 from briefd.core.text import one_line
 from briefd.reports import layout
@@ -33,7 +34,7 @@ class BriefStory:
     # Whether a summary was asked for in vain.
     missing: bool = False
     # What its headline and summary say that its items do not.
-    unsupported: list[str] = field(default_factory=list)
+    unsupported: list[Fact] = field(default_factory=list)
 
     @property
     def link(self) -> str | None:
@@ -67,7 +68,7 @@ class Brief:
     # How many were read.
     items: int
     sources: int
-    unsupported_in_opening: list[str] = field(default_factory=list)
+    unsupported_in_opening: list[Fact] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -125,10 +126,14 @@ def _as_json(brief: Brief, sections: list[_Section], heading: Heading) -> str:
         heading,
         opening=brief.opening,
         sections=[section.title for section in sections if section.title in brief.sections],
-        stories=[asdict(story) | {"url": story.link} for section in sections for story in section.stories],
+        stories=[_story_as_json(story) for section in sections for story in section.stories],
         items_read=brief.items,
         sources_read=brief.sources,
     )
+
+
+def _story_as_json(story: BriefStory) -> dict[str, object]:
+    return asdict(story) | {"url": story.link, "unsupported": [fact.text for fact in story.unsupported]}
 
 
 def _section_blocks(section: _Section, heading: Heading) -> list[str]:

@@ -10,9 +10,7 @@ from briefd.core.links import KnownLinks
 from briefd.core.text import one_line
 from briefd.reports.formats import Format
 from briefd.reports.html_scan import Scan, count_closings, scan_report, unescaped
-from briefd.reports.link_check import unknown_in, unknown_links
-
-__all__ = ["check_report", "unknown_links"]
+from briefd.reports.link_check import unknown_in
 
 _MOST_LINKS_NAMED = 10
 _MOST_FINDINGS_NAMED = 5

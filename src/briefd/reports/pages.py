@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from itertools import groupby
 
+from briefd.core.facts import Fact
 from briefd.core.language_words import wording
 from briefd.core.links import is_web_link
 from briefd.core.text import one_line
@@ -32,7 +33,7 @@ class DigestItem:
     summary: str | None
     missing: str | None = None
     # What its summary says that the item does not.
-    unsupported: list[str] = field(default_factory=list)
+    unsupported: list[Fact] = field(default_factory=list)
 
     @property
     def link(self) -> str | None:
@@ -42,7 +43,7 @@ class DigestItem:
         return layout.dotted(self.source, self.published and heading.short_date(self.published))
 
 
-def render_answer(answer: str, name: str, heading: Heading, unsupported: Sequence[str] = ()) -> str:
+def render_answer(answer: str, name: str, heading: Heading, unsupported: Sequence[Fact] = ()) -> str:
     """In JSON or CSV, a remark would break whatever reads the file."""
     if Format.of(name) is Format.HTML:
         return _as_page(answer, heading, unsupported)
@@ -58,7 +59,7 @@ def render_answer(answer: str, name: str, heading: Heading, unsupported: Sequenc
 def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     form = Format.of(name)
     if form is Format.JSON:
-        return layout.json_page(heading, items=[asdict(item) for item in items])
+        return layout.json_page(heading, items=[_as_json(item) for item in items])
     if form is not Format.HTML:
         return layout.markdown_page(heading, [block for item in items for block in _blocks(item, heading)])
     prose = " ".join(f"{item.title} {item.summary or ''}" for item in items)
@@ -79,7 +80,7 @@ def render_index(
     return layout.html_page("index.html", title, language, "", months=months, count=count, notes=notes)
 
 
-def _as_page(markdown: str, heading: Heading, unsupported: Sequence[str]) -> str:
+def _as_page(markdown: str, heading: Heading, unsupported: Sequence[Fact]) -> str:
     content = marked(to_html(markdown), unsupported, heading.words.say("unsupported_mark"))
     own_title, body = split_title(content, heading.title)
     title = html.unescape(_TAG.sub("", own_title or "")).strip() or heading.title
@@ -87,6 +88,10 @@ def _as_page(markdown: str, heading: Heading, unsupported: Sequence[str]) -> str
     return layout.html_page(
         "answer.html", title, heading.language, prose, heading=heading, own_title=own_title, body=body
     )
+
+
+def _as_json(item: DigestItem) -> dict[str, object]:
+    return asdict(item) | {"unsupported": [fact.text for fact in item.unsupported]}
 
 
 def _framed(notices: list[str], answer: str, footnote: str) -> str:

@@ -1,15 +1,19 @@
 """What a report says, as a reader sees it: one paragraph, heading or table row a line."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
+from briefd.facts.tables import cells_of
+from briefd.reports.answers.remarks import ATTRIBUTION
 from briefd.reports.formats import Format
 from briefd.reports.markdown import to_html
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 _BLOCKS = (
     "p,div,li,dt,dd,tr,br,h1,h2,h3,h4,h5,h6,pre,blockquote,caption,figcaption,summary,section,article,header,"
@@ -23,6 +27,8 @@ _PROGRAM = re.compile(
     r"^ {0,3}(`{3,}+|~{3,}+) *+(?!(?:text|txt|plain|plaintext|markdown|md|csv)\s)\w[^\n]*+\n.*?(?:^ {0,3}\1|\Z)",
     re.MULTILINE | re.DOTALL,
 )
+_LAYOUT_TAG = re.compile(r"<(?:table|t[rdh]|col|div|span|p|img|font|h[1-6r])\s[^<>]*+>", re.IGNORECASE)
+_SIGNATURE = re.compile(r"^[—–].*", re.MULTILINE)
 _QUOTATION_MARKS = str.maketrans("\"“”'‘’", " " * 6)
 _AXIS_LABEL = re.compile(r"[-$€£¥]?(?:\d[.,]?\d?[0,]*|0\.\d5)\s?(?:[kKmMB%万亿]|bn)?")
 _OPENING_NUMBER = re.compile(r"[#№]?0?(\d{1,3})[.)、]?(?: \| | |$)")
@@ -48,12 +54,12 @@ def prose_of(text: str, name: str) -> Prose:
     if form is Format.JSON:
         return Prose("\n".join(_json_lines(json.loads(text, parse_float=str, parse_int=str))))
     if ending in _DELIMITERS:
-        rows = csv.reader(io.StringIO(text), delimiter=_DELIMITERS[ending])
+        rows = (cells_of(line, _DELIMITERS[ending]) for line in text.splitlines())
         return Prose(_without_numbering([" | ".join(row) for row in rows]))
     if form is Format.TEXT:
         return Prose(text)
     if form is Format.MARKDOWN:
-        return _of_markup(to_html(_PROGRAM.sub("", text)))
+        return _of_markup(to_html(_LAYOUT_TAG.sub(" ", _PROGRAM.sub("", text))))
     cells = _XML_FIELDS if form is Format.XML else _CELLS
     return _of_markup(text.replace("<![CDATA[", "").replace("]]>", ""), cells)
 
@@ -72,14 +78,26 @@ def _of_markup(markup: str, cells: str = _CELLS) -> Prose:
         code = node.text().translate(_QUOTATION_MARKS).replace("\n", _BREAK)
         node.insert_before(code)
         node.decompose(recursive=False)
-    # Spans that touch are set apart by their style, as a figure is from its label.
-    around = {_BLOCKS: (_BREAK, _BREAK), cells: ("", " | "), "q": "“”", "sup": "[]", "span+span": (" ", "")}
+    for node in filter(_is_attributed, page.css("blockquote")):
+        said = " ".join(_SIGNATURE.sub("", node.text()).split())
+        node.insert_before(f"{_BREAK}“{said}”{_BREAK}")
+        node.decompose(recursive=False)
+    # A span is set apart by its style from what it touches, as a figure is from its label.
+    around = {_BLOCKS: (_BREAK, _BREAK), cells: ("", " | "), "q": "“”", "sup": "[]", "span": "  "}
     for selector, (before, after) in around.items():
         for node in page.css(selector):
             node.insert_before(before)
             node.insert_after(after)
     blocks = (page.body.text() if page.body else "").split(_BREAK)
     return Prose(_without_numbering([" ".join(block.split()).strip("| ") for block in blocks]), links)
+
+
+def _is_attributed(block: "LexborNode") -> bool:
+    """A block quote is as often a callout, unless the line before it says who spoke."""
+    lead = block.prev.prev if block.prev and not block.prev.text().strip() else block.prev
+    before = lead.text().strip()[-200:] if lead else ""
+    has_marks = re.search('["“「]', block.text())
+    return before.endswith((":", "：")) and bool(ATTRIBUTION.search(before)) and not has_marks
 
 
 def _without_numbering(lines: list[str]) -> str:

@@ -205,3 +205,15 @@ def test_unwrapping_keeps_the_content_and_is_idempotent():
         assert SENTENCE in once
         assert once in answer
         assert unwrapped(once, "x.md") == once
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "## To discuss\n\nRevenue rose.\n\nIs there anything else the council should have funded?",
+        "Dear Mayor,\n\nWe welcome the tram.\n\nPlease let me know if you have any questions.",
+        "致客户：\n\n央行宣布降准。\n\n如果您需要调整贷款方案，请随时告诉我。",
+    ],
+)
+def test_a_last_line_that_is_said_to_the_reader_stays(answer):
+    assert unwrapped(answer, "a.md") == answer

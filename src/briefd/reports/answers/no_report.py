@@ -40,6 +40,7 @@ _PLACEHOLDER = re.compile(
     r"|[(\[<（【](?:no (?:response|reply|output|content|answer|text|message)|empty(?: \w+)?|blank|silen(?:t|ce)|none"
     r"|null|n/a|(?:insert |your )?(?:report|summary|content)(?: goes)? here|无(?:回复|内容)?|空)[)\]>）】]"
 )
+_NONE = re.compile(r"[*_(]*(?:n/a|nil|none)[*_).]*", re.IGNORECASE)
 _OPENS_THOUGHTS = re.compile(
     r"<(?:think|thinking|thought|reasoning)>(?! (?:tag|block|is|and)s?\b)", re.IGNORECASE
 )
@@ -53,7 +54,13 @@ _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def why_no_report(
-    text: str, name: str, *, told: Sequence[str] = (), read: Sequence[str] = (), is_file: bool = False
+    text: str,
+    name: str,
+    *,
+    told: Sequence[str] = (),
+    read: Sequence[str] = (),
+    is_file: bool = False,
+    may_say_none: bool = False,
 ) -> str | None:
     """None for a report. Otherwise what `text` is instead, and what the model should do.
 
@@ -63,6 +70,8 @@ def why_no_report(
     form = Format.of(name)
     is_a_page = is_file and form is Format.HTML
     shown = (visible_text(text) if is_a_page else text).replace("\r\n", "\n").strip("\ufeff \t\n")
+    if may_say_none and _NONE.fullmatch(shown):
+        return None
     problem = _instead_of_a_report(shown, form, told, read) or _repetition(shown, name, told, read)
     if not problem and not is_file and form is not Format.JSON:
         problem = _html_problem(shown, name)

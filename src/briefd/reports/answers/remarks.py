@@ -100,7 +100,8 @@ _MORE_WORK = (
 _TELL_ME = r"(?:let me know|feel free to (?:ask|let me know)|(?:don't|do not) hesitate to ask|just ask)"
 _OFFER = re.compile(
     rf"(?=.*{_MORE_WORK})(?:(?:please |just )?{_TELL_ME} (?:if|whether|should) [^;]*"
-    rf"|(?:if|should) you [^;\d]*{_TELL_ME}|(?:would you like|do you (?:want|need)|is there anything) [^;\d]*)"
+    rf"|(?:if|should) you [^;\d]*{_TELL_ME}"
+    r"|(?:would you like|do you (?:want|need)|is there anything(?: else)?(?: that)? (?:i|you))\b[^;\d]*)"
 )
 _SIGN_OFF = re.compile(
     rf"(?:i )?hope (?:this|that)(?: \w+)? (?:helps|is helpful|is useful|meets your \w+)|(?:just )?{_TELL_ME}"

@@ -19,6 +19,11 @@ _OFFER_IN_LINE = re.compile(r"(?<=[.!]) (?=Let me know if|I hope this helps)|(?<
 _QUOTING = re.compile(r"[\"“‘「:：>|`]|(?<!\w)'")
 _BLANK_LINES = re.compile(r"\A\ufeff?(?:[ \t\r]*+\n)*+")
 _RULE = re.compile(r"\s*+(?:-{3,}+|\*{3,}+|_{3,}+)\s*+")
+# The last line of a letter is said to its addressee.
+_SALUTATION = re.compile(
+    r"^\W{0,3}(?:(?:Dear|Hi|Hello) [^\n]{1,40}[,:]|(?:致|尊敬的|亲爱的|各位)[^\n]{1,20}[：，])\W{0,3}$",
+    re.MULTILINE,
+)
 _TITLE = re.compile(r"#{1,2} ")
 _FRONT_MATTER = re.compile(r"---\r?\n[a-z_]++: ")
 _COLON = re.compile(r":\*{0,2} ++|：")
@@ -84,7 +89,7 @@ def _is_a_start(text: str, name: str) -> bool:
 
 def _before_closing_remark(text: str) -> str | None:
     above, _, line = text.rpartition("\n")
-    if not is_closing_remark(line) or not _ends_outside_code(text):
+    if not is_closing_remark(line) or not _ends_outside_code(text) or _SALUTATION.search(above):
         return None
     above = above.rstrip()
     if above.endswith((":", "：")):
