@@ -250,3 +250,46 @@ def test_the_opening_lines_are_checked(home, provider, check, opening):
     provider.respond = by_item(opening=UNTRUE["48,500"])
     run = home.run()
     assert (json.loads(report(run))["opening"], codes(run)) == (opening, ["unsupported_fact"])
+
+
+def test_none_is_an_answer_about_an_item(home, provider):
+    harbour(home, instruction=None, each="Which ships does it name?")
+    provider.respond = lambda _: say("None.")
+    assert (outcome(home.run()), len(provider.requests)) == (("succeeded", None), 2)
+
+
+def test_a_page_may_repeat_what_it_was_told_is_missing(home, provider):
+    sources = [{"path": "feed.xml"}, {"path": "gone.xml", "name": "Fortune 500"}]
+    harbour(home, tools=["file_write"], output="a.html", check_facts="strict", sources=sources)
+    provider.script(write("a.html", page(f"{TRUE} Fortune 500 could not be read.")), say("Done."))
+    assert home.run()["facts"] == {"checked": 2, "unsupported": 0}
+
+
+def test_a_headline_may_lead_to_any_copy_of_its_story(home, provider):
+    copy = "https://wire.example/ferry"
+    home.write("wire.xml", rss([ENTRIES[0] | {"link": copy}]))
+    sources = [{"path": "feed.xml"}, {"path": "wire.xml"}]
+    harbour(home, top=2, tools=["file_write"], output="a.html", sources=sources)
+    links = "".join(f'<p><a href="{link}">Ferry carries more people</a>' for link in (FERRY, copy))
+    provider.respond = lambda seen: (
+        say("1\n2")
+        if "<headlines>" in seen.messages[0]["text"]
+        else say("Done.")
+        if seen.results
+        else write("a.html", page(links))
+    )
+    assert outcome(home.run()) == ("succeeded", None)
+
+
+def test_a_figure_that_was_marked_does_not_support_an_update(home, provider):
+    harbour(home, top=2, instruction=None)
+    provider.respond = by_item(ferry=f"{TRUE} {UNTRUE['48,500']}")
+    assert marks(home.run()) == ["48,500"]
+    update = {
+        "title": "Ferry carries more people, and its captain resigns",
+        "link": f"{FERRY}/2",
+        "description": "The ferry carried 6,760 people in May. Its captain resigned after 23 complaints.",
+    }
+    home.write("feed.xml", rss([update]))
+    assert marks(home.run()) == ["48,500"]
+    assert any("<told>" in seen.messages[0]["text"] for seen in provider.requests)

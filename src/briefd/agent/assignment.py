@@ -11,7 +11,7 @@ from briefd.core.links import KnownLinks
 class Checks:
     """These pass any text. Each is called in a thread."""
 
-    def tidied(self, answer: str) -> str:
+    def tidied(self, answer: str, *, is_a_mend: bool = False) -> str:
         """A final answer with what code can put right. A file is never changed."""
         return answer
 
@@ -22,6 +22,10 @@ class Checks:
     def doubts(self, text: str, results: list[SourceText]) -> list[str]:
         """What is worth one mend, and no more. `results` are what the tools have read."""
         return []
+
+    def is_a_fragment(self, mended: str, earlier: str, results: list[SourceText]) -> bool:
+        """Whether a mend of the doubts in `earlier` has lost what was sound in it."""
+        return False
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The conversation loop. Each step is in the ledger before the next begins, so it can go on from any of them."""
 
+from functools import partial
+
 from loguru import logger
 
 from briefd.agent import prompts
@@ -212,7 +214,8 @@ class Conversation:
     async def _checked(self) -> str | None:
         """The finished text if it passes its checks. If not, it goes back to the model."""
         state, checks, is_file = self.transcript, self.assignment.checks, self.assignment.is_file
-        text = self.tools.text_of(state.output) if is_file else await in_thread(checks.tidied, state.answer)
+        tidied = partial(checks.tidied, is_a_mend=state.mends > 0 or state.publishable is not None)
+        text = self.tools.text_of(state.output) if is_file else await in_thread(tidied, state.answer)
         problems = [
             f"A write to {path} did not happen, and no good one followed." for path in state.unmended_writes
         ]
@@ -222,7 +225,11 @@ class Conversation:
             else [f"{state.output} has not been written, or is blank."]
         )
         if not problems:
-            return await self._unless_doubted(text)
+            if state.publishable is None:
+                return await self._unless_doubted(text)
+            if not await in_thread(checks.is_a_fragment, text, state.publishable, state.results):
+                return text
+            problems = [f"{state.output} no longer holds the whole text. All of it is needed."]
         if state.mends >= MOST_MENDS:
             cause = Cause.REPORT_INVALID if text.strip() else Cause.NO_REPORT
             raise self._failure(
@@ -233,11 +240,7 @@ class Conversation:
         return None
 
     async def _unless_doubted(self, text: str) -> str | None:
-        state = self.transcript
-        has_been_mended = state.publishable is not None
-        doubts = (
-            [] if has_been_mended else await in_thread(self.assignment.checks.doubts, text, state.results)
-        )
+        doubts = await in_thread(self.assignment.checks.doubts, text, self.transcript.results)
         if not doubts:
             return text
         logger.info("Not all of the text was found in the sources, so it goes back to the model")

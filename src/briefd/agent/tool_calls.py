@@ -79,7 +79,7 @@ class ToolCalls:
             return ""  # a path that cannot be a file holds nothing
 
     def _doubt(self, transcript: Transcript) -> Cause | None:
-        if failed := transcript.doubts:
+        if failed := transcript.failed_calls:
             return failed[0].cause or Cause.SOURCES_FAILED
         return Cause.SOURCES_FAILED if self._input_has_gaps or transcript.gaps else None
 

@@ -96,7 +96,7 @@ class Transcript:
         return list(dict.fromkeys(path for tool, path in self.setbacks if tool in self.writers))
 
     @property
-    def doubts(self) -> list[Setback]:
+    def failed_calls(self) -> list[Setback]:
         """The failed writes and fetches that stand against there being nothing new."""
         return [setback for (kind, _), setback in self.setbacks.items() if kind in (*self.writers, "fetch")]
 
@@ -140,7 +140,7 @@ class Transcript:
         was_refused = result.status is CallStatus.REFUSED
         setback = Setback(result.cause, self.step, call.wire_name, was_refused, call, result.text)
         self._note(self._subject(call), setback)
-        if self.doubts:
+        if self.failed_calls:
             self.nothing_new = None
         if call.tool == "file_write" and self.writers:
             if path := plain_name(call.values.get("path")):

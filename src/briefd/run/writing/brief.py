@@ -9,14 +9,16 @@ from briefd.core.facts import SourceText, unsupported
 from briefd.core.gap_words import describe_unsupported
 from briefd.core.gaps import Gap, HeadlinesOnly
 from briefd.core.outcomes import Cause, WarningCode
+from briefd.core.stories import Told
 from briefd.core.threads import in_thread
+from briefd.reports.answers.mends import without_facts
 from briefd.reports.brief import Brief, BriefStory, Outlet, render_brief
 from briefd.reports.checks import check_report
 from briefd.run.editing.edition import COPIES_READ, ChosenStory, Edition
 from briefd.run.job import Job
 from briefd.run.writing import story_prompts as prompts
 from briefd.run.writing.digest import headlines_heading
-from briefd.run.writing.draft import Draft, NothingNew, all_passed_over, gaps_of, marks_of
+from briefd.run.writing.draft import Draft, NothingNew, all_passed_over, gaps_of
 from briefd.run.writing.each import AT_ONCE, Answer, EachItem, facts_in, left_out, unanswered
 from briefd.run.writing.instruction import follow_instruction
 from briefd.run.writing.session import Session
@@ -71,17 +73,22 @@ async def _laid_out(
     facts = facts_in([opening, *(answer for _, answer in kept)])
     gaps = [*gaps, *gaps_of(facts)]
     content = await in_thread(render_brief, brief, job.output, session.heading(gaps))
-    told = [
-        story.as_told(job.slot, each.headline, each.summary or "")
-        for story, each in zip(stories, shown, strict=True)
-    ]
+    told = [_told(job, story, each) for story, each in zip(stories, shown, strict=True)]
     return Draft(content, gaps, told=told, facts=facts)
+
+
+def _told(job: Job, story: ChosenStory, shown: BriefStory) -> Told:
+    """An update is held to what was told, so that must hold no fact that was not found."""
+    headline = without_facts(shown.headline, shown.unsupported) or story.items[0].title
+    return story.as_told(job.slot, headline, without_facts(shown.summary or "", shown.unsupported))
 
 
 async def write_own_page(session: Session, edition: Edition) -> Draft | NothingNew:
     most = _room(session) // len(edition.stories)
     items = [prompts.with_its_links(story, min(most, prompts.MOST_CHARACTERS)) for story in edition.stories]
-    written = await follow_instruction(session, items, edition.gaps, default=prompts.OWN_PAGE)
+    written = await follow_instruction(
+        session, items, edition.gaps, prompts.OWN_PAGE, _told_before(edition.stories)
+    )
     if isinstance(written, NothingNew):
         return replace(written, seen=edition.gathered.keys)
     return replace(written, told=[story.as_headline_told(session.job.slot) for story in edition.stories])
@@ -113,8 +120,15 @@ def _room(session: Session) -> int:
 
 
 def _readings(session: Session, stories: list[ChosenStory]) -> list[SourceText]:
-    told = [SourceText("what was told", prompts.what_was_told(story)) for story in stories if story.told]
-    return [*session.readings_of([item for story in stories for item in story.items]), *told]
+    return [*session.readings_of([item for story in stories for item in story.items]), *_told_before(stories)]
+
+
+def _told_before(stories: list[ChosenStory]) -> list[SourceText]:
+    return [
+        SourceText("what was told", f"{story.told.at:%Y-%m-%d}\n{prompts.what_was_told(story)}")
+        for story in stories
+        if story.told
+    ]
 
 
 async def _opening(session: Session, stories: list[ChosenStory], shown: list[BriefStory]) -> Answer:
@@ -153,7 +167,7 @@ def _shown(story: ChosenStory, answer: Answer, *, has_headline: bool = False) ->
         bool(story.told),
         outlets,
         bool(answer.cause),
-        marks_of(answer.facts),
+        unsupported(answer.facts),
     )
 
 
@@ -165,5 +179,5 @@ def _brief(job: Job, edition: Edition, stories: list[BriefStory], opening: Answe
         list(job.task.sections),
         len(edition.gathered.items),
         len(read),
-        marks_of(opening.facts),
+        unsupported(opening.facts),
     )

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from briefd.agent.assignment import Checks
 from briefd.core.facts import Fact, FactKind, SourceText, unsupported
 from briefd.facts.evidence import Evidence
+from briefd.reports.answers.mends import is_a_fragment, without_word_on_the_change
 from briefd.reports.answers.no_report import why_no_report
 from briefd.reports.answers.unwrapping import unwrapped
 from briefd.reports.formats import Format
 from briefd.reports.headline_links import Headlines
-from briefd.reports.prose import prose_of
+from briefd.reports.prose import Prose, prose_of
 from briefd.reports.showing import is_prose
 
 SHORT_ANSWER = "answer.md"
@@ -31,17 +32,23 @@ class TextChecks(Checks):
     is_file: bool = False
     # A weak model makes a text worse by mending it.
     mends_facts: bool = True
+    # "None" answers a question about one item, but is no report.
+    may_say_none: bool = False
 
     def __post_init__(self) -> None:
         self._checked: dict[tuple[str, int], list[Fact]] = {}
 
-    def tidied(self, answer: str) -> str:
+    def tidied(self, answer: str, *, is_a_mend: bool = False) -> str:
         text = unwrapped(answer, self.name)
+        if is_a_mend:
+            text = unwrapped(without_word_on_the_change(text), self.name)
         return self.headlines.corrected(text) if self.evidence and self._is_markdown else text
 
     def problems(self, text: str) -> list[str]:
         read = [reading.text for reading in self.read]
-        why = why_no_report(text, self.name, told=self.told, read=read, is_file=self.is_file)
+        why = why_no_report(
+            text, self.name, told=self.told, read=read, is_file=self.is_file, may_say_none=self.may_say_none
+        )
         return [why] if why else self.faults(text)
 
     def doubts(self, text: str, results: list[SourceText]) -> list[str]:
@@ -51,15 +58,25 @@ class TextChecks(Checks):
             doubts.append(f"Nor are these in the sources: {'; '.join(fact.text for fact in more)[:2000]}")
         return doubts
 
+    def is_a_fragment(self, mended: str, earlier: str, results: list[SourceText]) -> bool:
+        doubted = unsupported(self.facts(earlier, results))
+        has_a_fact = any(fact.is_found for fact in self.facts(mended, results))
+        return is_a_fragment(
+            self._prose(mended).text, self._prose(earlier).text, doubted, has_a_fact=has_a_fact
+        )
+
     def facts(self, text: str, results: Sequence[SourceText] = ()) -> list[Fact]:
         if not self.evidence:
             return []
         key = (text, len(results))
         if key not in self._checked:
-            prose = prose_of(text, SHORT_ANSWER if self._is_markdown else self.name)
+            prose = self._prose(text)
             stated = self.evidence.with_more(results).check(prose.text)
             self._checked[key] = [*stated, *self.headlines.wrong(prose.links)]
         return self._checked[key]
+
+    def _prose(self, text: str) -> Prose:
+        return prose_of(text, SHORT_ANSWER if self._is_markdown else self.name)
 
     @property
     def _is_markdown(self) -> bool:

@@ -1,6 +1,7 @@
 """Reports that briefd lays out item by item: the answers to `each`, or only the headlines."""
 
 from briefd.core.errors import Failure
+from briefd.core.facts import unsupported
 from briefd.core.gaps import Gap, HeadlinesOnly
 from briefd.core.items import Gathered, Item
 from briefd.core.language_words import wording
@@ -10,7 +11,7 @@ from briefd.reports.checks import check_report
 from briefd.reports.heading import HEADLINES_LABEL
 from briefd.reports.pages import DigestItem, Heading, render_digest
 from briefd.run.job import Job
-from briefd.run.writing.draft import Draft, gaps_of, marks_of
+from briefd.run.writing.draft import Draft, gaps_of
 from briefd.run.writing.each import Answer, facts_in
 from briefd.run.writing.session import Session
 
@@ -44,5 +45,5 @@ def headlines_heading(job: Job, gathered: Gathered, gaps: list[Gap]) -> Heading:
 def _shown(item: Item, answer: Answer, language: str | None) -> DigestItem:
     missing = wording(language).say("no_summary") if answer.cause else None
     return DigestItem(
-        item.title, item.url, item.source, item.published, answer.text, missing, marks_of(answer.facts)
+        item.title, item.url, item.source, item.published, answer.text, missing, unsupported(answer.facts)
     )

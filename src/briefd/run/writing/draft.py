@@ -45,10 +45,6 @@ def gaps_of(facts: list[Fact]) -> list[Gap]:
     return [FactsUnsupported(missing)] if missing else []
 
 
-def marks_of(facts: list[Fact]) -> list[str]:
-    return [fact.text for fact in unsupported(facts)]
-
-
 def all_passed_over(gathered: Gathered, reason: str) -> NothingNew:
     """An outage must not pass for a quiet day, here as little as on a day without items."""
     down = [f"Down: {one_line(', '.join(gathered.footnotes), 500)}."] if gathered.footnotes else []

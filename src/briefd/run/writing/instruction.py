@@ -1,6 +1,6 @@
 """Reports that follow the task's `instruction`: the model's final answer, or the file that it wrote."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -10,17 +10,18 @@ from briefd.agent.conversation import Conversation
 from briefd.agent.tool_calls import ToolCalls
 from briefd.audit.events import Interrupted, Replied, payloads
 from briefd.audit.runs import last_run
-from briefd.core.facts import SourceText
+from briefd.core.facts import SourceText, unsupported
 from briefd.core.gaps import Gap, ItemsShortened
 from briefd.core.items import Item
 from briefd.core.outcomes import GOOD, Cause
+from briefd.core.reader_words import what_is_missing
 from briefd.core.threads import in_thread
 from briefd.reports.checks import check_report
 from briefd.reports.pages import render_answer
 from briefd.reports.showing import is_prose
 from briefd.run.job import Job
 from briefd.run.writing import prompts
-from briefd.run.writing.draft import Draft, NothingNew, gaps_of, marks_of
+from briefd.run.writing.draft import Draft, NothingNew, gaps_of
 from briefd.run.writing.fitting import shortened
 from briefd.run.writing.session import Session, spelled
 from briefd.store.task_state import notes_of
@@ -29,7 +30,11 @@ from briefd.tools.workspace import Workspace
 
 
 async def follow_instruction(
-    session: Session, items: list[Item], gaps: list[Gap], default: str = ""
+    session: Session,
+    items: list[Item],
+    gaps: list[Gap],
+    default: str = "",
+    also_read: Sequence[SourceText] = (),
 ) -> Draft | NothingNew:
     job, task = session.job, session.job.task
     instruction, (since, notes) = task.instruction or default, _last_run(job)
@@ -38,7 +43,7 @@ async def follow_instruction(
     system = prompts.system_prompt(task, form, job.slot, since, notes)
     citable = session.known if session.checks_links else None
     faults = partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file)
-    read = _readings(session, items, since, notes)
+    read = [*_readings(session, items, gaps, since, notes), *also_read]
     checks = session.report_checks(faults, [system, instruction], read, items)
     assignment = Assignment(
         system=system,
@@ -64,7 +69,7 @@ async def follow_instruction(
 
 
 async def _finished(session: Session, draft: Draft) -> Draft:
-    job, marks = session.job, marks_of(draft.facts)
+    job, marks = session.job, unsupported(draft.facts)
     if session.is_strict and marks:
         session.refuse(draft.facts)
     if job.task.writes_file or not is_prose(job.output):
@@ -74,12 +79,13 @@ async def _finished(session: Session, draft: Draft) -> Draft:
 
 
 def _readings(
-    session: Session, items: list[Item], since: datetime | None, notes: str | None
+    session: Session, items: list[Item], gaps: list[Gap], since: datetime | None, notes: str | None
 ) -> list[SourceText]:
     """The items as they were read, not as a model has summed them up, and what else the prompt tells."""
     counts = {len(items), len(session.items), len({item.source for item in session.items})}
     told = {
         "the notes": notes,
+        "what is missing": "\n".join(what_is_missing(gaps, None)),
         "the date of the last report": since and spelled(since),
         "the number of items and of sources": "; ".join(map(str, sorted(counts))) if items else None,
     }

@@ -1,7 +1,7 @@
 """What the kinds of report share while one model works on them."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import chain
 from typing import NoReturn
 
@@ -55,16 +55,23 @@ class Session:
     def report_checks(
         self, faults: Callable[[str], list[str]], told: list[str], read: list[SourceText], items: list[Item]
     ) -> TextChecks:
-        """`items` are those of the prompt."""
+        """`items` are those of the prompt, where one may stand for all the copies of a story."""
         job, can_mend = self.job, not self.model.card.is_weak
-        evidence, headlines = self._evidence(read), Headlines(items)
+        evidence, headlines = self._evidence(read), Headlines([*items, *self.items])
         return TextChecks(job.output, faults, told, read, evidence, headlines, job.task.writes_file, can_mend)
 
     def answer_checks(self, told: list[str], read: list[SourceText]) -> TextChecks:
         """For a short answer, which is held to `read` and to no other item."""
         evidence, can_mend = self._evidence(read), not self.model.card.is_weak
         return TextChecks(
-            SHORT_ANSWER, self._invented_links, told, read, evidence, self._headlines, mends_facts=can_mend
+            SHORT_ANSWER,
+            self._invented_links,
+            told,
+            read,
+            evidence,
+            self._headlines,
+            mends_facts=can_mend,
+            may_say_none=True,
         )
 
     def refuse(self, facts: list[Fact]) -> NoReturn:
@@ -83,7 +90,9 @@ class Session:
             return None
         asked = (task.title, task.instruction, task.each, task.interests, *task.must_contain)
         instruction = SourceText("the instruction", "\n".join(filter(None, asked)))
-        return Evidence([*read, instruction, SourceText("the date", spelled(slot))])
+        day_before, day_after = slot - timedelta(days=1), slot + timedelta(days=1)
+        dates = "\n".join(map(spelled, (slot, day_before, day_after)))
+        return Evidence([*read, instruction, SourceText("the date", dates)])
 
     def _label(self, item: Item) -> str:
         """What the prompt says about an item. A report may give its date in the task's zone."""
