@@ -122,7 +122,7 @@ def test_a_mend_of_facts_needs_no_step_and_no_try_of_the_other_checks(home, prov
 
 def test_a_run_that_is_killed_during_the_mend_mends_only_once(home, provider):
     harbour(home)
-    provider.script(say(UNTRUE["48,500"]), stall(), say(UNTRUE["7,670"]))
+    provider.script(say(UNTRUE["48,500"]), stall(), say("The harbour employs 7,670 workers."))
     process = home.start("run", "brief")
     wait_for(lambda: len(provider.requests) == 2)
     process.kill()

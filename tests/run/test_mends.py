@@ -3,8 +3,9 @@
 import pytest
 
 from tests.run.shorthand import codes, outcome, report
-from tests.run.test_facts import TRUE, UNTRUE, harbour, marks, page
+from tests.run.test_facts import ENTRIES, TRUE, UNTRUE, harbour, marks, page
 from tests.support.provider import say, write
+from tests.support.site import rss
 
 REST = "The old bridge closes for repairs, and the harbour road will be busy while the work goes on."
 NO_REPORTS = [
@@ -31,7 +32,8 @@ def test_a_remark_or_a_fragment_does_not_replace_the_report(home, provider, mend
 
 @pytest.mark.parametrize("mend", NO_REPORTS)
 def test_nor_the_answer_about_an_item(home, provider, mend):
-    harbour(home, instruction=None, each="Sum it up.", sources=[{"path": "feed.xml", "limit": 1}])
+    harbour(home, instruction=None, each="Sum it up.")
+    home.write("feed.xml", rss(ENTRIES[:1]))
     provider.respond = first_then(UNTRUE["7,670"], mend)
     assert marks(home.run()) == ["7,670"]
 
@@ -39,7 +41,7 @@ def test_nor_the_answer_about_an_item(home, provider, mend):
 def test_a_file_that_is_overwritten_with_a_fragment_is_asked_for_again(home, provider):
     harbour(home, tools=["file_write"], output="a.html")
     for body in (f"<p>{UNTRUE['7,670']}<p>{REST}", f"<p>{TRUE}", f"<p>{TRUE}<p>{REST}"):
-        provider.script(write("a.html", page(body)), say("Done."))
+        provider.script(write("a.html", page(body), append=False), say("Done."))
     run = home.run()
     assert (outcome(run), report(run)) == (("succeeded", None), page(f"<p>{TRUE}<p>{REST}"))
 
