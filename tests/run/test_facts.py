@@ -258,6 +258,15 @@ def test_none_is_an_answer_about_an_item(home, provider):
     assert (outcome(home.run()), len(provider.requests)) == (("succeeded", None), 2)
 
 
+def test_but_no_summary_of_a_story_and_no_opening(home, provider):
+    harbour(home, instruction=None, top=5, output="a.json")
+    provider.respond = by_item(ferry=TRUE, bridge="N/A", opening="None.")
+    run = home.run()
+    brief = json.loads(report(run))
+    assert (outcome(run), brief["opening"]) == (("degraded", None), None)
+    assert [story["summary"] for story in brief["stories"]] == [TRUE, None]
+
+
 def test_a_page_may_repeat_what_it_was_told_is_missing(home, provider):
     sources = [{"path": "feed.xml"}, {"path": "gone.xml", "name": "Fortune 500"}]
     harbour(home, tools=["file_write"], output="a.html", check_facts="strict", sources=sources)

@@ -32,7 +32,7 @@ class TextChecks(Checks):
     is_file: bool = False
     # A weak model makes a text worse by mending it.
     mends_facts: bool = True
-    # "None" answers a question about one item, but is no report.
+    # "None" answers a question about one item, but is no report, and no story or opening of a brief.
     may_say_none: bool = False
 
     def __post_init__(self) -> None:

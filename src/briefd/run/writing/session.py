@@ -71,7 +71,7 @@ class Session:
             evidence,
             self._headlines,
             mends_facts=can_mend,
-            may_say_none=True,
+            may_say_none=not self.job.task.top,
         )
 
     def refuse(self, facts: list[Fact]) -> NoReturn:
