@@ -252,6 +252,14 @@ def test_the_opening_lines_are_checked(home, provider, check, opening):
     assert (json.loads(report(run))["opening"], codes(run)) == (opening, ["unsupported_fact"])
 
 
+@pytest.mark.parametrize(("output", "in_markdown"), [("notes", True), ("a.txt", True), ("a.csv", False)])
+def test_markdown_is_asked_for_where_the_checks_expect_it(home, provider, output, in_markdown):
+    harbour(home, output=output)
+    provider.script(say(TRUE))
+    home.run()
+    assert ("in Markdown" in provider.requests[0].system) is in_markdown
+
+
 def test_none_is_an_answer_about_an_item(home, provider):
     harbour(home, instruction=None, each="Which ships does it name?")
     provider.respond = lambda _: say("None.")

@@ -3,8 +3,6 @@
 import html
 import re
 
-from briefd.reports.formats import Format
-
 _VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1">'
 _HAS_VIEWPORT = re.compile(r"""<meta\s[^<>]{0,200}name=["']?viewport""", re.IGNORECASE)
 _BANNER = '<p style="margin:0;padding:12px 20px;background:#fcf0d5;color:#573e08;font:15px/1.5 sans-serif">'
@@ -13,11 +11,6 @@ _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<(style|script|title)\b.*?(?:</\1|\Z)|<(html|body)(?=[\s>])(?:[^<>\"]|\"[^\"<]*+\")*+>",
     re.IGNORECASE | re.DOTALL,
 )
-
-
-def is_prose(name: str) -> bool:
-    """Or else programs read the file, and a remark in it would break them."""
-    return Format.of(name) in (Format.HTML, Format.MARKDOWN) or name.lower().endswith(".txt")
 
 
 def with_note(page: str, note: str) -> str:

@@ -7,8 +7,8 @@ from starlette.responses import RedirectResponse, Response
 
 from briefd.control.history import read_report, unshown_note
 from briefd.core.secrets import mask
-from briefd.reports.formats import Format
-from briefd.reports.showing import is_prose, with_note, with_viewport
+from briefd.reports.formats import Format, is_prose
+from briefd.reports.showing import with_note, with_viewport
 from briefd.web.params import home_of, wanted_run
 
 _SANDBOX = {

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from briefd.reports.answers.fences import outside_code, outside_fences, whole_fence
 from briefd.reports.answers.refusals import is_a_refusal, is_only_a_remark
 from briefd.reports.answers.repetition import has_a_loop, has_prompt_tags, repeats_instructions
-from briefd.reports.answers.unwrapping import asks_for_markdown
 from briefd.reports.answers.visible_text import visible_text
 from briefd.reports.answers.written_calls import written_call
-from briefd.reports.formats import Format
+from briefd.reports.formats import Format, asks_for_markdown
 
 _CALL = "is a tool call written as text, which runs nothing. Make a real call, or write the report itself."
 _SILENCE = "is a silence marker or a placeholder, not a report. Write the report, or say in words that nothing is new."

@@ -1,13 +1,12 @@
 """Taking off what a model puts around its answer: thoughts, remarks and a fence. When in doubt, text stays."""
 
 import re
-from pathlib import PurePath
 
 from briefd.reports.answers.fences import MARKDOWN_LABELS, Fence, outside_fences, whole_fence
 from briefd.reports.answers.remarks import LONGEST_REMARK, is_closing_remark, is_opening_remark
+from briefd.reports.formats import asks_for_markdown
 
 _MOST_LAYERS = 12
-_MARKDOWN_ENDINGS = {"", ".html", ".htm", ".md", ".markdown", ".txt"}
 # Any other label says that the answer is a piece of code, which Markdown shows best in its fence.
 _PROSE_LABELS = MARKDOWN_LABELS | {"", "text", "txt", "plain", "plaintext", "html"}
 _THOUGHTS = re.compile(
@@ -40,10 +39,6 @@ def unwrapped(answer: str, name: str) -> str:
         if not text:
             break
     return answer
-
-
-def asks_for_markdown(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _MARKDOWN_ENDINGS
 
 
 def _inside_one_layer(text: str, name: str) -> str | None:

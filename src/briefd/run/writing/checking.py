@@ -9,10 +9,9 @@ from briefd.facts.evidence import Evidence
 from briefd.reports.answers.mends import is_a_fragment, without_word_on_the_change
 from briefd.reports.answers.no_report import why_no_report
 from briefd.reports.answers.unwrapping import unwrapped
-from briefd.reports.formats import Format
+from briefd.reports.formats import Format, is_prose
 from briefd.reports.headline_links import Headlines
 from briefd.reports.prose import Prose, prose_of
-from briefd.reports.showing import is_prose
 
 SHORT_ANSWER = "answer.md"
 _MOST_NAMED = 30

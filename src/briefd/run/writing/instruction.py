@@ -17,8 +17,8 @@ from briefd.core.outcomes import GOOD, Cause
 from briefd.core.reader_words import what_is_missing
 from briefd.core.threads import in_thread
 from briefd.reports.checks import check_report
+from briefd.reports.formats import is_prose
 from briefd.reports.pages import render_answer
-from briefd.reports.showing import is_prose
 from briefd.run.job import Job
 from briefd.run.writing import prompts
 from briefd.run.writing.draft import Draft, NothingNew, gaps_of

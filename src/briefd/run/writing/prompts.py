@@ -10,8 +10,7 @@ from briefd.core.items import Item
 from briefd.core.language import language_name
 from briefd.core.reader_words import what_is_missing
 from briefd.models.budget import DANGER_ZONE, chunk_size
-from briefd.reports.formats import Format
-from briefd.reports.showing import is_prose
+from briefd.reports.formats import Format, asks_for_markdown
 
 SKIP = "SKIP"
 # With so many tokens for a reply, a page of 40 KB fits one call.
@@ -95,7 +94,7 @@ def answer_form(task: Task, output: str) -> str:
     alone = "with no remark before or after it."
     if Format.of(output) is Format.JSON:
         return f"Your final answer is the report, in bare JSON, {alone}"
-    if not is_prose(output):
+    if not asks_for_markdown(output):
         return f"Your final answer is saved as the report {output}. Give it bare, in that format, {alone}"
     page = (
         f' It goes into a page that already shows the title "{task.title}" and the date, so repeat neither.'
