@@ -214,6 +214,10 @@ class Task(Table):
         return bool(self.sources) or "web_fetch" in self.tools
 
     @property
+    def checks_facts(self) -> bool:
+        return bool(self.check_facts) and self.reads_something
+
+    @property
     def has_dated_output(self) -> bool:
         return "{date}" in self.output or "{time}" in self.output
 

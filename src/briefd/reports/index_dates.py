@@ -17,13 +17,13 @@ _DAY_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _MOST_RUNS = 100_000
 
 
-def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[tuple[str, date]]:
+def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo, index: str) -> list[tuple[str, date]]:
     """Each file with its run's slot, or with only a day where no more is known.
 
-    The last index remembers the slots of pruned runs, and spares a search of the ledger for the others.
+    The last `index` remembers the slots of pruned runs, and spares a search of the ledger for the others.
     """
     names = [file.name for file in folder.iterdir() if file.name != INDEX and not file.name.startswith(".")]
-    known = _listed_in(_last_index(folder))
+    known = _listed_in(index)
     run = get_run(db, run_id)
     published = _slots([run])
     if any(name not in known and name not in published for name in names):
@@ -33,12 +33,12 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo) -> list[
     return [(name, when.astimezone(zone) if isinstance(when, datetime) else when) for name, when in dated]
 
 
-def listed_notes(folder: Path) -> dict[str, str]:
+def listed_notes(index: str) -> dict[str, str]:
     """What the last index said of the reports that lack something."""
-    return {unquote(name): unescape(note) for name, note in _NOTE.findall(_last_index(folder))}
+    return {unquote(name): unescape(note) for name, note in _NOTE.findall(index)}
 
 
-def _last_index(folder: Path) -> str:
+def last_index(folder: Path) -> str:
     index = folder / INDEX
     return index.read_text("utf-8", "replace") if index.is_file() else ""
 

@@ -11,7 +11,7 @@ from briefd.audit.transitions import move_report
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
-from briefd.reports.index_dates import listed_notes, report_dates
+from briefd.reports.index_dates import last_index, listed_notes, report_dates
 from briefd.reports.layout import INDEX
 from briefd.reports.pages import render_index
 from briefd.store.database import Database
@@ -64,7 +64,8 @@ def write_index(db: Database, run_id: str, task: Task, zone: tzinfo, name: str, 
         return
     folder = db.home.reports / task.name
     with using_disk(folder):
-        files = report_dates(db, run_id, folder, zone)
-        notes = {file: said for file, said in (listed_notes(folder) | {name: note}).items() if said}
+        last = last_index(folder)
+        files = report_dates(db, run_id, folder, zone, last)
+    notes = {file: said for file, said in (listed_notes(last) | {name: note}).items() if said}
     index = render_index(task.title, files, task.language, notes)
     put_in_place(db.home, run_id, f"reports/{task.name}/{INDEX}", index)

@@ -48,7 +48,7 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
 
 def _record_facts(job: Job, draft: Draft) -> None:
     # Also where there are none, since an earlier model's refused text may have had some.
-    if job.task.check_facts and job.task.reads_something:
+    if job.task.checks_facts:
         job.ledger.append(FactsChecked(draft.facts))
     if missing := unsupported(draft.facts):
         job.ledger.warn(WarningCode.UNSUPPORTED_FACT, describe_unsupported(missing))

@@ -39,7 +39,9 @@ async def follow_instruction(
     job, task = session.job, session.job.task
     instruction, (since, notes) = task.instruction or default, _last_run(job)
     prompt = partial(prompts.user_prompt, instruction, gaps=gaps, is_file=task.writes_file)
-    form = _form(session, len(prompt(items)))
+    form = (
+        _file_form(session, len(prompt(items))) if task.writes_file else prompts.answer_form(task, job.output)
+    )
     system = prompts.system_prompt(task, form, job.slot, since, notes)
     citable = session.known if session.checks_links else None
     faults = partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file)
@@ -113,10 +115,8 @@ def _last_run(job: Job) -> tuple[datetime | None, str | None]:
     return since and since.astimezone(job.slot.tzinfo), notes
 
 
-def _form(session: Session, characters: int) -> str:
+def _file_form(session: Session, characters: int) -> str:
     job = session.job
-    if not job.task.writes_file:
-        return prompts.answer_form(job.task, job.output)
     was_cut = any(reply.cause is Cause.OUTPUT_TRUNCATED for reply in payloads(job.ledger.history, Replied))
     return prompts.file_form(
         job.task, job.output, session.model.budget(characters).effective, was_cut=was_cut

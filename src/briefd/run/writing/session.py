@@ -27,7 +27,7 @@ class Session:
         self.job = job
         self.model = model
         self.items = items
-        self.footnotes = footnotes
+        self._footnotes = footnotes
         task = job.task
         given = chain.from_iterable([item.url, *item.links] for item in items)
         self.known = KnownLinks([*filter(None, given), *find_links(f"{task.instruction} {task.each}")])
@@ -39,7 +39,7 @@ class Session:
         card = self.model.card
         task = self.job.task
         return Heading(
-            task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self.footnotes
+            task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self._footnotes
         )
 
     def _reading_of(self, item: Item) -> SourceText:
@@ -86,7 +86,7 @@ class Session:
 
     def _evidence(self, read: list[SourceText]) -> Evidence | None:
         task, slot = self.job.task, self.job.slot
-        if not (task.check_facts and task.reads_something):
+        if not task.checks_facts:
             return None
         asked = (task.title, task.instruction, task.each, task.interests, *task.must_contain)
         instruction = SourceText("the instruction", "\n".join(filter(None, asked)))
