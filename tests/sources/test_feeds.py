@@ -238,3 +238,35 @@ def test_a_summary_stays_unless_the_content_says_the_same(read, site, summary, t
 def test_a_bare_ampersand_leaves_a_link_as_it_is(read, site):
     link = "https://example.org/?a=1&copy=2&reg=3"
     assert read(site.serve("/a", one_entry(f"<link>{link}</link>"))).items[0].url == link
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "<title>B<link>https://example.org/b</link><description>Two</description>",
+        "<title>B</title><description>Two",
+        "<title>B</title><description><![CDATA[Two</description>",
+    ],
+)
+@pytest.mark.parametrize("last", ["Three", "<![CDATA[Three]]>"])
+def test_an_element_that_is_left_open_is_a_gap_and_costs_no_other_entry(read, site, odd, last):
+    entries = ["<title>A</title>", odd, f"<title>C</title><description>{last}</description>"]
+    feed = f"<rss><channel>{''.join(f'<item>{entry}</item>' for entry in entries)}</channel></rss>"
+    gathered = read(site.serve("/a", feed))
+    assert [(item.title, item.text) for item in gathered.items] == [("A", ""), ("C", "Three")]
+    assert [gap.count for gap in gathered.gaps] == [1]
+
+
+def test_a_json_feeds_text_that_is_a_list_is_a_gap(read, site):
+    items = [{"title": "One"}, {"title": "Two", "content_html": ["Body"]}]
+    gathered = read(
+        site.serve("/a", json.dumps({"version": "https://jsonfeed.org/version/1", "items": items}))
+    )
+    assert [gap.reason for gap in gathered.gaps] == ['its "content_html" is no text']
+
+
+@pytest.mark.parametrize(
+    "data", ["<feed><product>Kettle</product></feed>", "<rdf:RDF><rdf:Description about='Kettle'/></rdf:RDF>"]
+)
+def test_data_under_a_feeds_root_is_no_empty_feed(read, site, data):
+    assert [(item.text, item.exact) for item in read(site.serve("/a", data)).items] == [(data, True)]

@@ -9,6 +9,8 @@ from briefd.net.document import Unreadable
 from briefd.sources.parsing.feed import BrokenEntry, Content, Entry, Feed
 from briefd.sources.parsing.text import parse_json
 
+_TEXTS = ("title", "content_html", "content_text", "summary")
+
 
 def read_json_feed(text: str, url: str) -> Feed:
     feed = parse_json(text)
@@ -16,10 +18,20 @@ def read_json_feed(text: str, url: str) -> Feed:
     if not isinstance(items, list):
         raise Unreadable('the feed has no list of "items". Try again later, or tell its publisher.')
     home_page = absolute(_field(feed, "home_page_url"), url)
-    entries = [_entry(item, url or home_page or "") for item in items if isinstance(item, dict)]
-    odd = [item for item in items if not isinstance(item, dict)]
-    broken = [BrokenEntry(digest(url, repr(item)), "it is not a JSON object") for item in odd]
+    entries, broken = [], []
+    for item in items:
+        if fault := _fault(item):
+            broken.append(BrokenEntry(digest(url, repr(item)), fault))
+        else:
+            entries.append(_entry(item, url or home_page or ""))
     return Feed(Content(_field(feed, "title")), home_page, entries, broken)
+
+
+def _fault(item: object) -> str | None:
+    if not isinstance(item, dict):
+        return "it is not a JSON object"
+    odd = (name for name in _TEXTS if isinstance(item.get(name), dict | list) and item[name])
+    return next((f'its "{name}" is no text' for name in odd), None)
 
 
 def _entry(item: dict[str, Any], base: str) -> Entry:

@@ -31,6 +31,10 @@ _ROOT = re.compile(
     re.DOTALL,
 )
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_SIGN_OF_A_FEED = re.compile(
+    r"<(?:\w{1,20}:)?(?:rss|channel|item|entry)[\s/>]|w3\.org/2005/Atom|purl\.org/(?:rss|atom)/",
+    re.IGNORECASE,
+)
 _PAGE_ROOTS = ("!doctype html", "html", "head", "body")
 _SUFFIXES = {
     ".csv": DocumentKind.TABLE,
@@ -64,7 +68,8 @@ def text_kind(text: str, document: Document) -> DocumentKind:
     root = found[1] if (found := _ROOT.match(start)) else ""
     labelled = _SUFFIXES.get(document.suffix) or _MEDIA_TYPES.get(document.media_type)
     if root.rpartition(":")[2] in ("rss", "feed", "rdf"):
-        return DocumentKind.FEED
+        # A shop's products and a data set may have such a root too.
+        return DocumentKind.FEED if _SIGN_OF_A_FEED.search(text) else DocumentKind.XML
     if root == "opml":
         return DocumentKind.OPML
     if root in _PAGE_ROOTS and (document.url or document.suffix not in (".txt", ".md")):

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -16,9 +17,10 @@ from briefd.sources.parsing.feed import BrokenEntry, Content, Entry, Feed
 
 _CLOSING_TAG = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 # A section that is closed is passed over, since it may hold any text. One that is not must hide no entry.
-_ENTRY_TAG = re.compile(
-    r"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>"
-    rf"|{COMMENT}|(<(?:atom:)?(?:item|entry)[\s>])"
+_OPAQUE = rf"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>|{COMMENT}"
+_ENTRY_TAG = re.compile(rf"{_OPAQUE}|(<(?:atom:)?(?:item|entry)[\s>])")
+_TEXT_TAG = re.compile(
+    rf"{_OPAQUE}|<(/?)(title|description|summary|content(?::encoded)?|link(?=>))(?:\s[^<>]*+)?(?<!/)>"
 )
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 _ENTITY = re.compile(r'<!ENTITY\s+\w+\s+"([^"]*)')
@@ -82,11 +84,25 @@ def _key(markup: str) -> str:
 
 def _parse(text: str, entries: int) -> Any:
     parsed = _call_feedparser(text)
+    lacks_an_entry = len(parsed.entries) < entries
+    has_an_open_section = text.count("<![CDATA[") > text.count("]]>")
     if isinstance(problem := parsed.get("bozo_exception"), SAXException):
-        has_an_open_section = text.count("<![CDATA[") > text.count("]]>")
-        if len(parsed.entries) < entries or has_an_open_section:
+        if name := _left_open(text):
+            raise _Broken(f"<{name}> is not closed")
+        if lacks_an_entry or has_an_open_section:
             raise _Broken(problem.getMessage())
+    elif lacks_an_entry and has_an_open_section:
+        raise _Broken("a CDATA section is not closed")  # A later entry's section has ended it.
     return parsed
+
+
+def _left_open(text: str) -> str | None:
+    """An entry's element that has no end. feedparser drops its text, and says nothing."""
+    depths: Counter[str] = Counter()
+    for found in _TEXT_TAG.finditer(text, min(_entry_starts(text), default=len(text))):
+        if name := found[2]:
+            depths[name] = max(0, depths[name] + (-1 if found[1] else 1))
+    return next(iter(+depths), None)
 
 
 def _call_feedparser(text: str) -> Any:
