@@ -56,6 +56,8 @@ def news(read, site):
         ),
         ({"title": "Backup done", "id": "1"}, {"title": "Backup done", "id": "2"}),
         ({"title": "Flood", "id": "1", "link": LINK}, {"title": "Storm", "id": "1", "link": f"{LINK}/2"}),
+        ({"title": "All is up", "id": "1", "link": LINK}, {"title": "Outage", "id": "1", "link": LINK}),
+        (FIRST | {"id": "1"}, FIRST | {"id": "1", "link": f"{LINK}/2", "description": "On fire."}),
         (FIRST | {"link": f"{LINK}#v1"}, FIRST | {"link": f"{LINK}#v2"}),
         (FIRST | {"link": f"{LINK}#id=1"}, FIRST | {"link": f"{LINK}#id=2"}),
         (FIRST | {"link": f"{LINK}#/post?id=1"}, FIRST | {"link": f"{LINK}#/post?id=2"}),
@@ -112,6 +114,12 @@ def test_another_feeds_copy_is_old_but_its_own_entry_under_that_link_is_not(news
 def test_two_feeds_entries_under_one_link_are_one_item_that_says_both(read, site):
     (item,) = read(site.serve("/a", rss([FIRST])), {"url": site.serve("/b", rss([NEXT])), "name": "B"}).items
     assert item.text == "Fixes the compass.\n\nAlso in B: Firmware 3.2\nAdds night mode."
+
+
+def test_also_under_one_title(read, site):
+    copy = {"url": site.serve("/b", rss([FIRST | {"description": "Breaks the clock."}])), "name": "B"}
+    (item,) = read(site.serve("/a", rss([FIRST])), copy).items
+    assert item.text == "Fixes the compass.\n\nAlso in B: Firmware 3.1\nBreaks the clock."
 
 
 def test_a_copy_that_format_0001_knew_by_its_link_is_old(news, db):

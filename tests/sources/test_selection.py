@@ -63,9 +63,10 @@ def test_only_new_on_a_source_overrides_the_tasks(read, site, task, source, coun
 
 def test_a_merged_story_is_remembered_under_every_sources_keys(read, site):
     one = site.serve("/1", rss([story("a", id="x")]))
-    two = site.serve("/2", rss([story("a", id="y", description="Why")]))
+    copy = {"id": "y", "description": "Why", "published": now()}
+    two = site.serve("/2", rss([story("a", **copy)]))
     assert titles(read(one, two, publish=True)) == ["a"]
-    assert read(site.serve("/2", rss([story("moved", id="y", description="Why")]))).items == []
+    assert read(site.serve("/2", rss([story("moved", **copy)]))).items == []
 
 
 def test_a_story_that_one_source_has_no_room_for_goes_to_the_next(read, site):

@@ -104,8 +104,9 @@ class _Story:
     copies: list[Item]
 
     def told_by(self, first: Item) -> Item:
-        """It takes over the keys of the other copies, and what those under another title say."""
-        others = [copy for copy in self.copies if copy.title != first.title and copy.text != first.text]
+        """It takes over the keys of the other copies, and what else they say."""
+        differing = (copy for copy in self.copies if copy.text != first.text)
+        others = [copy for copy in differing if copy.title != first.title or copy.text not in first.text]
         also = (f"Also in {copy.source}: {copy.title}\n{copy.text}".strip() for copy in others)
         return replace(
             first,

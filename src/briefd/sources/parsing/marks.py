@@ -117,10 +117,10 @@ class _Borne(NamedTuple):
 
 
 def _under_its_name(entry: Traits, name: str, is_stock: bool) -> list[str]:
-    """The marks that outlast an edit to one of its text, its title and its date."""
+    """The marks that outlast an edit to one of its text, its title and its date. Two missing dates are no match."""
     has_its_own_text = bool(entry.text) and not is_stock
     is_pinned = bool(entry.id or (entry.link and entry.date))
-    marks = [digest("title", name, entry.title, entry.date)] if is_pinned else []
+    marks = [digest("title", name, entry.title, entry.date or entry.link)] if is_pinned else []
     if entry.id and has_its_own_text:
         return [
             *marks,
@@ -128,7 +128,7 @@ def _under_its_name(entry: Traits, name: str, is_stock: bool) -> list[str]:
             digest("moved", name, entry.text, entry.date),
         ]
     marks.append(digest("both", name, entry.title, entry.text))
-    if is_pinned or (entry.link and has_its_own_text):
+    if (is_pinned and entry.date) or (entry.link and has_its_own_text):
         marks.append(digest("date", name, entry.link, entry.text, entry.date))
     return marks
 
