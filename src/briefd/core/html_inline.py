@@ -11,13 +11,14 @@ if TYPE_CHECKING:
 _PLAIN_TAGS = {"p", "b", "i", "strong", "em", "li", "br", "span", "div"}
 _STRUCK_TAGS = {"del", "s", "strike"}
 _STRUCK_LOOK = re.compile(
-    r"line-through|strike-?through|(?<![a-z])(?:old|was)[-_]price|price[-_]+(?:old|was)(?![a-z])",
+    r"(?<!no-)(?<!hover:)line-through|strike-?through|(?<![a-z])(?:old|was)[-_]price|price[-_]+(?:old|was)(?![a-z])",
     re.IGNORECASE,
 )
 _HIDDEN_LOOK = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _ICONS = {"i", "em", "span", "div", "td"}
 _WHOLE_PRICE = re.compile(r"[$€£¥] ?[\d,]{1,12}$")
-_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª®™©°*†‡$€£¥]+|\[.*|[.,]\d+")
+_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª®™©°*†‡$€£¥]+|\[.*")
+_DECIMALS = re.compile(r"[.,]\d+")
 _FORMULAS = {"msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mfrac": "{}/{}", "mroot": "{}^(1/{})"}
 _ONE_TERM = re.compile(r"[-+−]?\w+")
 _YEAR = re.compile(r"\d{4}")
@@ -31,6 +32,8 @@ def marked_up(node: "LexborNode", parts: list[str], preceding: list[str]) -> str
     if tag in _FORMULAS:
         terms = [_grouped(term) for term in map(layout.flattened, parts) if term]
         return _FORMULAS[tag].format(*terms) if len(terms) == _FORMULAS[tag].count("{}") else text
+    if tag == "input" and "readonly" in attributes and attributes.get("type") not in ("hidden", "password"):
+        return f" {layout.running(attributes.get('value') or '')} "
     if tag == "msqrt":
         return "√" + _grouped(layout.flattened(text))
     if tag in ("sup", "sub"):
@@ -73,8 +76,16 @@ def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
     return node.attrs.get("class") != previous.attrs.get("class")
 
 
+def continues_an_index(node: "LexborNode", preceding: list[str], text: str) -> bool:
+    """As the 8 would in `log<sub>2</sub>8`."""
+    if not (text[:1].isdecimal() and preceding and preceding[-1][-1:].isdecimal()):
+        return False
+    return node.prev is not None and node.prev.tag in ("sup", "sub")
+
+
 def _raised_or_lowered(tag: str, words: str, before: str) -> str:
-    if not words or _NEEDS_NO_CARET.fullmatch(words):
+    is_cents = _DECIMALS.fullmatch(words) and (len(words) == 3 or _WHOLE_PRICE.search(before))
+    if not words or is_cents or _NEEDS_NO_CARET.fullmatch(words):
         return words if tag == "sup" or not words else f"_{words}"
     if tag == "sup" and len(words) == 2 and words.isdecimal() and _WHOLE_PRICE.search(before):
         return f".{words}"

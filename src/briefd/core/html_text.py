@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from briefd.core import html_layout as layout
-from briefd.core.html_inline import icon_label, marked_up, needs_a_space
+from briefd.core.html_inline import continues_an_index, icon_label, marked_up, needs_a_space
 from briefd.core.html_layout import BREAK, LINE, PARAGRAPH, Table
 from briefd.core.links import absolute, text_without_tracking, without_tracking
 from briefd.core.markup import escape_bare_brackets
@@ -32,6 +32,8 @@ _LINES = {
 _LINES |= {"details", "summary", "dialog", "dt", "dd", "caption", "figcaption", "option"}
 _CONTROLS = {"button", "label", "select", "textarea"}
 _ROW_OR_CELL = re.compile(r"<t[rdh][\s>]", re.IGNORECASE)
+# In text, a browser shows an address's "&region=" as "®ion=".
+_PARAMETER = re.compile(r"&(?=[a-zA-Z]\w{0,40}=)")
 _TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
 
 
@@ -52,8 +54,9 @@ def parse_html(html: str) -> "LexborHTMLParser":
     from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
     if "<![CDATA[" in html:  # Feeds wrap text twice, and to a browser that is a comment.
-        html = html.replace("<![CDATA[", "").replace("]]>", "")
-    html = escape_bare_brackets(html)
+        before, *sections = html.split("<![CDATA[")
+        html = before + "".join(section.replace("]]>", "", 1) for section in sections)
+    html = escape_bare_brackets(_PARAMETER.sub("&amp;", html))
     # Outside a table, a browser runs cells together.
     if (first_cell := _ROW_OR_CELL.search(html)) and not _TABLE.search(html):
         html = f"{html[: first_cell.start()]}<table>{html[first_cell.start() :]}"
@@ -128,7 +131,8 @@ class _Writer:
             element.next_child, tag = child.next, child.tag
             if tag == "-text":
                 spell = layout.preformatted if element.is_preformatted else layout.running
-                element.parts.append(spell(child.text_content or ""))
+                text = spell(child.text_content or "")
+                element.parts.append(f" {text}" if continues_an_index(child, element.parts, text) else text)
             elif tag == "svg":
                 element.parts.append(icon_label(child))
             elif tag not in self._style.hidden:

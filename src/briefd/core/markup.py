@@ -9,6 +9,8 @@ _NEED_NO_END = {
     *("p", "div", "span", "font", "strong", "em", "center", "blockquote", "figure", "h1", "h2", "h3", "h4"),
     *("ul", "ol", "li", "dl", "dt", "dd", "table", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }
+# Without any they do nothing, so "cp <source> <input>" holds no tag.
+_NEED_ATTRIBUTES = {"meta", "link", "base", "img", "input", "source", "track", "area", "embed"}
 _HOLD_RAW_TEXT = {"script", "iframe", "textarea"}
 # As in "the <table> token".
 _MENTION = re.compile(r"\w <\w+>(?: \w|[,.])")
@@ -28,6 +30,8 @@ _PLAIN = re.compile(
     r"""|<(?:a|img|p|div|span) (?:[\w-]++=(?:"[^"<]*+"|'[^'<]*+') ?)++/?>)*+"""
 )
 _OPENS_WITH_A_VALUE = re.compile(r"\s++[\w:@.-]++\s*+=")
+# Not "P<alpha n=40) in those aged >65".
+_ONLY_VALUES = re.compile(r"(?:\s++[\w:@.-]++\s*+=\s*+\S++)++(?:\s++\w++)?[\s/]*+")
 _HAS_A_QUOTED_VALUE = re.compile(r"""=\s*+["']""")
 
 
@@ -56,11 +60,12 @@ def _after_the_plain(markup: str, start: int) -> int:
 
 def _is_tag(found: re.Match[str], ended: set[str]) -> bool:
     name, attributes = found["name"], found["attributes"]
-    if _OPENS_WITH_A_VALUE.match(attributes):
+    has_a_value = _HAS_A_QUOTED_VALUE.search(attributes)
+    if (has_a_value and _OPENS_WITH_A_VALUE.match(attributes)) or _ONLY_VALUES.fullmatch(attributes):
         return True
-    if not attributes and name in ended:
-        return True
-    words, has_a_value = attributes.removesuffix("/").split(), _HAS_A_QUOTED_VALUE.search(attributes)
+    if not attributes and (name in ended or name in _NEED_ATTRIBUTES):
+        return name in ended
+    words = attributes.removesuffix("/").split()
     if len(name) == 1 and len(words) > 1 and not has_a_value:
         return False  # such as "a<b and c>d"
     is_a_type = len(name) > 2 and name.istitle() and not words  # such as "Option<Table>"
