@@ -82,7 +82,7 @@ REFUSALS = {
     "how often": "weekdays 9:00-17:00",
     "same day": "hourly from 22:00 to 02:00",
     "cannot tell": "tomorrow at 7|next Monday 9am|daily at 7 or 8|weekdays 7:00 sharpish|明天7点|7|daily at 7 and"
-    "|in an hour|every M|every 1mo",
+    "|in an hour|every M|every 1mo|每两三小时|每一两小时|每天两三点|每周五天 8:00",
     "some months only": "yearly|quarterly at 8",
     "Quartz": "0 0 8 ? * 2-6",
     "every 90m": "*/90 * * * *",

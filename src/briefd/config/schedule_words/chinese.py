@@ -40,11 +40,13 @@ _WORDS = {
 }
 _ENGLISH = {word: english for english, words in _WORDS.items() for word in words.split()}
 
-# In 周一三五 each numeral is a day, but in 周一三点 the second is an hour.
+# In 周一三五 each numeral is a day, but in 周一三点 the second is an hour. 每周五天 is five days a week.
 _DIGIT_DAY = r"[1-7](?!\d| ?[点时:.])"
 _FURTHER_DAY = f"[、,和到至~-]?[一二三四五六日](?![十点时])|[到至~-]{_DIGIT_DAY}"
-_DAY_LIST = re.compile(f"(?:周|星期|礼拜)([一二三四五六日天]|{_DIGIT_DAY})((?:{_FURTHER_DAY})*)")
+_DAY_LIST = re.compile(f"(?:周|星期|礼拜)([一二三四五六日天]|{_DIGIT_DAY})(?!天)((?:{_FURTHER_DAY})*)")
 _NUMERAL = re.compile("([一二三四五六七八九]?)十([一二三四五六七八九]?)")
+# 两三 is "two or three", not 23.
+_ROUGH_NUMBER = re.compile("[一二两三四五六七八九]{2}")
 _CLOCK = re.compile(r"(\d+) ?[点时]钟?(?:(半|[13]刻)| ?(\d+) ?分|(\d\d)(?![\d点时:号日次]))?整?")
 _ORDINAL = re.compile(r"第(\d+)个?|(\d+) ?[号日]|(\d+)(?=(?:[、,和]\d+)+[号日])")
 _WORD = re.compile("|".join(sorted(_ENGLISH, key=len, reverse=True)))
@@ -52,6 +54,8 @@ _WORD = re.compile("|".join(sorted(_ENGLISH, key=len, reverse=True)))
 
 def to_english(text: str) -> str:
     text = _DAY_LIST.sub(_days, text.translate(_SIMPLIFIED))
+    if _ROUGH_NUMBER.search(text):
+        return text
     text = _NUMERAL.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), text).translate(_DIGITS)
     # Before a number, 每隔 is "every". Before anything else it is "every other".
     text = re.sub(r"每?隔(?= ?[\d半])", "每", text)
