@@ -110,6 +110,16 @@ def test_a_command_is_done_although_its_child_holds_a_pipe(read, script):
     assert read({"command": ["sh", "-c", script]}).items[0].text == "5\n"
 
 
+def test_but_its_silence_is_then_no_quiet_day(read):
+    assert "`wait`" in read({"command": ["sh", "-c", "(sleep 600; echo 5) &"]}).coverage[0].error
+
+
+def test_a_link_to_a_file_that_is_gone_is_a_gap(read, tmp_path):
+    (tmp_path / "a.txt").write_text("good")
+    (tmp_path / "b.txt").symlink_to(tmp_path / "gone")
+    assert [gap.file for gap in read({"path": "*.txt"}).gaps] == ["b.txt"]
+
+
 def test_an_unreadable_file_is_no_quiet_day(read, tmp_path):
     (tmp_path / "a.txt").write_text("good")
     read({"path": "*.txt", "only_new": True}, publish=True)

@@ -162,3 +162,25 @@ def test_an_article_about_cookies_is_no_wall(read, site):
 
 def test_a_page_that_says_something_else_never_replaces_the_summary(read, site):
     assert article_of(read, site, page("<p>Uw privacy telt.</p>")) == (f"{SUMMARY}\n\nUw privacy telt.", "")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>Downloads</h1><nav>{}</nav>",
+        "<h1>Status</h1><footer>{}</footer>",
+        "<main><h1>News</h1><p>Welcome</p></main><aside>{}</aside>",
+    ],
+)
+def test_a_page_that_is_nearly_all_frame_is_new_when_that_changes(read, site, body):
+    for link in ("<a href=/1>Ropes</a>", "<a href=/2>Buoys</a>"):
+        source = {"url": site.serve("/a", f"<html><body>{body.format(link)}</body></html>"), "only_new": True}
+        assert len(read(source, publish=True).items) == 1
+
+
+def test_a_garbled_article_is_a_gap_and_the_summary_stays(read, site):
+    article = f"<html><body><p>{'渡轮从周一起提前半小时开船。' * 30}</p></body></html>".encode("gbk")
+    link = site.serve("/page", article, content_type="text/html; charset=utf-8")
+    feed = rss([{"title": "Harbour", "link": link, "description": SUMMARY}])
+    gathered = read({"url": site.serve("/a", feed), "full_text": True})
+    assert gathered.items[0].text == SUMMARY and "encoding" in describe_gaps(gathered.gaps)[0]

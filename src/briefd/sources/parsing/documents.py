@@ -65,6 +65,8 @@ def parse_link(document: Document, label: Label) -> Item:
 def parse_article(document: Document, label: Label, entry: Item) -> Item:
     """`entry`, with the text of the article that it links to."""
     text, kind = _identify(document)
+    if text and garbled(text, document):
+        raise Unreadable("the article is not in the encoding that it declares. Tell its publisher.")
     if kind is DocumentKind.PAGE:
         article = _whole(read_page(text, document.url, article_only=True), label).documents[0].item
     else:

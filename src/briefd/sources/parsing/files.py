@@ -47,9 +47,11 @@ def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
 def _is_a_document(path: Path) -> bool:
     """Excel and Word keep a file such as `~$sales.xlsx` beside one that is open."""
     is_a_lock = path.name.startswith("~$") and path.suffix.lower().startswith((".xls", ".doc"))
-    return path.is_file() and not is_a_lock
+    is_a_dead_link = path.is_symlink() and not path.exists()  # Opening it names the loss.
+    return (path.is_file() or is_a_dead_link) and not is_a_lock
 
 
 def _describe(root: Path, name: str) -> File:
-    status = (root / name).stat()
-    return File(root / name, one_line(name), status.st_size, datetime.fromtimestamp(status.st_mtime, UTC))
+    path = root / name
+    status = path.stat(follow_symlinks=path.exists())
+    return File(path, one_line(name), status.st_size, datetime.fromtimestamp(status.st_mtime, UTC))

@@ -23,6 +23,7 @@ _AROUND_AN_ARTICLE = (
     ".social-share, .newsletter, .advertisement, .ad, .ads):not(table *, :has(table))"
 )
 _WAITS_FOR_SCRIPTS = re.compile(r"(?:(?:loading|redirecting|please wait|加载中|正在加载)\W*)?", re.IGNORECASE)
+_ONLY_A_HEADING = re.compile(r"\D{1,60}")
 # With less prose than this, a page is a form, a notice or a list of links.
 _SHORTEST_ARTICLE = 300
 _SHORTEST_PHRASE = 20
@@ -45,6 +46,10 @@ def read_page(html: str, url: str, *, article_only: bool = False) -> Text:
     refuse_a_wall(title, text, asks_for_password)
     if _WAITS_FOR_SCRIPTS.fullmatch(text):
         raise Unreadable("the page has no text without its scripts. Look for a feed or an API of the site.")
+    if not article_only and _ONLY_A_HEADING.fullmatch(text) and not links:
+        framed, its_links = node_text(parse_html(html).body, base)
+        if len(framed) > 2 * len(text):  # What looked like the frame is the page.
+            text, links = framed, its_links
     return Text(text, links + find_links(text), title)
 
 

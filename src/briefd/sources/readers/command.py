@@ -22,6 +22,7 @@ _STDERR_KEPT = 8192
 _SECONDS_TO_DIE = 5
 # How long what a program has left running may be silent, before its output counts as complete.
 _SECONDS_OF_SILENCE = 5
+_LEFT_A_CHILD = "has left a child behind that could still print. End its script with `wait`."
 
 
 class _Pipes(asyncio.SubprocessProtocol):
@@ -57,9 +58,9 @@ class _Pipes(asyncio.SubprocessProtocol):
                 async with asyncio.timeout(self._patience()):
                     await self._changed.wait()
         if _STDOUT in self._open and self.exited.is_set():
-            logger.warning(
-                "A command has left a child behind that could still print. End its script with `wait`."
-            )
+            if not self.stdout.strip():
+                raise Unreadable(f"it printed nothing, and {_LEFT_A_CHILD}")
+            logger.warning("A command {}", _LEFT_A_CHILD)
 
     def _patience(self) -> float | None:
         if not self.exited.is_set():
