@@ -8,7 +8,8 @@ from briefd.core import html_layout as layout
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
-_PLAIN_TAGS = {"p", "b", "i", "strong", "em", "li", "br", "span", "div"}
+_PLAIN_TAGS = {"p", "a", "b", "i", "strong", "em", "li", "br", "span", "div"}
+_PLAIN_ATTRIBUTES = {"href", "rel", "target"}
 _STRUCK_TAGS = {"del", "s", "strike"}
 _STRUCK_LOOK = re.compile(
     r"(?<!no-)(?<!hover:)line-through|strike-?through|(?<![a-z])(?:old|was)[-_]price|price[-_]+(?:old|was)(?![a-z])",
@@ -27,7 +28,7 @@ _YEAR = re.compile(r"\d{4}")
 def marked_up(node: "LexborNode", parts: list[str], preceding: list[str]) -> str:
     """The text of `node`, from that of its children."""
     tag, attributes, text = node.tag or "", node.attributes, "".join(parts)
-    if tag in _PLAIN_TAGS and not attributes:
+    if tag in _PLAIN_TAGS and attributes.keys() <= _PLAIN_ATTRIBUTES:
         return text
     if tag in _FORMULAS:
         terms = [_grouped(term) for term in map(layout.flattened, parts) if term]
@@ -76,9 +77,9 @@ def needs_a_space(node: "LexborNode", before: str, text: str) -> bool:
     return node.attrs.get("class") != previous.attrs.get("class")
 
 
-def continues_an_index(node: "LexborNode", preceding: list[str], text: str) -> bool:
-    """As the 8 would in `log<sub>2</sub>8`."""
-    if not (text[:1].isdecimal() and preceding and preceding[-1][-1:].isdecimal()):
+def follows_an_index(node: "LexborNode", preceding: list[str]) -> bool:
+    """As the 8 does in `log<sub>2</sub>8`."""
+    if not (preceding and preceding[-1][-1:].isdecimal()):
         return False
     return node.prev is not None and node.prev.tag in ("sup", "sub")
 

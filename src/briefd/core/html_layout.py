@@ -29,6 +29,8 @@ def trimmed(text: str) -> str:
 
 
 def flattened(text: str, between_lines: str = " ") -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return _GAP.sub(lambda gap: between_lines if gap[0].strip(" ") else " ", trimmed(text))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from briefd.core import html_layout as layout
-from briefd.core.html_inline import continues_an_index, icon_label, marked_up, needs_a_space
+from briefd.core.html_inline import follows_an_index, icon_label, marked_up, needs_a_space
 from briefd.core.html_layout import BREAK, LINE, PARAGRAPH, Table
 from briefd.core.links import absolute, text_without_tracking, without_tracking
 from briefd.core.markup import escape_bare_brackets
@@ -132,7 +132,8 @@ class _Writer:
             if tag == "-text":
                 spell = layout.preformatted if element.is_preformatted else layout.running
                 text = spell(child.text_content or "")
-                element.parts.append(f" {text}" if continues_an_index(child, element.parts, text) else text)
+                is_apart = text[:1].isdecimal() and follows_an_index(child, element.parts)
+                element.parts.append(f" {text}" if is_apart else text)
             elif tag == "svg":
                 element.parts.append(icon_label(child))
             elif tag not in self._style.hidden:

@@ -15,7 +15,9 @@ _TRACKING = re.compile(
 )
 # Nearly every link starts so, and splitting one is slow.
 _PLAIN_START = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?(?:/|\Z)")
+_PLAIN_LINK = re.compile(r"https?://[a-z0-9.-]++(?:/[\w.~-]++)*+")
 _BREAKS_A_LINK = re.compile(r'[\s<>"`|\\]')
+_PUNCTUATION = ".,;:!?'*"
 # The escapes of / \ ? # and of & = +. The characters themselves would divide an address differently.
 _ESCAPED_IN_PATH = re.compile(r"(%(?:2F|5C|3F|23))", re.IGNORECASE)
 _ESCAPED_IN_QUERY = re.compile(r"(%(?:2F|5C|3F|23|26|3D|2B))", re.IGNORECASE)
@@ -23,7 +25,7 @@ _ESCAPED_IN_QUERY = re.compile(r"(%(?:2F|5C|3F|23|26|3D|2B))", re.IGNORECASE)
 
 def find_links(text: str) -> list[str]:
     """The http(s) addresses in running text, without the punctuation around them."""
-    links = (_trim(found) for found in _URL.findall(text))
+    links = map(_trim, dict.fromkeys(_URL.findall(text)))
     return list(dict.fromkeys(link for link in links if is_web_link(link)))
 
 
@@ -77,6 +79,8 @@ def canonical(link: str) -> str:
 
     Stored marks depend on it. It is too loose to decide what may be called: `KnownLinks` does that.
     """
+    if _PLAIN_LINK.fullmatch(link):
+        return link
     if not is_web_link(link):
         return link
     parts = urlsplit(link)
@@ -137,10 +141,12 @@ def _untracked(parameters: str) -> str:
 
 
 def _trim(link: str) -> str:
+    if "(" not in link:
+        return link.partition(")")[0].rstrip(_PUNCTUATION)
     depth = 0
     for bracket in re.finditer("[()]", link):
         depth += 1 if bracket[0] == "(" else -1
         if depth < 0:
             link = link[: bracket.start()]
             break
-    return link.rstrip(".,;:!?'*")
+    return link.rstrip(_PUNCTUATION)

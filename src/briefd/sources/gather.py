@@ -40,6 +40,8 @@ async def gather(task: Task, settings: Settings, db: Database) -> Gathered:
     readings = [
         Reading(each, task, settings, db, cache, parser, started) for each in task.sources_with_defaults
     ]
+    if readings:
+        parser.warm_up()
     selections = await _Reader(task).read_all(readings)
     if task.top:
         # The edit stage groups the copies of a story, and fetches the articles of those that it chooses.

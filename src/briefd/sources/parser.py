@@ -33,6 +33,11 @@ class Parser:
     def __init__(self) -> None:
         self._turns = asyncio.Semaphore(_PER_RUN)
 
+    def warm_up(self) -> None:
+        """Have a process start while the first source is being fetched."""
+        with suppress(Unreadable):  # The first call tries again, and reports it.
+            _put_back(_take())
+
     async def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """`function` is one of `sources.parsing`."""
         async with self._turns:

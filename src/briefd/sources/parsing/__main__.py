@@ -6,6 +6,7 @@ import pickle
 import sys
 import traceback
 from contextlib import suppress
+from importlib import import_module
 from typing import BinaryIO
 
 from briefd.net.document import LARGEST, TooLarge, Unreadable
@@ -21,6 +22,7 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not be taken for an answer.
     calls = os.fdopen(0, "rb")
+    _load_what_feeds_need()
     while calls.peek(1):
         answers.write(_answer(calls))
         answers.flush()
@@ -42,6 +44,12 @@ def _answer(calls: BinaryIO) -> bytes:
             f"it cannot be parsed ({type(error).__name__}: {error}). If it is sound, please report that."
         )
         return pickle.dumps(Answer(refusal=refusal, traceback=traceback.format_exc()))
+
+
+def _load_what_feeds_need() -> None:
+    """Before the first call, since a process is started while its first source is still being fetched."""
+    for module in ("briefd.sources.parsing.documents", "feedparser"):
+        import_module(module)
 
 
 def _limit_memory() -> None:

@@ -94,8 +94,8 @@ def _spelled(tag: str, attributes: Mapping[str, str], opens: bool, base: str) ->
 
 
 def _address(link: str) -> str:
-    fragment = urlsplit(link).fragment
+    fragment = urlsplit(link).fragment if "#" in link else ""
     path, _, query = link.partition("#")[0].partition("?")
     query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
-    address = canonical(f"{path}?{query}").partition("://")[2]
+    address = canonical(f"{path}?{query}" if query else path).partition("://")[2]
     return address if "=" in fragment else f"{address}#{fragment}".rstrip("#")

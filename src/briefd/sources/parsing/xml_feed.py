@@ -127,6 +127,8 @@ def _feedparser() -> Any:
     feedparser.api.PREFERRED_XML_PARSERS = ["briefd.sources.parsing.sax_driver"]
     # We read dates ourselves. The newest handler is asked first, so this one spares the others.
     feedparser.registerDateHandler(lambda _: (1,) * 9)
+    # It spends an eighth of its time on deep copies. Those that we read, a text's details, are flat.
+    feedparser.FeedParserDict.__deepcopy__ = lambda details, _: feedparser.FeedParserDict(dict.items(details))
     return feedparser
 
 
@@ -143,7 +145,7 @@ def _entry(entry: Any, base: str) -> Entry:
         _tables(entry, "media_content") + _tables(entry, "media_thumbnail"),
     )
     attached = [
-        *(_string(link, "href") for link in links if link.get("rel") in ("enclosure", "related")),
+        *(_string(link, "href") for link in links if _string(link, "rel") in ("enclosure", "related")),
         *(_string(medium, "url") for medium in media),
         _string(entry, "comments"),
     ]
@@ -172,7 +174,7 @@ def _content(body: Any, base: str) -> Content:
 def _link(entry: Any, base: str) -> str | None:
     """Not feedparser's `link`, which may be an id such as "17" that names no page."""
     for link in _tables(entry, "links"):
-        if link.get("rel") == "alternate" and (url := absolute(_string(link, "href"), base)):
+        if _string(link, "rel") == "alternate" and (url := absolute(_string(link, "href"), base)):
             return url
     link = _string(entry, "link")
     return absolute(link, base) if is_web_link(link) else None
@@ -185,5 +187,6 @@ def _string(parent: Any, name: str) -> str:
 
 
 def _tables(parent: Any, name: str) -> list[Any]:
-    value = dict.get(parent, name)
+    if not (value := dict.get(parent, name)):
+        return []
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
