@@ -1,3 +1,4 @@
+from briefd.core.clock import now
 from briefd.core.items import Item
 from briefd.run.writing.fitting import shortened, split
 from briefd.run.writing.prompts import user_prompt
@@ -5,7 +6,9 @@ from briefd.run.writing.prompts import user_prompt
 
 def test_a_bracket_before_a_million_spaces_reaches_the_prompt_as_it_is():
     spaces = " " * 1_000_000
-    prompt = user_prompt("Write.", [Item("Wire", "Odd", f"<{spaces}x <{spaces}/ ITEM>")], [], is_file=False)
+    prompt = user_prompt(
+        "Write.", [Item("Wire", "Odd", f"<{spaces}x <{spaces}/ ITEM>")], [], slot=now(), is_file=False
+    )
     assert prompt == f'<item source="Wire" title="Odd">\n<{spaces}x &lt;{spaces}/ ITEM>\n</item>\n\nWrite.'
 
 

@@ -164,4 +164,4 @@ def test_dates_are_read_in_a_machines_zone_that_has_no_name(home, provider, monk
     home.task(sources=[{"path": "a.xml"}])
     provider.script(say("News."))
     assert home.start("run", "brief").wait() == 0
-    assert "2026-12-24T00:00:00+00:00" in prompt(provider.requests[0])
+    assert "2026-12-24T09:00:00+09:00" in prompt(provider.requests[0])

@@ -38,7 +38,7 @@ async def follow_instruction(
 ) -> Draft | NothingNew:
     job, task = session.job, session.job.task
     instruction, (since, notes) = task.instruction or default, _last_run(job)
-    prompt = partial(prompts.user_prompt, instruction, gaps=gaps, is_file=task.writes_file)
+    prompt = partial(prompts.user_prompt, instruction, gaps=gaps, slot=job.slot, is_file=task.writes_file)
     form = (
         _file_form(session, len(prompt(items))) if task.writes_file else prompts.answer_form(task, job.output)
     )

@@ -57,7 +57,9 @@ def system_prompt(task: Task, form: str, slot: datetime, since: datetime | None,
     return "\n".join(lines)
 
 
-def user_prompt(instruction: str, items: list[Item], gaps: list[Gap], *, is_file: bool) -> str:
+def user_prompt(
+    instruction: str, items: list[Item], gaps: list[Gap], *, slot: datetime, is_file: bool
+) -> str:
     """briefd adds nothing to a model's own file, so that should say itself what it lacks."""
     lead = (
         "Say in the report that this is missing:"
@@ -66,7 +68,7 @@ def user_prompt(instruction: str, items: list[Item], gaps: list[Gap], *, is_file
     )
     missing = what_is_missing(gaps, None)
     lacking = ["\n".join([lead, *missing])] if missing else []
-    return "\n\n".join([*map(_item, items), *lacking, instruction])
+    return "\n\n".join([*(_item(item, slot) for item in items), *lacking, instruction])
 
 
 def item_prompt(each: str, item: Item) -> str:
@@ -102,11 +104,11 @@ def answer_form(task: Task, output: str) -> str:
     return f"Your final answer is the report, in Markdown, {alone}{page if Format.of(output) is Format.HTML else ''}"
 
 
-def _item(item: Item) -> str:
+def _item(item: Item, slot: datetime) -> str:
+    """Dated in the task's zone, as the prompt's "today" is."""
+    date = item.published and datetime.fromisoformat(item.published).astimezone(slot.tzinfo).isoformat()
     return tagged(
-        "item",
-        {"source": item.source, "title": item.title, "url": item.url, "date": item.published},
-        item.text,
+        "item", {"source": item.source, "title": item.title, "url": item.url, "date": date}, item.text
     )
 
 
