@@ -11,9 +11,6 @@ from briefd.audit.transitions import move_report
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.core.disk import using_disk, write_whole
-from briefd.reports.index_dates import last_index, listed_notes, report_dates
-from briefd.reports.layout import INDEX
-from briefd.reports.pages import render_index
 from briefd.store.database import Database
 
 
@@ -60,6 +57,11 @@ def write_index(db: Database, run_id: str, task: Task, zone: tzinfo, name: str, 
 
     `note` says what the new report, `name`, lacks.
     """
+    # An idle daemon needs this module, and no page.
+    from briefd.reports.index_dates import last_index, listed_notes, report_dates
+    from briefd.reports.layout import INDEX
+    from briefd.reports.pages import render_index
+
     if task.output.replace("{task}", task.name).lower() == INDEX:
         return
     folder = db.home.reports / task.name
