@@ -3,6 +3,8 @@
 import json
 import re
 import threading
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -294,3 +296,16 @@ def test_a_skipped_update_does_not_use_up_the_story_whose_place_it_took(home, pr
     provider.respond = lambda seen: say("潮汐电站\nSKIP") if "already knows" in asked(seen) else editor(seen)
     assert home.run()["status"] == "quiet"
     assert told(home.run()) == {"otters": 1}
+
+
+# At any moment, the day in one of these is not that of UTC.
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
+def test_the_day_on_which_a_story_was_told_is_the_tasks(home, provider, zone):
+    edited(home, timezone=zone)
+    first = home.run()
+    publish(home, Post="fault otters", Wire="otters")
+    home.run()
+
+    moments = (datetime.fromisoformat(first[name]) for name in ("started_at", "finished_at"))
+    (day,) = re.findall(r"Told on (\S+):", "".join(map(asked, provider.requests)))
+    assert day in {str(moment.astimezone(ZoneInfo(zone)).date()) for moment in moments}

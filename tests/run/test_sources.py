@@ -165,3 +165,11 @@ def test_dates_are_read_in_a_machines_zone_that_has_no_name(home, provider, monk
     provider.script(say("News."))
     assert home.start("run", "brief").wait() == 0
     assert "2026-12-24T09:00:00+09:00" in prompt(provider.requests[0])
+
+
+def test_an_item_is_dated_in_the_tasks_zone(home, provider):
+    home.write("a.xml", rss([{"title": "One", "published": "Wed, 23 Dec 2026 23:00:00 +0000"}]))
+    home.task(sources=[{"path": "a.xml"}], timezone="Asia/Kathmandu")
+    provider.script(say("News."))
+    home.run()
+    assert "2026-12-24T04:45:00+05:45" in prompt(provider.requests[0])

@@ -39,6 +39,12 @@ def test_pdfs_and_feeds_are_read_too(site):
     assert "https://example.org/1" in output.links
 
 
+def test_a_feed_is_dated_in_the_tasks_zone(site):
+    tool = web_fetch(KnownLinks([]), Reach([site.host]), "Asia/Kathmandu")
+    feed = site.serve("/b", rss([{"title": "One", "published": "Wed, 23 Dec 2026 23:00:00 +0000"}]))
+    assert call(tool, feed).text == "One\n2026-12-24T04:45:00+05:45"
+
+
 def test_parts_fit_the_size_and_add_up_to_the_whole(site):
     whole = " ".join(map(str, range(500)))
     tool, url, parts, offset = open_to(site), site.serve("/a", whole), [], 0

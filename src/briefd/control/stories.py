@@ -32,7 +32,7 @@ async def preview_stories(opened: OpenHome, name: str) -> Preview:
         raise ConfigError(f"{opened.home.task_file(name)} has no [[sources]], so it has no stories.")
     top = task.top or _USUAL_TOP
     gathered = await gather(task.model_copy(update={"top": top}), opened.settings, opened.db)
-    ranked = await rank(opened.db, task, gathered.items, now())
+    ranked = await rank(opened.db, task, gathered.items, now().astimezone(task.zone(opened.settings)))
     outages = [describe_gap(source.down) for source in gathered.coverage if source.down]
     return Preview(judged(gathered.items, ranked.stories, by_rank(ranked, top), []), outages, gathered.failed)
 

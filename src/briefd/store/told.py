@@ -11,9 +11,10 @@ from briefd.store.tables import stories
 
 
 def told_since(db: Database, task_name: str, since: datetime) -> list[Told]:
-    """Oldest first."""
+    """Oldest first, and dated in the zone of `since`."""
     query = select(stories).where(stories.c.task == task_name, stories.c.told_at >= since)
-    return [Told(**unseal(row.story) | {"at": row.told_at}) for row in db.rows(query.order_by(stories.c.id))]
+    rows = db.rows(query.order_by(stories.c.id))
+    return [Told(**unseal(row.story) | {"at": row.told_at.astimezone(since.tzinfo)}) for row in rows]
 
 
 def remember_told(db: Database, task_name: str, told: list[Told], forget_before: datetime) -> None:

@@ -20,7 +20,7 @@ async def edit(job: Job, gathered: Gathered) -> Edition:
 
     async def rank_in_time() -> StoriesRanked:
         async with job.deadline.enforced("grouping the stories"):
-            return await rank(job.db, job.task, items, now())
+            return await rank(job.db, job.task, items, now().astimezone(job.slot.tzinfo))
 
     ranked = await ledger.once(StoriesRanked, rank_in_time, lambda event: event)
     chosen = await ledger.once(StoriesChosen, lambda: choose(job, items, ranked), lambda event: event)

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from briefd.core.html_text import html_text
 from briefd.core.items import Item, digest
@@ -57,9 +59,15 @@ def parse_link(document: Document, label: Label) -> Item:
     if found.documents:
         return found.documents[0].item
     items = [entry.item for entry in found.entries]
-    texts = ("\n".join(filter(None, (item.title, item.url, item.published, item.text))) for item in items)
+    texts = (_as_one_text(item, label.zone) for item in items)
     links = [document.url, *(link for item in items for link in item.links)]
     return Item(label.source, "", "\n\n".join(texts) or "A feed with no entries.", document.url, links=links)
+
+
+def _as_one_text(item: Item, zone: str | None) -> str:
+    moment = item.published and datetime.fromisoformat(item.published)
+    date = moment.astimezone(ZoneInfo(zone) if zone else None).isoformat() if moment else None
+    return "\n".join(filter(None, (item.title, item.url, date, item.text)))
 
 
 def parse_article(document: Document, label: Label, entry: Item) -> Item:
