@@ -49,7 +49,8 @@ def _answer(calls: BinaryIO) -> bytes:
 def _load_what_feeds_need() -> None:
     """Before the first call, since a process is started while its first source is still being fetched."""
     for module in ("briefd.sources.parsing.documents", "feedparser"):
-        import_module(module)
+        with suppress(ImportError):  # The call that needs the module reports it.
+            import_module(module)
 
 
 def _limit_memory() -> None:
