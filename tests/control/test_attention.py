@@ -43,6 +43,9 @@ def test_a_trouble_stands_everywhere_until_it_has_passed(home, provider, trouble
         hook.status = 200
         home.write("other.txt", "news")
         assert home.run()["status"] == "succeeded"
+        if trouble == "gave up":
+            assert agreed(home, web) == [run]
+            web.post(f"/runs/{run}/resend")
         wait_for(lambda: not home.json("status")["attention"])
         assert agreed(home, web) == []
 

@@ -8,7 +8,8 @@ import pytest
 
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import Status
-from briefd.delivery.outbox import given_up, resend
+from briefd.delivery.arrivals import missing_reports
+from briefd.delivery.resending import resend
 from briefd.store.tables import outbox
 from tests.delivery.office import eventually
 
@@ -19,6 +20,11 @@ office = Office(pathlib.Path(sys.argv[1]))
 office.configure(notify=sys.argv[2])
 office.serve(until=lambda: False)
 """
+
+
+def given_up(office):
+    missing = missing_reports(office.db, lambda name: None)
+    return [each.delivery for each in missing if each.has_given_up]
 
 
 def test_each_channel_has_its_own_status(office, hook, box):
@@ -68,31 +74,18 @@ def test_giving_up_alerts_and_fails_the_ping_until_a_resend_makes_good(office, h
     hook.status = 500
     run = office.finish()
     for _ in range(6):
-        assert given_up(office.db) == []
+        assert given_up(office) == []
         office.serve()
         clock.tick(timedelta(hours=5))
-    assert [(each.run, each.attempts) for each in given_up(office.db)] == [(run.id, 6)]
+    assert [(each.run, each.attempts) for each in given_up(office)] == [(run.id, 6)]
     assert f"briefd resend {run.id}" in pager.received[0].json["message"]
     assert [request.path for request in monitor.received] == ["/hook/fail"]
 
     hook.status = 200
-    assert resend(office.db, run, office.task) == 1
-    office.serve()
-    assert given_up(office.db) == []
-    assert pager.received[1].json["title"] == "news is being delivered again"
-
-
-def test_only_the_same_channel_or_its_replacement_makes_good(office, hook, pager):
-    hook.status = 404
-    office.configure(notify=[hook.channel, pager.channel])
-    office.finish()
-    run = office.finish()
-    office.serve()
-    assert len(given_up(office.db)) == 2
-    office.configure(notify=pager.channel)
     resend(office.db, run, office.task)
     office.serve()
-    assert given_up(office.db) == []
+    assert given_up(office) == []
+    assert pager.received[1].json["title"] == "news is being delivered again"
 
 
 @pytest.mark.parametrize(("later", "error"), [("${NEVER_SET}", "is not set"), ([], "no longer in any task")])
@@ -101,7 +94,7 @@ def test_what_cannot_pass_is_given_up_at_once(office, later, error):
     office.finish()
     office.configure(notify=later)
     office.serve()
-    (delivery,) = given_up(office.db)
+    (delivery,) = given_up(office)
     assert (delivery.channel, delivery.attempts) == ("${NEVER_SET}", 1)
     assert error in delivery.error
 
@@ -129,7 +122,7 @@ def test_an_unknown_outcome_is_kept_and_repeated_twice_at_most(office, box, page
     office.serve()
     assert office.statuses(run) == ["unknown"] * 3
     assert [mail["Subject"] for mail in box.messages] == ["news", *["[Possible repeat] news"] * 2]
-    assert len(given_up(office.db)) == len(pager.received) == 1
+    assert len(given_up(office)) == len(pager.received) == 1
 
 
 def test_a_send_is_left_to_its_process_until_that_dies(office, hook):

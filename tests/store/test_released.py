@@ -23,9 +23,13 @@ def expected(request, home):
     return json.loads((request.param / "expected.json").read_text(encoding="utf-8"))
 
 
-def as_then(records, then):
+def as_then(value, then):
     """Later releases may add fields."""
-    return [{name: record[name] for name in old} for record, old in zip(records, then, strict=True)]
+    if isinstance(then, list):
+        return [as_then(each, old) for each, old in zip(value, then, strict=True)]
+    if isinstance(then, dict):
+        return {name: as_then(value[name], old) for name, old in then.items()}
+    return value
 
 
 def test_its_history_reads_as_it_did(home, expected):

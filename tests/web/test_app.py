@@ -7,8 +7,6 @@ from briefd.audit.transitions import create_run
 from briefd.config.home import Home
 from briefd.core.outcomes import Status, Trigger
 from briefd.store.opening import open_database
-from tests.support.home import wait_for
-from tests.support.inbox import Webhook
 from tests.support.provider import error, say, stall
 from tests.support.site import rss
 from tests.web.served import Served
@@ -30,19 +28,6 @@ def test_a_report_is_read_from_the_database_in_a_sandbox(home, provider):
     assert policy.startswith("sandbox")
     assert not re.search("allow-scripts|allow-same-origin", policy)
     assert f"/runs/{run['id']}/report" in web.get("/reports").text
-
-
-def test_resend_delivers_the_report_again(home, provider):
-    with Webhook() as hook:
-        home.task(notify=[hook.channel])
-        provider.script(say("Tides are high."))
-        run = home.run()
-        web = Served(home)
-
-        assert web.post(f"/runs/{run['id']}/resend").status_code == 303
-
-        wait_for(lambda: len(hook.accepted) == 2)
-        assert b"Tides are high." in hook.accepted[1].body
 
 
 def test_a_request_that_cannot_be_met_says_why(home, provider):

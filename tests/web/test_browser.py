@@ -1,8 +1,10 @@
+import re
 import threading
 
 from playwright.sync_api import expect
 
 from tests.support.filler import words
+from tests.support.inbox import Webhook
 from tests.support.provider import call, calls, error, say, write
 from tests.web.served import Served
 
@@ -90,3 +92,28 @@ def test_pause_and_resume_a_task_with_an_awkward_name(home, page):
 
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.locator("h1")).to_have_text("早报 #1")
+
+
+def test_a_double_click_resends_one_lost_report_and_another_is_dismissed(home, provider, page):
+    provider.respond = lambda _: say("News.")
+    with Webhook() as hook:
+        hook.status = 404
+        home.task(notify=[hook.channel])
+        for _ in range(2):
+            home.start("run", "brief").wait(40)
+        hook.status = 200
+        page.goto(Served(home).link)
+        expect(page.locator(".task .trouble")).to_contain_text("gave up")
+
+        page.get_by_role("link", name="See why").first.click()
+        page.get_by_role("button", name="Resend").dblclick()
+        expect(page.locator(".deliveries li", has_text="sent Report")).to_contain_text(re.compile(r"\d:\d\d"))
+        expect(page.get_by_role("button", name="Resend")).to_have_count(0)
+        assert [each.json["title"] for each in hook.accepted].count("brief") == 1
+
+        page.get_by_role("link", name="brief", exact=True).click()
+        page.get_by_role("link", name="See why").click()
+        page.get_by_role("button", name="Dismiss").click()
+        expect(page.locator(".deliveries")).to_contain_text("dismissed")
+        page.get_by_role("link", name="Tasks").click()
+        expect(page.locator("h1")).to_have_text("All is well")

@@ -15,7 +15,8 @@ def test_only_health_is_open_without_the_token(home, provider):
     for path in ("/", "/tasks/brief", "/runs", f"/runs/{run}", f"/runs/{run}/report", "/reports", "/metrics"):
         assert web.get(path).status_code == 200
         assert web.stranger("GET", path).status_code == 401
-    for path in ("/tasks/brief/run", "/tasks/brief/pause", "/tasks/brief/resume", f"/runs/{run}/resend"):
+    of_task = [f"/tasks/brief/{action}" for action in ("run", "pause", "resume")]
+    for path in (*of_task, f"/runs/{run}/resend", f"/runs/{run}/dismiss"):
         assert web.stranger("POST", path, Origin=web.address).status_code == 401
     for wrong in ("", "%C3%A9", web.token[:-1]):
         assert "briefd status" in web.stranger("GET", f"/?token={wrong}").text

@@ -11,6 +11,7 @@ from briefd.cli import (
     history,
     installing,
     models,
+    resending,
     reviewing,
     running,
     serving,
@@ -58,7 +59,8 @@ app.command()(stories.stories)
 app.command()(evidence.evidence)
 app.command()(reviewing.costs)
 app.command()(reviewing.replay)
-app.command()(running.resend)
+app.command()(resending.resend)
+app.command()(resending.dismiss)
 app.command()(installing.service)
 app.command()(database.backup)
 app.command()(database.copy_database)

@@ -1,15 +1,16 @@
-"""`run` and `resend`."""
+"""`run`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from briefd.cli.options import HomeOption, JsonOption, RunArgument, TaskArgument
+from briefd.cli.options import HomeOption, JsonOption, TaskArgument
 from briefd.cli.output import exit_code, print_json, remark, say
+from briefd.cli.resending import delivery_line
 from briefd.core.outcomes import GOOD, Cause
 
 if TYPE_CHECKING:
-    from briefd.control.history import Delivery, RunSummary
+    from briefd.control.history import RunSummary
     from briefd.control.homes import CommandHome
 
 ModelOption = Annotated[
@@ -47,28 +48,10 @@ def run(
     raise typer.Exit(exit_code(ended))
 
 
-def resend(run: RunArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """Send a run's report again, to the task's present channels. No model is asked."""
-    import asyncio
-
-    from briefd.control.history import find_run
-    from briefd.control.opening import open_to_act
-    from briefd.control.running import resend_report
-
-    opened = open_to_act(home)
-    resent = asyncio.run(resend_report(opened, find_run(opened, run)))
-    if as_json:
-        print_json(resent.summary.to_json())
-    else:
-        for delivery in resent.deliveries:
-            say(_delivery_line(delivery))
-    raise typer.Exit(0 if resent.has_arrived else 1)
-
-
 def _tell(summary: "RunSummary") -> None:
     run = summary.run
     for delivery in summary.deliveries:
-        remark(_delivery_line(delivery))
+        remark(delivery_line(delivery))
     if run.status not in GOOD:
         # The log has just shown any other message.
         if run.cause is Cause.OVERLAP and run.message:
@@ -78,12 +61,6 @@ def _tell(summary: "RunSummary") -> None:
         remark(f"{run.status}: {run.message}")
     if summary.report:
         say(summary.report)
-
-
-def _delivery_line(delivery: "Delivery") -> str:
-    error = f" ({delivery.error})" if delivery.error else ""
-    waiting = " `briefd serve` goes on trying." if delivery.status == "pending" else ""
-    return f"{delivery.channel}: {delivery.status}{error}{waiting}"
 
 
 def _mention_a_weak_model(opened: "CommandHome", key: str) -> None:

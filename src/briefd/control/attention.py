@@ -1,6 +1,7 @@
 """The one answer to "what needs attention", for `status`, `why`, the dashboard and the metrics."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from briefd.audit.runs import open_runs, runs_by_id, still_degraded
 from briefd.control.homes import OpenHome
@@ -9,16 +10,23 @@ from briefd.control.troubles import (
     BrokenElsewhere,
     BrokenFile,
     IncompleteReport,
+    MoreNotDelivered,
     NoReport,
     NotDelivered,
     SourcesStayDown,
     Trouble,
 )
+from briefd.core.clock import now
 from briefd.core.text import printable
 from briefd.delivery.alerts import Alert, AlertKind, standing_alerts
-from briefd.delivery.outbox import given_up, still_failing
+from briefd.delivery.arrivals import Missing, missing_reports
 from briefd.store.database import Database
 from briefd.store.task_state import slot_accounts
+
+# A first send that takes longer is late.
+_TIME_TO_ARRIVE = timedelta(minutes=1)
+# For each task and channel.
+_MOST_LISTED = 10
 
 
 def needs_attention(opened: OpenHome) -> list[Trouble]:
@@ -30,7 +38,7 @@ def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
     alerts = standing_alerts(opened.db)
     found = [
         *_without_a_whole_report(opened.db, alerts),
-        *_not_delivered(opened.db),
+        *_not_delivered(opened),
         *_staying_down(opened.db, alerts),
     ]
     found.sort(key=lambda trouble: trouble.run.number if trouble.run else 0, reverse=True)
@@ -65,12 +73,20 @@ def _without_a_whole_report(db: Database, alerts: list[Alert]) -> Iterator[Troub
     yield from (AwaitingRetry(run.task, run) for run in open_runs(db) if run.waits_for_retry)
 
 
-def _not_delivered(db: Database) -> Iterator[Trouble]:
-    for deliveries, has_given_up in ((given_up(db), True), (still_failing(db), False)):
-        latest = {(delivery.task, delivery.channel): delivery for delivery in deliveries}.values()
-        runs = runs_by_id(db, [delivery.run for delivery in latest if delivery.run])
-        for delivery in latest:
-            yield NotDelivered(delivery.task, runs.get(delivery.run or ""), delivery, has_given_up)
+def _not_delivered(opened: OpenHome) -> Iterator[Trouble]:
+    by_channel: dict[tuple[str | None, str], list[Missing]] = {}
+    missing = missing_reports(opened.db, opened.task_if_sound)
+    is_served = bool(missing) and opened.is_served
+    for each in missing:
+        is_late = now() - each.delivery.queued_at > _TIME_TO_ARRIVE
+        if each.has_failed_before or is_late or not is_served:
+            by_channel.setdefault((each.delivery.task, each.delivery.channel), []).append(each)
+    for (task, channel), reports in by_channel.items():
+        older, listed = reports[:-_MOST_LISTED], reports[-_MOST_LISTED:]
+        runs = runs_by_id(opened.db, [each.delivery.run for each in listed if each.delivery.run])
+        yield from (NotDelivered(task, runs.get(each.delivery.run or ""), each) for each in listed)
+        if older:
+            yield MoreNotDelivered(task, None, channel, len(older))
 
 
 def _staying_down(db: Database, alerts: list[Alert]) -> Iterator[Trouble]:

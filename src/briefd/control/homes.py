@@ -47,6 +47,13 @@ class OpenHome(ABC):
     async def deliver(self, task: Task, run_id: str) -> None:
         """Get the run's messages on their way."""
 
+    def task_if_sound(self, name: str) -> Task | None:
+        try:
+            return self.task(name)
+        except ConfigError as error:
+            logger.debug("{}", error)
+            return None
+
 
 class CommandHome(OpenHome):
     """Reads the files as they are, when they are asked for."""
@@ -86,14 +93,7 @@ class CommandHome(OpenHome):
             if open_runs(self.db):
                 from briefd.run.recovery import recover
 
-                recover(self.db, self.settings, self._task_if_sound)
+                recover(self.db, self.settings, self.task_if_sound)
             sweep_orphans(self.db, self.settings.pending_ttl)
         except StorageError as error:
             logger.warning("Runs and calls that a dead process left may show as open. {}", error)
-
-    def _task_if_sound(self, name: str) -> Task | None:
-        try:
-            return self.task(name)
-        except ConfigError as error:
-            logger.debug("{}", error)
-            return None

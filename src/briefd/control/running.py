@@ -1,4 +1,4 @@
-"""Starting a run by hand, replaying one, and sending its report again."""
+"""Starting a run by hand, and replaying one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,6 @@ from briefd.control.homes import CommandHome, OpenHome
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError, Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
-from briefd.delivery import outbox
 from briefd.delivery.courier import send_now
 from briefd.review.replay import diff_reports, inputs_of
 from briefd.run.fingerprint import as_stored, fingerprint
@@ -35,17 +34,6 @@ class Replayed:
 
     def to_json(self) -> dict[str, object]:
         return self.replay.to_json() | {"original": self.original.to_json(), "diff": self.diff}
-
-
-@dataclass(frozen=True)
-class Resent:
-    summary: RunSummary
-    # The sends that this made, as they stand.
-    deliveries: list[outbox.Delivery]
-
-    @property
-    def has_arrived(self) -> bool:
-        return all(each.status is outbox.DeliveryStatus.SENT for each in self.deliveries)
 
 
 def queue_run(served: "ServedHome", name: str) -> Run:
@@ -70,14 +58,6 @@ async def replay_run(opened: CommandHome, original: Run, model: str | None) -> R
     ended = await run_here(opened, task, Trigger.REPLAY, model, inputs_of(opened.db, original, task))
     before, after = summarise(opened, [original, ended])
     return Replayed(before, after, diff_reports(opened.db, original, ended))
-
-
-async def resend_report(opened: OpenHome, run: Run) -> Resent:
-    task = opened.task(run.task)
-    queued = outbox.resend(opened.db, run, task)
-    await opened.deliver(task, run.id)
-    [summary] = summarise(opened, [run])
-    return Resent(summary, summary.deliveries[-queued:])
 
 
 async def run_here(

@@ -5,13 +5,16 @@ from briefd.control.troubles import (
     BrokenElsewhere,
     BrokenFile,
     IncompleteReport,
+    MoreNotDelivered,
     NoReport,
     NotDelivered,
     SourcesStayDown,
     Trouble,
 )
+from briefd.core.text import counted
 from briefd.daemon.file_problems import describe_problem
 from briefd.delivery.announce import trouble_title
+from briefd.delivery.arrivals import Missing
 
 
 def describe_trouble(trouble: Trouble) -> str:
@@ -28,6 +31,20 @@ def describe_trouble(trouble: Trouble) -> str:
             return f"{run.task} waits for its retry: {run.cause}"
         case SourcesStayDown(alert=alert):
             return alert.title
-        case NotDelivered(delivery=delivery):
-            state = "gave up" if trouble.has_given_up else "is being tried again"
-            return f"The delivery of {delivery.task} to {delivery.channel} {state}: {delivery.error}"
+        case NotDelivered(missing=missing):
+            return _describe_missing(missing)
+        case MoreNotDelivered(task=task, channel=channel, count=count):
+            return (
+                f"{counted(count, 'older report')} of {task} did not reach {channel} either. "
+                f"`briefd dismiss {task}` ends the warning for all that were given up."
+            )
+
+
+def _describe_missing(missing: Missing) -> str:
+    delivery = missing.delivery
+    if missing.has_given_up:
+        state = "gave up"
+    else:
+        state = "is being tried again" if missing.has_failed_before else "has not been made yet"
+    reason = f": {delivery.error}" if delivery.error else ""
+    return f"The delivery of {delivery.task} to {delivery.channel} {state}{reason}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from briefd.audit.runs import Run
 from briefd.daemon.file_problems import FileProblem
 from briefd.delivery.alerts import Alert
-from briefd.delivery.outbox import Delivery
+from briefd.delivery.arrivals import Missing
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,15 @@ class AwaitingRetry(_About):
 
 @dataclass(frozen=True)
 class NotDelivered(_About):
-    delivery: Delivery
-    has_given_up: bool
+    missing: Missing
+
+
+@dataclass(frozen=True)
+class MoreNotDelivered(_About):
+    """Stands for a channel's older missing reports, where they are too many to list."""
+
+    channel: str
+    count: int
 
 
 @dataclass(frozen=True)
@@ -62,4 +69,5 @@ Trouble = (
     | IncompleteReport
     | AwaitingRetry
     | NotDelivered
+    | MoreNotDelivered
 )

@@ -16,6 +16,7 @@ from briefd.delivery.alerts import (
     standing_alerts,
     withdraw_alert,
 )
+from briefd.delivery.arrivals import missing_reports
 from briefd.delivery.channels import alert_channels
 from briefd.store.database import Database
 from briefd.store.task_state import paused_tasks
@@ -47,10 +48,16 @@ def _end_file_alert(db: Database, subject: Subject, config: LiveConfig) -> None:
 
 def _remind_or_withdraw(db: Database, alert: Alert, config: LiveConfig) -> None:
     task = config.tasks.get(alert.subject.name)
-    if not config.home.task_file(alert.subject.name).exists():
+    if not config.home.task_file(alert.subject.name).exists() or _has_lapsed(db, alert, config):
         withdraw_alert(db, alert.subject)
     elif task and _is_long_until_its_next_run(db, task, config):
         raise_alert(db, alert.subject, alert.title, alert.body, task, config.settings)
+
+
+def _has_lapsed(db: Database, alert: Alert, config: LiveConfig) -> bool:
+    """The reports that it tells of were dismissed, or their channel was removed."""
+    is_on_delivery = alert.subject.kind is AlertKind.DELIVERY
+    return is_on_delivery and not missing_reports(db, config.tasks.get, alert.subject.name)
 
 
 def _called(file: str) -> str:

@@ -121,6 +121,7 @@ def clear_alert(
     settings: Settings,
     *,
     run_id: str | None = None,
+    postscript: str = "",
 ) -> None:
     """Send the recovery notice `title`, if an alert on `subject` stands."""
     if not (standing := _standing(db, subject)):
@@ -128,7 +129,7 @@ def clear_alert(
     body = f"The trouble that began at {local_time(standing.since)} has passed: {standing.title}"
     with db.write():
         if withdraw_alert(db, subject):
-            tell(db, title, body, task, settings, run_id)
+            tell(db, title, f"{body}\n\n{postscript}".rstrip(), task, settings, run_id)
 
 
 def withdraw_alert(db: Database, subject: Subject) -> bool:

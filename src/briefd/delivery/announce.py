@@ -25,7 +25,7 @@ def announce(db: Database, run: Run, task: Task | None, settings: Settings) -> N
         return
     subject = Subject(AlertKind.TASK, run.task)
     if task and run.status in PUBLISHED:
-        queue_report(db, run, task)
+        queue_report(db, run, task, task.notify)
     if run.status in BAD or run.has_headlines_only:
         is_news = partial(_has_new_cause, db, run)
         raise_alert(

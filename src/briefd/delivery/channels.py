@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 
 from briefd.config.env import VARIABLE, expand
 from briefd.config.settings import Settings
@@ -27,6 +28,15 @@ def label(template: str) -> str:
         return template
     scheme = _SCHEME.match(template)
     return f"{scheme[0] if scheme else 'channel'}#{digest(template)[:6]}"
+
+
+def names_of(template: str) -> set[str]:
+    """What a user may call it. A shell turns an unquoted `${VAR}` into the address, so that is among them."""
+    names = {template, label(template), *VARIABLE.findall(template)}
+    with suppress(ConfigError):  # An unset variable is for the send to report.
+        address = expand(template)
+        names |= {address, address.partition("://")[0]}
+    return names
 
 
 def alert_channels(task: Task | None, settings: Settings) -> tuple[str, ...]:

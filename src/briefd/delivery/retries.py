@@ -9,10 +9,12 @@ from sqlalchemy import Row
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
+from briefd.core.text import counted
 from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert
+from briefd.delivery.arrivals import missing_reports
 from briefd.delivery.channels import ping_address
 from briefd.delivery.message import Signal, Undelivered
-from briefd.delivery.outbox import MOST_REPEATS, DeliveryStatus, Purpose, given_up, queue_ping
+from briefd.delivery.outbox import DeliveryStatus, Purpose, queue_ping
 from briefd.store.database import Database
 from briefd.store.tables import outbox
 
@@ -20,6 +22,8 @@ _LONGEST_PAUSE = 15 * 60
 _PATIENCE = timedelta(days=1)
 # A machine that slept through the day has not tried for a day.
 _FEWEST_ATTEMPTS = 5
+# How often a message is sent again after an unknown outcome.
+_MOST_REPEATS = 2
 
 
 def settle(
@@ -27,7 +31,8 @@ def settle(
 ) -> None:
     status = _next_status(row, fault)
     claim = (outbox.c.id == row.id, outbox.c.owner == row.owner, outbox.c.attempts == row.attempts)
-    ending = {"status": status, "error": fault and fault.reason, "owner": None, "heartbeat": None}
+    ending = {"status": status, "error": fault and fault.reason, "tried_at": now()}
+    ending |= {"owner": None, "heartbeat": None}
     with db.write():
         if not db.execute(outbox.update().where(*claim).values(**ending)).rowcount:
             return  # another process took this one for dead, and has settled the row
@@ -35,7 +40,7 @@ def settle(
             _note_arrival(db, row, task, settings)
         elif status is DeliveryStatus.PENDING:
             _postpone(db, row)
-        elif status is DeliveryStatus.UNKNOWN and row.repeats < MOST_REPEATS:
+        elif status is DeliveryStatus.UNKNOWN and row.repeats < _MOST_REPEATS:
             _repeat(db, row)
         elif row.kind == Purpose.REPORT:
             _give_up_on_report(db, row, fault, task, settings)
@@ -73,16 +78,24 @@ def _repeat(db: Database, row: Row[Any]) -> None:
 
 
 def _note_arrival(db: Database, row: Row[Any], task: Task | None, settings: Settings) -> None:
-    if row.kind == Purpose.REPORT and not given_up(db, row.task):
-        title = f"{row.task} is being delivered again"
-        clear_alert(db, Subject(AlertKind.DELIVERY, row.task), title, task, settings, run_id=row.run)
+    """The alert is about the channels. It ends when they work, though earlier reports may be missing."""
+    if row.kind != Purpose.REPORT:
+        return
+    lost = [each for each in missing_reports(db, lambda name: task, row.task) if each.has_given_up]
+    if not all(each.channel_works_again for each in lost):
+        return
+    runs = {each.delivery.run for each in lost}
+    left = f"Still missing: {counted(len(runs), 'report')}. To see which, run: briefd status" if runs else ""
+    subject, title = Subject(AlertKind.DELIVERY, row.task), f"{row.task} is being delivered again"
+    clear_alert(db, subject, title, task, settings, run_id=row.run, postscript=left)
 
 
 def _give_up_on_report(
     db: Database, row: Row[Any], fault: Undelivered, task: Task | None, settings: Settings
 ) -> None:
     title = f"{row.task} was not delivered to {row.channel}"
-    body = f"{fault.reason}\n\nThe report is safe. Once the channel works, run: briefd resend {row.run}"
+    advice = f"The report is safe. Once the channel works, run: briefd resend {row.run} --missing"
+    body = f"{fault.reason}\n\n{advice}"
     raise_alert(db, Subject(AlertKind.DELIVERY, row.task), title, body, task, settings, run_id=row.run)
     success = (outbox.c.kind == Purpose.PING) & (outbox.c.title == Signal.SUCCESS)
     db.execute(

@@ -132,6 +132,10 @@ outbox = Table(
     Column("not_before", Moment, nullable=False),
     Column("owner", Text),
     Column("heartbeat", Moment),
+    # When its latest attempt ended.
+    Column("tried_at", Moment),
+    # When the owner said that this report need not arrive.
+    Column("dismissed_at", Moment),
     Index("outbox_run", "run"),
     Index("outbox_status", "status", "not_before"),
     Index("outbox_task", "task", "status"),

@@ -5,7 +5,8 @@ from urllib.parse import quote, urlsplit
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from briefd.control.running import queue_run, resend_report
+from briefd.control.resending import dismiss_lost_reports, resend_report
+from briefd.control.running import queue_run
 from briefd.control.tasks import pause_task
 from briefd.web.params import home_of, wanted_run, wanted_task
 
@@ -25,7 +26,13 @@ async def resume(request: Request) -> Response:
 
 async def resend(request: Request) -> Response:
     run = wanted_run(request)
-    await resend_report(home_of(request), run)
+    await resend_report(home_of(request), run, only_missing=True)
+    return RedirectResponse(f"/runs/{run.id}#deliveries", 303)
+
+
+async def dismiss(request: Request) -> Response:
+    run = wanted_run(request)
+    dismiss_lost_reports(home_of(request), run.task, run)
     return RedirectResponse(f"/runs/{run.id}#deliveries", 303)
 
 

@@ -30,6 +30,7 @@ def build_app(served: ServedHome, access: Access) -> ASGIApp:
             Route("/runs/{run}/report", report_page.report),
             Route("/runs/{run}/index.html", report_page.index),
             Route("/runs/{run}/resend", actions.resend, methods=["POST"]),
+            Route("/runs/{run}/dismiss", actions.dismiss, methods=["POST"]),
             Route("/reports", history.of_reports),
             Route("/healthz", monitoring.health),
             Route("/metrics", monitoring.metrics),

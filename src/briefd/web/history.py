@@ -7,8 +7,10 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
+from briefd.control.attention import needs_attention
 from briefd.control.history import RunSummary, has_runs, list_reports, list_runs
 from briefd.control.tasks import summarise_tasks
+from briefd.control.trouble_words import describe_trouble
 from briefd.core.outcomes import OPEN
 from briefd.web.overview import strip
 from briefd.web.params import PAGE_SIZE, home_of, wanted_number, wanted_status, wanted_task
@@ -26,7 +28,10 @@ async def of_task(request: Request) -> Response:
     if name in served.tasks or not has_runs(served, name):
         [task] = summarise_tasks(served, [served.task(name)])
     listed = _page_of(request, partial(list_runs, served, name))
-    return show(request, "task", name=name, task=task, recent=strip(served, name), **listed)
+    troubles = [(describe_trouble(each), each.run) for each in needs_attention(served) if each.task == name]
+    return show(
+        request, "task", name=name, task=task, troubles=troubles, recent=strip(served, name), **listed
+    )
 
 
 async def of_reports(request: Request) -> Response:

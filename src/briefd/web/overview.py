@@ -35,6 +35,9 @@ async def page(request: Request) -> Response:
         request,
         "overview",
         troubles=worded if served.is_healthy else [(_UNHEALTHY, None), *worded],
+        troubles_of={
+            name: [describe_trouble(each) for each in troubles if each.task == name] for name in shown
+        },
         tasks=summarise_tasks(served, map(served.task, shown)),
         strips={name: strip(served, name) for name in shown},
         costs=recent_costs(served, shown, COST_DAYS),

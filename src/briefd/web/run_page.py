@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from briefd.control.history import facts_of, summarise
+from briefd.control.resending import lost_reports, missing_channels
 from briefd.control.reviewing import budgets_of, explain_run, transcript_of
 from briefd.control.stories import stories_of
 from briefd.core.outcomes import OPEN, PUBLISHED
@@ -34,5 +35,7 @@ async def page(request: Request) -> Response:
         chart=chart_of(budgets_of(served, run)),
         timeline=transcript_of(served, run),
         sent=summary.deliveries + summary.notices,
+        missing=missing_channels(served, run),
+        is_lost=bool(lost_reports(served, run.task, run)),
         live=run.status in OPEN or summary.is_sending,
     )

@@ -7,7 +7,7 @@ from briefd.audit.events import AttemptBegan, Event, P, Replied, SessionBegan, l
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run, last_run, written_runs
 from briefd.core.outcomes import GOOD, Status
-from briefd.delivery.outbox import Delivery, DeliveryStatus, deliveries
+from briefd.delivery.outbox import Delivery, DeliveryStatus, Purpose, deliveries
 from briefd.store.database import Database
 
 
@@ -41,8 +41,11 @@ class Case:
 
     @property
     def undelivered(self) -> list[Delivery]:
-        """The messages whose latest send did not get through."""
+        """The messages whose latest send did not get through, less the reports that had arrived before."""
         newest = {(delivery.kind, delivery.channel): delivery for delivery in self.deliveries}
+        for each in self.deliveries:
+            if each.kind is Purpose.REPORT and each.status is DeliveryStatus.SENT:
+                newest.pop((each.kind, each.channel), None)
         return [each for each in newest.values() if each.error and each.status is not DeliveryStatus.SENT]
 
 

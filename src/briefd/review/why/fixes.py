@@ -187,10 +187,10 @@ class Adviser:
             yield self._command("check", "--online")
 
     def _for_deliveries(self) -> Iterator[Fix]:
-        if failed := self.case.undelivered:
+        if failed := [each for each in self.case.undelivered if not each.dismissed_at]:
             yield self._command("check", "--send")
         if any(delivery.kind is Purpose.REPORT for delivery in failed):
-            yield self._command("resend", self.case.run.id)
+            yield self._command("resend", self.case.run.id, "--missing")
 
     def _raise_the_cost_limit(self) -> str:
         reached = [ended.limit for ended in self.case.all(GaveUp)]

@@ -1,4 +1,4 @@
-"""Remember the stories that a task has told, and since when each of its sources is read or down."""
+"""Remember the stories that a task has told, how its sources stand, and when each send was tried or dismissed."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,4 +24,17 @@ def upgrade() -> None:
         sa.Column("first_read_at", sa.DateTime()),
         sa.Column("down_since", sa.DateTime()),
         sa.PrimaryKeyConstraint("task", "source"),
+    )
+    op.add_column("outbox", sa.Column("tried_at", sa.DateTime()))
+    op.add_column("outbox", sa.Column("dismissed_at", sa.DateTime()))
+    # A later arrival used to end the warning of a lost report. Such a warning must not come back.
+    op.execute(
+        """
+        UPDATE outbox SET dismissed_at = created_at
+        WHERE kind = 'report' AND status IN ('failed', 'unknown') AND EXISTS (
+            SELECT 1 FROM outbox later
+            WHERE later.task = outbox.task AND later.status = 'sent' AND later.kind = 'report'
+            AND later.channel_digest = outbox.channel_digest AND later.id > outbox.id
+        )
+        """
     )
