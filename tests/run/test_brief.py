@@ -300,12 +300,10 @@ def test_a_skipped_update_does_not_use_up_the_story_whose_place_it_took(home, pr
 
 # At any moment, the day in one of these is not that of UTC.
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
-def test_the_day_on_which_a_story_was_told_is_the_tasks(home, provider, zone):
+def test_the_day_on_which_a_story_was_told_is_the_tasks(home, zone):
     edited(home, timezone=zone)
-    first = home.run()
-    publish(home, Post="fault otters", Wire="otters")
-    home.run()
+    day = datetime.fromisoformat(home.run()["started_at"]).astimezone(ZoneInfo(zone)).date()
+    publish(home, Post="otters", Herald="tidal-reworded")
 
-    moments = (datetime.fromisoformat(first[name]) for name in ("started_at", "finished_at"))
-    (day,) = re.findall(r"Told on (\S+):", "".join(map(asked, provider.requests)))
-    assert day in {str(moment.astimezone(ZoneInfo(zone)).date()) for moment in moments}
+    assert f"told on {day}" in " ".join(home.cli("stories", "brief").out.split())
+    assert f"told on {day}" in " ".join(home.cli("stories", "--run", home.run()["id"]).out.split())

@@ -21,8 +21,8 @@ SEND = text(
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_a_warning_that_a_later_report_had_ended_does_not_come_back(tmp_path, kind):
-    home = Home(tmp_path)
+def test_a_warning_that_a_later_report_had_ended_does_not_come_back(home, kind):
+    home = Home(home.root)
     home.prepare()
     with closing(Database(home, new_database() if kind == "postgresql" else None)) as db:
         with db.write():
