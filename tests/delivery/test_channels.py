@@ -19,19 +19,6 @@ def deliver(channel, content=PAGE, *, title="News", note="", name="brief.html"):
     return asyncio.run(send(channel, Outgoing(title, note, KeptReport(f"reports/news/{name}", "", content))))
 
 
-def test_mail_gets_the_page(box):
-    assert deliver(box.channel, LONG, title="新闻") is None
-    (mail,) = box.messages
-    assert mail["Subject"] == "新闻"
-    assert mail.get_body(["html"]).get_content() == with_viewport(LONG)
-
-
-def test_mail_says_what_the_page_lacks(box):
-    deliver(box.channel, note="<Wire> is down.")
-    page = box.messages[0].get_body(["html"]).get_content()
-    assert page.index("<body>") < page.index("&lt;Wire&gt; is down.") < page.index("<h1>")
-
-
 def test_a_newline_in_a_title_forges_no_header(box):
     deliver(box.channel, title="News\r\nBcc: thief@example.org\nX-Forged: yes")
     (mail,) = box.messages

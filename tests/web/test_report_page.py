@@ -60,3 +60,19 @@ def test_a_models_bare_page_is_readable_on_a_phone_and_says_what_it_lacks(home, 
     phone.goto(f"{web.address}/runs/{run}")
     assert "The ferry carried 6,760 people." in phone.inner_text(".evidence")
     phone.close()
+
+
+def test_a_browser_gets_markdown_as_a_page_and_a_script_gets_it_as_written(home, provider, page):
+    home.task(output="a.md", tools=["file_write"])
+    written = "# Tides\n\n1. **High** at noon <b id=planted>\n"
+    provider.script(write("a.md", written), say("Done."))
+    assert home.start("run", "brief").wait(40) == 0
+    web = Served(home)
+
+    page.goto(web.link)
+    page.goto(f"{web.address}/runs/brief/report")
+
+    assert page.locator("h1").all_inner_texts() == ["Tides"]
+    assert page.locator("ol strong").inner_text() == "High"
+    assert page.locator("#planted").count() == 0
+    assert web.get("/runs/brief/report").text == written

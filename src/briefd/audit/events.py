@@ -180,6 +180,8 @@ class ReportReady:
     language: str | None = None
     # False for a model's own file, JSON and the like, to which briefd adds no word.
     shows_its_gaps: bool = True
+    # The title of its messages.
+    subject: str | None = None
 
     @property
     def note(self) -> str:

@@ -35,12 +35,13 @@ from briefd.config.schedule import parse_schedule
 from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError
 from briefd.core.items import digest
-from briefd.core.text import printable, suggestion
+from briefd.core.text import one_line, printable, suggestion
 
 _MOST_STORIES = 200
 _NEED_TOP = ("interests", "sections", "choosing_model", "remember_for")
 _FOR_ALL_SOURCES = ("max_age", "include", "exclude", "full_text")
-_PLACEHOLDERS = ("date", "time", "task")
+_PLACEHOLDER = re.compile(r"\{(.*?)\}")
+_LONGEST_LEAD = 100
 _UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
 _CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
 
@@ -147,6 +148,7 @@ class Task(Table):
     retry_delay: Delay = timedelta(minutes=5)
 
     notify: Channels = ()
+    subject: Annotated[str, Field(max_length=200)] = ""
     alert: Channels = ()
     ping: SecretAddress | None = None
     quiet_notice: Count = 7
@@ -170,12 +172,16 @@ class Task(Table):
     @field_validator("output")
     @classmethod
     def _output_is_a_file_name(cls, output: str) -> str:
-        for placeholder in re.findall(r"\{(.*?)\}", output[:150]):
-            if placeholder not in _PLACEHOLDERS:
-                raise ValueError(f"unknown placeholder. {suggestion(placeholder, _PLACEHOLDERS)}")
+        _check_placeholders(output[:150], ("date", "time", "task"))
         if _UNFIT_FOR_A_NAME.search(output) or len(output.encode()) > 150:
             raise ValueError('write a plain file name without folders, such as "brief-{date}.html"')
         return output
+
+    @field_validator("subject")
+    @classmethod
+    def _subject_can_be_filled(cls, subject: str) -> str:
+        _check_placeholders(subject, ("date", "time", "task", "lead"))
+        return subject
 
     @model_validator(mode="after")
     def _can_make_a_report(self) -> Self:
@@ -223,8 +229,15 @@ class Task(Table):
 
     def output_name(self, slot: datetime) -> str:
         """The report's file name, for a slot given in the task's zone."""
-        name = self.output.replace("{date}", f"{slot:%Y-%m-%d}").replace("{time}", f"{slot:%H%M}")
-        return name.replace("{task}", self.name)
+        return _filled(self.output, date=f"{slot:%Y-%m-%d}", time=f"{slot:%H%M}", task=self.name)
+
+    def subject_for(self, slot: datetime, lead: str | None) -> str:
+        """The title of the report's messages, for a slot given in the task's zone."""
+        lead = one_line(lead or self.title, _LONGEST_LEAD)
+        filled = _filled(
+            self.subject, date=f"{slot:%Y-%m-%d}", time=f"{slot:%H:%M}", task=self.name, lead=lead
+        )
+        return one_line(filled) or one_line(self.title)
 
     def zone(self, settings: Settings) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else settings.zone
@@ -245,6 +258,16 @@ class Task(Table):
         if len(following) < 2:
             return _CATCH_UP_WITHOUT_INTERVAL
         return max((following[1] - following[0]) / 2, timedelta(minutes=1))
+
+
+def _check_placeholders(template: str, known: tuple[str, ...]) -> None:
+    for placeholder in _PLACEHOLDER.findall(template):
+        if placeholder not in known:
+            raise ValueError(f"unknown placeholder. {suggestion(placeholder, known)}")
+
+
+def _filled(template: str, **values: str) -> str:
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], template)
 
 
 def build_task(table: dict[str, Any], file: Path) -> Task:

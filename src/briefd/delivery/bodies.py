@@ -14,7 +14,7 @@ from briefd.reports.showing import with_note, with_viewport
 _LINK = re.compile(r"\(?https?://\S*")
 
 
-def as_page(message: Outgoing) -> str | None:
+def as_html(message: Outgoing) -> str | None:
     """The report with the note on top, if the report is a page."""
     if not message.report or Format.of(message.report.name) is not Format.HTML:
         return None

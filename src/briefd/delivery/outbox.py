@@ -94,7 +94,8 @@ def queue_report(db: Database, run: Run, task: Task, channels: Iterable[str]) ->
     """The row holds no copy of the report: the ledger's is read when it is sent."""
     ready = read_latest(db, run.id, ReportReady)
     note = ready.note if ready else ""
-    queue(db, Purpose.REPORT, channels, one_line(task.title), note, run_id=run.id, task_name=run.task)
+    subject = (ready and ready.subject) or one_line(task.title)
+    queue(db, Purpose.REPORT, channels, subject, note, run_id=run.id, task_name=run.task)
 
 
 def queue_ping(db: Database, address: str | None, signal: Signal, run_id: str, task_name: str) -> None:

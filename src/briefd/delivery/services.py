@@ -7,11 +7,14 @@ from collections.abc import Callable
 from email.errors import MessageError
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, OverflowMode
+from apprise.conversion.format import CONVERTERS
 from apprise.exception import AppriseException
 
+from briefd.core.html_text import plain_text
 from briefd.core.text import one_line
 from briefd.delivery import faults
-from briefd.delivery.bodies import as_page, as_text, fitted
+from briefd.delivery.bodies import as_html, as_text, fitted
+from briefd.delivery.mail import as_mail
 from briefd.delivery.message import Outgoing, Undelivered
 
 # Services go by the name of their module in `apprise.plugins`.
@@ -25,6 +28,8 @@ _BYTE_LIMITS = {"ntfy": 3600, "wecombot": 2048, "bark": 3000, "dingtalk": 19000}
 # Apprise's own 4 s would turn every slow answer into an unknown outcome and a repeat.
 _READ_TIMEOUT = 15.0
 _ASSET = AppriseAsset(app_id="briefd", app_desc="briefd", image_url_mask="", image_url_logo="")
+# Apprise makes a mail's text part from its HTML, and by itself it leaves out the links.
+CONVERTERS[NotifyFormat.HTML, NotifyFormat.TEXT] = plain_text
 
 
 class _Witness(logging.Handler):
@@ -92,6 +97,7 @@ def _shape(service: NotifyBase, message: Outgoing) -> tuple[str, str, NotifyForm
     takes_all = name in _MAIL or name in _WEBHOOKS
     # An address can overrule this preference with ?format=.
     form = service.resolve_format(NotifyFormat.HTML if name in _MAIL else NotifyFormat.TEXT)
+    as_page = as_mail if name in _MAIL else as_html
     if takes_all and form == NotifyFormat.HTML and (page := as_page(message)):
         return message.title, page, NotifyFormat.HTML
     title, text = as_text(message)

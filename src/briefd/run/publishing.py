@@ -43,6 +43,7 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         footnotes=[] if written.shows_its_gaps else gathered.footnotes,
         language=job.task.language,
         shows_its_gaps=written.shows_its_gaps,
+        subject=job.task.subject_for(job.slot, written.told[0].headline if written.told else written.lead),
     )
 
 

@@ -7,8 +7,9 @@ from starlette.responses import RedirectResponse, Response
 
 from briefd.control.history import read_report, unshown_note
 from briefd.core.secrets import mask
+from briefd.core.threads import in_thread
 from briefd.reports.formats import Format, is_prose
-from briefd.reports.showing import with_note, with_viewport
+from briefd.reports.showing import as_page, with_note
 from briefd.web.params import home_of, wanted_run
 
 _SANDBOX = {
@@ -23,13 +24,17 @@ _SANDBOX = {
 async def report(request: Request) -> Response:
     served, run = home_of(request), wanted_run(request)
     kept, note = read_report(served, run), unshown_note(served, run)
-    form, content = Format.of(kept.name), kept.content
-    if form is Format.HTML:
-        content = with_note(with_viewport(content), note)
+    task, content = served.tasks.get(run.task), kept.content
+    title, language = (task.title, task.language) if task else (run.task, None)
+    # A script that asks for a report gets its Markdown.
+    is_for_a_person = "text/html" in request.headers.get("accept", "") or Format.of(kept.name) is Format.HTML
+    page = await in_thread(as_page, kept.name, content, title, language) if is_for_a_person else None
+    if page:
+        content = with_note(page, note)
     elif note and is_prose(kept.name):
         content = f"{note}\n\n{content}"
-    media_type = "text/html" if form is Format.HTML else "text/plain"
-    named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}"}
+    media_type = "text/html" if page else "text/plain"
+    named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}", "Vary": "Accept"}
     return Response(mask(content), headers=_SANDBOX | named, media_type=media_type)
 
 

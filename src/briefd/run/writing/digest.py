@@ -26,20 +26,24 @@ async def write_digest(session: Session, answered: list[tuple[Item, Answer]], ga
     facts = facts_in([answer for _, answer in answered])
     gaps = [*gaps, *gaps_of(facts)]
     content = await in_thread(render_digest, shown, session.job.output, session.heading(gaps))
-    return Draft(content, gaps, facts=facts)
+    return Draft(content, gaps, facts=facts, lead=_lead(shown))
 
 
 def write_headlines(job: Job, gathered: Gathered, cause: Cause) -> Draft:
     gaps = [HeadlinesOnly(cause), *gathered.gaps]
     heading = headlines_heading(job, gathered, gaps)
     shown = [_shown(item, Answer(None), job.task.language) for item in gathered.items]
-    return Draft(render_digest(shown, job.output, heading), gaps, cause=cause)
+    return Draft(render_digest(shown, job.output, heading), gaps, cause=cause, lead=_lead(shown))
 
 
 def headlines_heading(job: Job, gathered: Gathered, gaps: list[Gap]) -> Heading:
     return Heading(
         job.task.title, job.slot, None, gaps, HEADLINES_LABEL, job.task.language, gathered.footnotes
     )
+
+
+def _lead(shown: list[DigestItem]) -> str | None:
+    return shown[0].title if shown else None
 
 
 def _shown(item: Item, answer: Answer, language: str | None) -> DigestItem:

@@ -29,6 +29,8 @@ class Draft:
     unused: list[Item] = field(default_factory=list)
     # False for a model's own file, JSON and the like, to which briefd adds no word.
     shows_its_gaps: bool = True
+    # What it leads with, if it tells no stories.
+    lead: str | None = None
 
 
 @dataclass(frozen=True)

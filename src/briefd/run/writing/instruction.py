@@ -17,7 +17,8 @@ from briefd.core.outcomes import GOOD, Cause
 from briefd.core.reader_words import what_is_missing
 from briefd.core.threads import in_thread
 from briefd.reports.checks import check_report
-from briefd.reports.formats import is_prose
+from briefd.reports.formats import Format, is_prose
+from briefd.reports.lead import lead_of
 from briefd.reports.pages import render_answer
 from briefd.run.job import Job
 from briefd.run.writing import prompts
@@ -74,6 +75,9 @@ async def _finished(session: Session, draft: Draft) -> Draft:
     job, marks = session.job, unsupported(draft.facts)
     if session.is_strict and marks:
         session.refuse(draft.facts)
+    if "{lead}" in job.task.subject and is_prose(job.output):
+        is_html = job.task.writes_file and Format.of(job.output) is Format.HTML
+        draft = replace(draft, lead=await in_thread(lead_of, draft.content, is_html=is_html))
     if job.task.writes_file or not is_prose(job.output):
         return replace(draft, shows_its_gaps=False)
     heading = session.heading(draft.gaps)
