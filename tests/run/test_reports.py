@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from freezegun import freeze_time
@@ -143,3 +144,14 @@ def test_a_dry_run_publishes_and_remembers_nothing(home, provider):
     assert home.reports() == []
     assert report(home.run()) == "Real."
     assert "trial's notes" not in provider.requests[-1].system
+
+
+def test_a_file_whose_name_is_not_utf8_beside_the_reports_does_no_harm(home, provider):
+    home.task()
+    home.write(os.fsdecode(b"reports/brief/caf\xe9.html"), "Someone's own.")
+    provider.script(say("News."))
+
+    run = home.run()
+
+    assert (run["status"], run["warnings"]) == ("succeeded", [])
+    assert (home.root / "reports/brief/index.html").read_text().count("data-run") == 1

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from briefd.audit.runs import Run, find_runs, get_run
 from briefd.core.outcomes import PUBLISHED
+from briefd.core.text import printable
 from briefd.reports.layout import INDEX
 from briefd.store.database import Database
 
@@ -22,7 +23,7 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo, index: s
 
     The last `index` remembers the slots of pruned runs, and spares a search of the ledger for the others.
     """
-    names = [file.name for file in folder.iterdir() if file.name != INDEX and not file.name.startswith(".")]
+    names = [file.name for file in folder.iterdir() if _may_be_a_report(file.name)]
     known = _listed_in(index)
     run = get_run(db, run_id)
     published = _slots([run])
@@ -41,6 +42,11 @@ def listed_notes(index: str) -> dict[str, str]:
 def last_index(folder: Path) -> str:
     index = folder / INDEX
     return index.read_text("utf-8", "replace") if index.is_file() else ""
+
+
+def _may_be_a_report(name: str) -> bool:
+    """A name that is not UTF-8 text is none that briefd gave, and a page cannot hold it."""
+    return name != INDEX and not name.startswith(".") and printable(name) == name
 
 
 def _listed_in(page: str) -> dict[str, date]:
