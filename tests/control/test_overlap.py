@@ -32,10 +32,22 @@ def queued(home, provider):
 
 @pytest.mark.parametrize("task", ["brief", "slow"])
 def test_a_queued_or_running_task_gets_no_second_run_from_either(home, queued, task):
-    assert queued.post(f"/tasks/{task}/run").status_code == 409
+    (run,) = home.runs(task)
+    assert queued.post(f"/tasks/{task}/run").headers["location"] == f"/runs/{run['id']}"
     assert re.search(r"disabled>Run now", queued.get(f"/tasks/{task}").text)
     assert home.run(task)["cause"] == "overlap"
     assert home.run(task, "--dry-run")["status"] == "succeeded"
+
+
+def test_pause_ends_a_queued_run_without_an_alert_and_run_now_still_works(home, queued):
+    queued.post("/tasks/brief/pause")
+
+    (run,) = home.runs("brief")
+    assert (run["status"], run["cause"], run["notices"]) == ("missed", "interrupted", [])
+    assert home.json("status")["attention"] == []
+    assert "briefd serve" not in home.cli("why", run["id"]).out
+    queued.post("/tasks/brief/run")
+    assert [run["status"] for run in home.runs("brief")] == ["queued", "missed"]
 
 
 def test_a_queued_run_holds_nothing_up_once_its_daemon_is_gone(home, queued):

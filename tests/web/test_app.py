@@ -37,7 +37,6 @@ def test_a_request_that_cannot_be_met_says_why(home, provider):
     run = web.post("/tasks/brief/run").headers["location"]
 
     for response, status, words in [
-        (web.post("/tasks/brief/run"), 409, "already"),
         (web.post(f"{run}/resend"), 409, "published no report"),
         (web.get(f"{run}/report"), 404, "has no report"),
         (web.post("/tasks/breif/run"), 404, "Did you mean"),

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.filler import words
 from tests.support.inbox import Webhook
 from tests.support.provider import call, calls, error, say, write
+from tests.support.site import rss
 from tests.web.served import Served
 
 MARKUP = "<img src=x onerror=alert(1)><b id=planted>"
@@ -117,3 +118,14 @@ def test_a_double_click_resends_one_lost_report_and_another_is_dismissed(home, p
         expect(page.locator(".deliveries")).to_contain_text("dismissed")
         page.get_by_role("link", name="Tasks").click()
         expect(page.locator("h1")).to_have_text("All is well")
+
+
+def test_a_double_click_on_run_now_leads_to_the_one_run(home, page):
+    home.write("empty.xml", rss([]))
+    home.task(sources=[{"path": "empty.xml"}])
+    page.goto(Served(home).link)
+
+    page.get_by_role("button", name="Run now").dblclick()
+
+    expect(page.locator(".verdict")).to_have_text("quiet")
+    assert [page.url.rpartition("/")[2]] == [run["id"] for run in home.runs()]

@@ -9,6 +9,7 @@ Those that take a `Ledger` are the owner's. The others are for runs that no livi
 
 import secrets
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy.exc import IntegrityError
@@ -24,6 +25,7 @@ from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.store.database import Database
 from briefd.store.lease import this_process
 from briefd.store.tables import runs
+from briefd.store.wrong_clock import release_slot
 
 _RELEASED = {"owner": None, "heartbeat": None, "held_task": None}
 
@@ -37,7 +39,7 @@ def create_run(db: Database, task: str, trigger: Trigger, **columns: Any) -> Run
 
 def queue_slot(db: Database, task: str, slot: datetime) -> Run | None:
     """None if the slot has a record already."""
-    return _insert(db, task, Trigger.SCHEDULE, scheduled_for=slot)
+    return _record_slot(db, task, slot)
 
 
 def miss_slots(
@@ -45,7 +47,7 @@ def miss_slots(
 ) -> Run | None:
     """None if the first has a record already."""
     ending = _ending(Status.MISSED, cause, message)
-    return _insert(db, task, Trigger.SCHEDULE, scheduled_for=first, slots=count, **ending)
+    return _record_slot(db, task, first, slots=count, **ending)
 
 
 def miss_more_slots(db: Database, missed: Run, count: int) -> Run:
@@ -105,6 +107,10 @@ def schedule_retry(ledger: Ledger, failure: Failure, not_before: datetime) -> No
         )
 
 
+def bring_retry_forward(db: Database, run: Run) -> None:
+    db.execute(runs.update().where(runs.c.id == run.id).values(not_before=None))
+
+
 def hand_back(ledger: Ledger, crash: Failure | None = None) -> None:
     """Queue the run again, for its attempt to be resumed."""
     with ledger.write():
@@ -129,6 +135,11 @@ def abandon_run(db: Database, run: Run, status: Status, failure: Failure) -> Run
 
 def move_report(db: Database, run: Run, path: str) -> None:
     db.execute(runs.update().where(runs.c.id == run.id).values(report=path))
+
+
+def _record_slot(db: Database, task: str, slot: datetime, **columns: Any) -> Run | None:
+    insert = partial(_insert, db, task, Trigger.SCHEDULE, scheduled_for=slot, **columns)
+    return insert() or (insert() if release_slot(db, task, slot) else None)
 
 
 def _insert(db: Database, task: str, trigger: Trigger, **columns: Any) -> Run | None:

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from briefd.audit.events import AttemptBegan, Payload
 from briefd.audit.history import read_latest
 from briefd.audit.ledger import append_event
-from briefd.audit.runs import Run, busy_tasks, get_run, open_runs
-from briefd.audit.transitions import create_run, refuse_overlap, take_run
+from briefd.audit.runs import Run, busy_tasks, get_run, last_run, open_runs
+from briefd.audit.transitions import bring_retry_forward, create_run, refuse_overlap, take_run
 from briefd.config.task import Task
 from briefd.control.history import RunSummary, summarise
 from briefd.control.homes import CommandHome, OpenHome
 from briefd.core.clock import now
-from briefd.core.errors import ConfigError, Failure, StorageError
+from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.delivery.courier import send_now
 from briefd.review.replay import diff_reports, inputs_of
@@ -23,6 +24,8 @@ from briefd.run.outcome import end_unheld
 
 if TYPE_CHECKING:
     from briefd.control.serving import ServedHome
+
+_DOUBLE_CLICK = timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,26 @@ class Replayed:
         return self.replay.to_json() | {"original": self.original.to_json(), "diff": self.diff}
 
 
-def queue_run(served: "ServedHome", name: str) -> Run:
-    """Have the daemon run the task, and return at once."""
-    task = served.task(name)
-    with served.db.write():
-        if _would_overlap(served, task):
-            raise ConfigError(_busy(task))
-        run = create_run(served.db, task.name, Trigger.MANUAL)
+def queue_run(served: "ServedHome", name: str, *, is_a_click: bool = False) -> Run:
+    """Have the daemon run the task, and return at once. A run that is under way or waiting is that run."""
+    db, task = served.db, served.task(name)
+    with db.write():
+        db.take_turns("slots")
+        under_way = [run for run in open_runs(db) if run.task == name and run.is_real]
+        run = max(under_way, key=lambda run: (not run.waits_for_retry, run.number), default=None)
+        if run and run.waits_for_retry:
+            bring_retry_forward(db, run)
+        if not run and is_a_click:
+            run = _just_started(served, name)
+        run = run or create_run(db, task.name, Trigger.MANUAL)
     served.wake()
     return run
+
+
+def _just_started(opened: OpenHome, name: str) -> Run | None:
+    """A quiet run can end between the two halves of a double click."""
+    latest = last_run(opened.db, name)
+    return latest if latest and abs(now() - latest.created_at) < _DOUBLE_CLICK else None
 
 
 async def run_task(opened: CommandHome, name: str, model: str | None, *, dry_run: bool) -> RunSummary:

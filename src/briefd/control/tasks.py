@@ -79,8 +79,14 @@ def summarise_tasks(opened: OpenHome, tasks: Iterable[Task]) -> list[TaskSummary
 
 def pause_task(opened: OpenHome, name: str, paused: bool) -> None:
     """Its file need not load, since a daemon may be running its last good version."""
+    from briefd.run.waiting import drop_queued_runs
+
     opened.home.require_task(name)
-    set_paused(opened.db, name, paused)
+    with opened.db.write(durable=True):
+        opened.db.take_turns("slots")
+        set_paused(opened.db, name, paused)
+        if paused:
+            drop_queued_runs(opened.db, name, opened.task_if_sound(name), opened.settings)
 
 
 def run_in_short(run: Run) -> dict[str, object]:

@@ -25,14 +25,17 @@ from briefd.daemon.timer import Timer
 from briefd.daemon.watching import log_check, watch
 from briefd.daemon.workers import Workers
 from briefd.delivery.courier import Courier, send_now
-from briefd.run.recovery import expire_unstarted, recover
+from briefd.run.recovery import expire_waiting, recover
 from briefd.store.database import FormatMoved
 from briefd.store.lease import forget_dead_owners
 from briefd.store.opening import open_database
 from briefd.store.presence import STUCK_AFTER, Presence
+from briefd.store.wrong_clock import end_false_waits
 
 # Seconds between rounds of each chore.
 _TICK, _RESCAN, _PRUNE = 5, 60, 3600
+# Seconds by which the clock must differ from the time that has passed, to count as set.
+_JUMP = 60
 # How long before a slot its libraries are loaded. Until a run is near, the daemon stays small.
 _WARM_UP = timedelta(seconds=3 * _TICK)
 
@@ -51,6 +54,8 @@ class Daemon:
         self._woken = asyncio.Event()
         self._due: set[str] = set()
         self._must_adopt = True
+        # At the start, and after a sleep or a jump of the clock.
+        self._has_lost_time = True
         self._next = dict.fromkeys(("tick", "rescan", "prune"), 0.0)
         self._check: asyncio.Task[None] | None = None
         self._up_since = now()
@@ -71,7 +76,6 @@ class Daemon:
         for number in (signal.SIGINT, signal.SIGTERM):
             with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        expire_unstarted(self.db, self.config.settings, self.config.tasks.get)
         async with self._dispatching() as dispatch:
             chores = (self._loop(dispatch), self.courier.serve(), stop.wait())
             running = [asyncio.create_task(chore) for chore in chores]
@@ -129,8 +133,9 @@ class Daemon:
     def _keep_house(self) -> None:
         settings = self.config.settings
         self._workers.save_failures()
+        self._follow_the_clock()
         if self._is_time_to("tick", _TICK):
-            self._follow_the_clock()
+            self._timer.look_at_the_clock()
             self.presence.pulse()
             recover(self.db, settings, self.config.tasks.get)
             sweep_orphans(self.db, settings.pending_ttl)
@@ -153,11 +158,16 @@ class Daemon:
 
     def _follow_the_clock(self) -> None:
         (steady, wall), self._last_round = self._last_round, (time.monotonic(), time.time())
-        if (time.time() - wall) - (time.monotonic() - steady) < -60:
+        jump = (time.time() - wall) - (time.monotonic() - steady)
+        if jump < -_JUMP:
             logger.warning("The clock has been set back")
             self._timer.forget()
             self._must_adopt = True
-        self._timer.look_at_the_clock()
+        if self._has_lost_time or abs(jump) > _JUMP:
+            self._has_lost_time = True  # until the database has taken what follows
+            end_false_waits(self.db)
+            expire_waiting(self.db, self.config.settings, self.config.tasks.get)
+            self._has_lost_time = False
 
     def _adopt(self) -> None:
         config = self.config

@@ -19,11 +19,10 @@ from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.announce import announce
 from briefd.store.database import Database
 from briefd.store.task_state import SlotAccount, add_tasks, save_slot_accounts, slot_accounts
+from briefd.store.wrong_clock import CLOCK_CORRECTION
 
 # However strict `catch_up` is, a busy daemon may be this late for a slot that it was up for.
 _ON_TIME = timedelta(seconds=30)
-# As in cron, a clock that goes back further than this was wrong before, and the schedule starts afresh.
-_CLOCK_CORRECTION = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def adopt_schedules(db: Database, config: LiveConfig, up_since: datetime) -> Non
             schedule, zone = schedules.get(account.task, (None, None))
             start = now()
             is_same = (account.schedule, account.timezone) == (schedule, zone)
-            if is_same and (account.accounted_to or start) < start + _CLOCK_CORRECTION:
+            if is_same and (account.accounted_to or start) < start + CLOCK_CORRECTION:
                 continue
             if schedule:
                 saved_at = config.saved_at(account.task)

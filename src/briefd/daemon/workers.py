@@ -18,6 +18,7 @@ from briefd.delivery.courier import send_now
 from briefd.models.providers import module_for
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld, fail
+from briefd.run.waiting import drop_turned_off
 from briefd.store.database import Database
 from briefd.store.task_state import paused_tasks
 
@@ -52,9 +53,9 @@ class Workers:
             end_unheld(self.db, run, Status.FAILED, gone, None, config.settings)
             self._on_change()
             return None
-        if run.not_before and run.cause and (not task.enabled or task.name in paused_tasks(self.db)):
-            dropped = Failure(run.cause, f"{run.message} The task was turned off before its retry.")
-            end_unheld(self.db, run, Status.FAILED, dropped, task, config.settings)
+        is_a_slot_waiting = run.not_before or (run.scheduled_for and not run.started_at)
+        if is_a_slot_waiting and (not task.enabled or task.name in paused_tasks(self.db)):
+            drop_turned_off(self.db, run, task, config.settings)
             self._on_change()
             return None
         if not (taken := take_run(self.db, run)):

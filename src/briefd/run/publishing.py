@@ -9,10 +9,11 @@ from briefd.core.errors import StorageError
 from briefd.core.facts import unsupported
 from briefd.core.gap_words import describe_gaps, describe_unsupported
 from briefd.core.items import Gathered
-from briefd.core.outcomes import Status, WarningCode
+from briefd.core.outcomes import Status, Trigger, WarningCode
 from briefd.delivery.announce import announce
 from briefd.reports.publish import free_path, is_in_place, put_in_place, set_earlier_report_aside, write_index
 from briefd.run.job import Job
+from briefd.run.waiting import replace_retries
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.sources.seen import mark_seen
 from briefd.store.task_state import save_notes
@@ -71,6 +72,8 @@ def publish(job: Job, ready: ReportReady) -> None:
             job.ledger, ready.status, ready.cause, ready.message, report.path if report else None
         )
         announce(db, ended, task, job.settings)
+        if ended.trigger is Trigger.MANUAL and not ended.has_headlines_only:
+            replace_retries(db, ended)
         # Last, so that a database that will not take the outcome leaves nothing published.
         if report and not is_in_place(job.home, report):
             put_in_place(job.home, job.run.id, report.path, report.content)

@@ -1,7 +1,7 @@
 """Finding runs whose process is gone, and queueing them to be continued or ending them."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from briefd.audit.history import standstill_of
 from briefd.audit.runs import Run, open_runs
@@ -12,8 +12,12 @@ from briefd.core.clock import local_time, now
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, Status
 from briefd.run.outcome import MOST_CRASHES, end_unheld
+from briefd.run.waiting import drop_retry
 from briefd.store.database import Database
 from briefd.store.lease import is_alive
+
+# Another machine may have claimed a slot this very second.
+_MOMENT = timedelta(seconds=5)
 
 
 def recover(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
@@ -30,23 +34,32 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
             requeue_dead(db, run, "Its process died. `briefd serve`, or the next `briefd run`, continues it.")
 
 
-def expire_unstarted(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
-    """At a daemon's start: slots that were claimed before it stopped, and are too old to begin now."""
+def expire_waiting(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
+    """After a stop or a sleep: the slots and retries that were waiting, and are too old to begin now."""
     under_way = open_runs(db)
     if db.shared and any(is_alive(db, run.owner, run.heartbeat) for run in under_way):
         return  # other machines are at work, and these only wait for a place
     for run in under_way:
         task, is_unstarted = task_named(run.task), run.scheduled_for and not run.started_at
-        if task and is_unstarted and now() - run.slot > _patience(task, run, settings):
+        if task and run.not_before and _is_too_late_to_retry(task, run, run.not_before, settings):
+            drop_retry(
+                db, run, "briefd was stopped or asleep, and was back too late for its retry.", task, settings
+            )
+        elif task and is_unstarted and now() - run.slot > _patience(task, run, settings):
             late = Failure(
                 Cause.TOO_LATE, "briefd was stopped before this run began, and was back after its catch_up."
             )
             end_unheld(db, run, Status.MISSED, late, task, settings)
 
 
+def _is_too_late_to_retry(task: Task, run: Run, due: datetime, settings: Settings) -> bool:
+    """Once a later slot has come, the retry would take that slot's items under its own date."""
+    is_overtaken = any(slot <= now() - _MOMENT for slot in task.next_fires(due, settings))
+    return is_overtaken or now() - due > _patience(task, run, settings)
+
+
 def _patience(task: Task, run: Run, settings: Settings) -> timedelta:
-    # Another machine may have claimed it this very second.
-    return max(task.catch_up_from(run.slot, settings), timedelta(seconds=5))
+    return max(task.catch_up_from(run.slot, settings), _MOMENT)
 
 
 def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:

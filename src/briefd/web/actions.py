@@ -8,11 +8,11 @@ from starlette.responses import RedirectResponse, Response
 from briefd.control.resending import dismiss_lost_reports, resend_report
 from briefd.control.running import queue_run
 from briefd.control.tasks import pause_task
-from briefd.web.params import home_of, wanted_run, wanted_task
+from briefd.web.params import home_of, is_from_a_browser, wanted_run, wanted_task
 
 
 async def run_now(request: Request) -> Response:
-    run = queue_run(home_of(request), wanted_task(request))
+    run = queue_run(home_of(request), wanted_task(request), is_a_click=is_from_a_browser(request))
     return RedirectResponse(f"/runs/{run.id}", 303)
 
 
@@ -39,6 +39,7 @@ async def dismiss(request: Request) -> Response:
 def _set_paused(request: Request, paused: bool) -> Response:
     name = wanted_task(request)
     pause_task(home_of(request), name, paused)
+    home_of(request).wake()
     came_from = urlsplit(request.headers.get("referer", ""))
     if came_from.path == "/":
         return RedirectResponse(f"/?{came_from.query}".removesuffix("?"), 303)

@@ -16,6 +16,10 @@ def home_of(request: Request) -> ServedHome:
     return served
 
 
+def is_from_a_browser(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
 def wanted_run(request: Request) -> Run:
     return find_run(home_of(request), printable(request.path_params["run"]))
 

@@ -10,7 +10,7 @@ from briefd.core.secrets import mask
 from briefd.core.threads import in_thread
 from briefd.reports.formats import Format, is_prose
 from briefd.reports.showing import as_page, with_note
-from briefd.web.params import home_of, wanted_run
+from briefd.web.params import home_of, is_from_a_browser, wanted_run
 
 _SANDBOX = {
     "Content-Security-Policy": (
@@ -27,7 +27,7 @@ async def report(request: Request) -> Response:
     task, content = served.tasks.get(run.task), kept.content
     title, language = (task.title, task.language) if task else (run.task, None)
     # A script that asks for a report gets its Markdown.
-    is_for_a_person = "text/html" in request.headers.get("accept", "") or Format.of(kept.name) is Format.HTML
+    is_for_a_person = is_from_a_browser(request) or Format.of(kept.name) is Format.HTML
     page = await in_thread(as_page, kept.name, content, title, language) if is_for_a_person else None
     if page:
         content = with_note(page, note)

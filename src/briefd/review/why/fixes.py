@@ -119,6 +119,8 @@ class Adviser:
                 yield from self._for_the_sources()
             case Cause.CONFIG:
                 yield self._command("check")
+            case Cause.INTERRUPTED if run.status is Status.MISSED:
+                pass  # Its owner turned the task off.
             case Cause.INTERRUPTED | Cause.TOO_LATE:
                 yield Fix(f"Keep `briefd serve` running (see `briefd service`), or raise catch_up in {file}.")
                 yield self._command("status")
