@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from sqlalchemy import bindparam, select
 
+from briefd.core.disk import using_disk
 from briefd.core.outcomes import OPEN
 from briefd.core.secrets import unseal
 from briefd.store.database import Database
@@ -34,7 +35,20 @@ def keep_report(db: Database, run_id: str, path: str, content: str) -> KeptRepor
 
 def kept_report(db: Database, run_id: str) -> KeptReport | None:
     row = db.row(_OF_RUN, {"run": run_id})
-    return KeptReport(row.path, row.sha256, unseal(row.content)) if row else None
+    if not row:
+        return None
+    content = unseal(row.content)
+    if hashlib.sha256(content.encode()).hexdigest() != row.sha256:
+        content = _as_published(db, row.path, row.sha256) or content
+    return KeptReport(row.path, row.sha256, content)
+
+
+def _as_published(db: Database, path: str, sha256: str) -> str | None:
+    """The ledger holds a variable's name for its value, which may have changed since. The file has not."""
+    file = db.home.root / path
+    with using_disk(file):
+        published = file.read_bytes() if file.is_file() else b""
+    return published.decode() if hashlib.sha256(published).hexdigest() == sha256 else None
 
 
 def promised_paths(db: Database, prefix: str) -> list[str]:

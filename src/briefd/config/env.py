@@ -4,10 +4,10 @@ import io
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote
 
 from dotenv.parser import Binding, parse_stream
 
+from briefd.config import credentials
 from briefd.config.files import is_there, read_text
 from briefd.config.windows_paths import MANGLED, is_mangled_path
 from briefd.core import secrets
@@ -15,8 +15,6 @@ from briefd.core.errors import ConfigError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS", re.IGNORECASE)
-_PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
-_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{16,}")
 # Linux starts no program once a variable passes 128 KB.
 _LARGEST_FILE = 100_000
 # dotenv's time grows with the square of a run of blanks.
@@ -86,28 +84,26 @@ def secret_variable(name: str) -> str | None:
     return value or None
 
 
+def variable(name: str) -> str | None:
+    """The value of a `${VAR}`. It is masked from now on, unless it is only a site's address."""
+    value = os.environ.get(name, "").strip()
+    if _SECRET_NAME.search(name):
+        return secret_variable(name)
+    if not credentials.is_a_site(value):
+        is_sure = any(credentials.random_words(value)) and "://" not in value
+        secrets.register(value, name, is_sure=is_sure)
+    return value or None
+
+
+def file_variables() -> list[str]:
+    """The values that `.env` has put in the environment."""
+    return list(_from_file.values())
+
+
 def expand(template: str) -> str:
     def value(found: re.Match[str]) -> str:
-        if (given := secret_variable(found[1])) is None:
+        if (given := variable(found[1])) is None:
             raise ConfigError(f"{found[0]} is not set. Add {found[1]}=... to the home's .env file.")
         return given
 
     return VARIABLE.sub(value, template)
-
-
-def guard_address(template: str) -> None:
-    """Mask the variables and the password in an address that is otherwise fit to show."""
-    for name in VARIABLE.findall(template):
-        secret_variable(name)
-    for password in _PASSWORD.findall(template):
-        guard(password)
-
-
-def guard(template: str) -> str:
-    """Mask a channel's address or a header's value, and the credentials inside it."""
-    value = VARIABLE.sub(lambda found: secret_variable(found[1]) or found[0], template)
-    for part in (value, *_PASSWORD.findall(value), *_TOKEN.findall(value)):
-        if not VARIABLE.search(part):
-            secrets.register(part)
-            secrets.register(unquote(part))
-    return template

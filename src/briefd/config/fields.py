@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from briefd.config.env import VARIABLE, guard, guard_address
+from briefd.config.env import VARIABLE
+from briefd.config.guarding import guard_address, guard_arguments, guard_channel, guard_named_values
 from briefd.config.windows_paths import check_argument, check_path
 from briefd.core.clock import parse_duration, spell_duration
 from briefd.core.language import check_language
@@ -104,6 +105,8 @@ FilePaths = Annotated[tuple[FilePath, ...], BeforeValidator(_listed)]
 Argument = Annotated[str, AfterValidator(check_argument)]
 Arguments = Annotated[tuple[Argument, ...], BeforeValidator(_listed)]
 Address = Annotated[str, AfterValidator(str.strip), AfterValidator(_short), AfterValidator(_address)]
-Secret = Annotated[Argument, AfterValidator(_short), AfterValidator(guard)]
-SecretAddress = Annotated[Address, AfterValidator(guard)]
-Channels = Annotated[tuple[Secret, ...], BeforeValidator(_channels)]
+_Short = Annotated[Argument, AfterValidator(_short)]
+Command = Annotated[tuple[Argument, ...], AfterValidator(guard_arguments)]
+NamedValues = Annotated[dict[str, _Short], AfterValidator(guard_named_values)]
+SecretAddress = Annotated[Address, AfterValidator(guard_channel)]
+Channels = Annotated[tuple[Annotated[_Short, AfterValidator(guard_channel)], ...], BeforeValidator(_channels)]

@@ -11,8 +11,8 @@ from briefd.config.fields import (
     Arguments,
     Channels,
     Dollars,
+    NamedValues,
     Positive,
-    Secret,
     SecretAddress,
     Span,
     TimeLimit,
@@ -26,9 +26,9 @@ from briefd.core.errors import ConfigError
 class McpServer(Table):
     command: Arguments = ()
     args: Arguments = ()
-    env: dict[str, Secret] = Field(default_factory=dict)
+    env: NamedValues = Field(default_factory=dict)
     url: Address | None = None
-    headers: dict[str, Secret] = Field(default_factory=dict)
+    headers: NamedValues = Field(default_factory=dict)
     timeout: TimeLimit = timedelta(seconds=60)
 
     @model_validator(mode="after")

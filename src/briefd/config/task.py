@@ -12,8 +12,8 @@ from pydantic import AfterValidator, Field, TypeAdapter, field_validator, model_
 
 from briefd.config.fields import (
     Address,
-    Argument,
     Channels,
+    Command,
     Count,
     Delay,
     Dollars,
@@ -21,8 +21,8 @@ from briefd.config.fields import (
     FilePath,
     FilePaths,
     Language,
+    NamedValues,
     Positive,
-    Secret,
     SecretAddress,
     Span,
     SpanOrOff,
@@ -62,7 +62,7 @@ AddressOrPath = Annotated[str, AfterValidator(_address_or_path)]
 class Source(Table):
     url: Address | None = None
     path: FilePath | None = None
-    command: tuple[Argument, ...] | None = None
+    command: Command | None = None
     task: str | None = None
     opml: AddressOrPath | None = None
     name: str | None = None
@@ -71,7 +71,7 @@ class Source(Table):
     include: Words = ()
     exclude: Words = ()
     full_text: bool = False
-    headers: dict[str, Secret] = Field(default_factory=dict)
+    headers: NamedValues = Field(default_factory=dict)
     encoding: Encoding | None = None
     required: bool = False
     optional: bool | None = None

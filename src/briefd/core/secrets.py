@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache, partial
 from typing import Any
@@ -23,22 +23,44 @@ _URL_PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):[^\s/@]+@")
 _NO_TEXT = (int, float, Enum)
 
 _names: dict[str, str] = {}
+# Those that are credentials for certain. The others are only private, and may be ordinary words too.
+_sure: set[str] = set()
+# What earlier releases sealed, and is no secret now.
+_former: dict[str, str] = {}
 
 
-def register(value: str, name: str | None = None) -> None:
+def register(value: str, name: str | None = None, *, is_sure: bool = True) -> None:
     """Treat `value` as a secret from now on. `name` is the variable that it came from."""
-    if len(value) < _SHORTEST or value in _names:
+    if len(value) < _SHORTEST or value in (_sure if is_sure else _names):
         return
-    _names[value] = name or "#" + hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
+    _names.setdefault(value, name or _digest_name(value))
+    if is_sure:
+        _sure.add(value)
     _pattern.cache_clear()
     for echo in (quote(value, safe="%", errors="replace"), json.dumps(value)[1:-1]):
         if "\\\\" not in echo:
-            register(echo)
+            register(echo, is_sure=is_sure)
+
+
+def register_former(value: str) -> None:
+    _former[_digest_name(value)] = value
 
 
 def mask(text: str) -> str:
     text = _pattern().sub(lambda found: found[0] if found[0] == _OPENER else MASK, text)
     return _URL_PASSWORD.sub(rf"\1:{MASK}@", text)
+
+
+def mask_credentials(text: str) -> str:
+    """For a report, which must read as it was published."""
+    return mask_these(text, _sure.copy())
+
+
+def mask_these(text: str, values: Iterable[str]) -> str:
+    for value in sorted(set(values), key=len, reverse=True):
+        if len(value) >= _SHORTEST:
+            text = text.replace(value, MASK)
+    return text
 
 
 def mask_all(data: Any) -> Any:
@@ -55,7 +77,7 @@ def is_sealed(text: str) -> bool:
 
 
 def unseal(data: Any) -> Any:
-    values = {"": _OPENER} | {name: value for value, name in _names.items()}
+    values = {"": _OPENER} | _former | {name: value for value, name in _names.items()}
 
     def restore(found: re.Match[str]) -> str:
         return values.get(found[1]) or os.environ.get(found[1], MASK)
@@ -66,7 +88,17 @@ def unseal(data: Any) -> Any:
 @cache
 def _pattern() -> re.Pattern[str]:
     longest_first = sorted([*_names, _OPENER], key=len, reverse=True)
-    return re.compile("|".join(map(re.escape, longest_first)))
+    return re.compile("|".join(map(_as_pattern, longest_first)))
+
+
+def _as_pattern(value: str) -> str:
+    """A private address may be how the public ones of its site begin, so it counts only where it ends."""
+    is_an_address = value not in _sure and value.startswith(("http://", "https://"))
+    return re.escape(value) + (r"(?![\w/%~-]|\.\w)" if is_an_address else "")
+
+
+def _digest_name(value: str) -> str:
+    return "#" + hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
 
 
 def _map_text(data: Any, change: Callable[[str], str]) -> Any:

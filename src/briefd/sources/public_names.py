@@ -11,10 +11,6 @@ from briefd.core.links import host_of
 
 _SCRIPT = re.compile(r"[^\s=]{1,300}\.(?:py|sh|js|mjs|ts|rb|pl|php|ps1|R|sql)")
 _SUBCOMMAND = re.compile(r"[a-z]{2,10}")
-_SECRET_PARAMETER = re.compile(
-    r"[?&#](?:[\w-]{0,20}(?:token|secret|passw(?:or)?d|signature|api[_-]?key)|key|auth|sig|pwd)=",
-    re.IGNORECASE,
-)
 
 
 def public_name(source: Source) -> str:
@@ -31,10 +27,6 @@ def public_file_name(file: str, pattern: str) -> str:
         return file
     shared = list(takewhile(lambda part: not has_magic(part), AnyPath(pattern).parts[:-1]))
     return "/".join(AnyPath(file).parts[len(shared) :])
-
-
-def holds_a_token(address: str) -> bool:
-    return _SECRET_PARAMETER.search(address) is not None
 
 
 def _is_outside_the_home(path: str) -> bool:

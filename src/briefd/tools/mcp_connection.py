@@ -16,6 +16,7 @@ from mcp.client import Transport
 from mcp.client.streamable_http import streamable_http_client
 
 from briefd.config.env import expand
+from briefd.config.guarding import mask_output
 from briefd.config.home import Home
 from briefd.config.settings import McpServer
 from briefd.core.errors import ConfigError, Failure
@@ -104,7 +105,7 @@ class Connection:
     def _log_lines(self, descriptor: int) -> None:
         with os.fdopen(descriptor, encoding="utf-8", errors="replace") as lines:
             for line in lines:
-                if said := one_line(mask(line), 500):
+                if said := one_line(mask_output(line), 500):
                     self._last_words.append(said)
                     logger.debug("MCP server {}: {}", self.name, said)
 

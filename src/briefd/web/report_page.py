@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from briefd.control.history import read_report, unshown_note
-from briefd.core.secrets import mask
+from briefd.core.secrets import mask_credentials
 from briefd.core.threads import in_thread
 from briefd.reports.formats import Format, is_prose
 from briefd.reports.showing import as_page, with_note
@@ -35,7 +35,7 @@ async def report(request: Request) -> Response:
         content = f"{note}\n\n{content}"
     media_type = "text/html" if page else "text/plain"
     named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}", "Vary": "Accept"}
-    return Response(mask(content), headers=_SANDBOX | named, media_type=media_type)
+    return Response(mask_credentials(content), headers=_SANDBOX | named, media_type=media_type)
 
 
 async def index(request: Request) -> Response:

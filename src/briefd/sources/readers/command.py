@@ -8,7 +8,7 @@ from subprocess import DEVNULL
 
 from loguru import logger
 
-from briefd.core.secrets import mask
+from briefd.config.guarding import mask_output
 from briefd.core.text import one_line
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
 from briefd.sources.lifeline import Lifeline
@@ -101,6 +101,6 @@ async def _run(command: Sequence[str], folder: Path, encoding: str | None) -> Do
     if len(output.stdout) > LARGEST:
         raise TooLarge
     if code := process.get_returncode():
-        said = one_line(mask(decode(Document(output.stderr, encoding=encoding))))[-300:]
+        said = one_line(mask_output(decode(Document(output.stderr, encoding=encoding))))[-300:]
         raise Unreadable(f"it exited with code {code}{f' ({said})' if said else ''}. Try it in {folder}.")
     return Document(bytes(output.stdout), encoding=encoding)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from urllib.parse import urljoin
 
+from briefd.config.credentials import secret_parameters
 from briefd.config.env import VARIABLE
 from briefd.core.items import digest
 from briefd.core.secrets import mask
@@ -14,7 +15,6 @@ from briefd.sources.parsing.documents import parse_document
 from briefd.sources.parsing.found import Found
 from briefd.sources.parsing.kinds import FEEDS
 from briefd.sources.parsing.outages import Expected
-from briefd.sources.public_names import holds_a_token
 from briefd.sources.reading import Reading
 from briefd.sources.requests import source_request
 
@@ -25,8 +25,8 @@ async def read_url(reading: Reading) -> Found:
     cached = await asyncio.to_thread(reading.cache.load, key)
     reply = await fetch(replace(request, conditions=cached.conditions) if cached else request)
     document = cached.document if cached and reply.unchanged else reply.document
-    # The query of a listed address may hold a token, which is not known to be one.
-    is_private = reading.listed_in or holds_a_token(reading.place)
+    # The query of a listed address may hold a token of any name and shape.
+    is_private = reading.listed_in or bool(secret_parameters(reading.place))
     base = _without_secrets(reply.document.url.partition("?")[0] if is_private else reply.document.url)
     document = replace(document, url=base, suffix=reply.document.suffix, encoding=reading.source.encoding)
     citable = (
