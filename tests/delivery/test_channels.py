@@ -41,13 +41,20 @@ def test_a_json_report_still_parses_beside_a_note(hook):
     assert hook.received[0].json["title"] == "News. Wire is down."
 
 
-def test_chat_gets_text_that_fits_and_is_told_of_the_rest(hook):
-    deliver(f"ntfy://{hook.host}/topic?mode=private", LONG)
-    deliver(f"ntfy://{hook.host}/topic?mode=private")
-    long, short = (request.json["message"] for request in hook.received)
-    assert 3000 < len(long.encode()) <= 4096
-    assert long.endswith("请慢慢看。\n\n[Shortened. The whole report is reports/news/brief.html]")
+@pytest.mark.parametrize(("option", "parts"), [("", 20), ("&overflow=truncate", 1)])
+def test_a_chat_is_told_of_what_is_past_its_last_part(hook, option, parts):
+    deliver(f"ntfy://{hook.host}/topic?mode=private{option}", LONG)
+    messages = [request.json["message"] for request in hook.received]
+    assert [3000 < len(message.encode()) <= 4096 for message in messages] == [True] * parts
+    assert messages[-1].endswith("请慢慢看。\n\n[Shortened. The whole report is reports/news/brief.html]")
+
+
+def test_a_less_common_service_gets_plain_text_in_parts(hook):
+    deliver(f"gotify://{hook.host}/token")
+    deliver(f"gotify://{hook.host}/token", LONG)
+    short, *parts = (request.json["message"] for request in hook.received)
     assert short == "今日新闻\n\nTides (https://news.example/a) turn."
+    assert (len(parts), "".join(parts).count("请慢慢看")) == (2, 4000)
 
 
 @pytest.mark.parametrize(("status", "permanent"), [(500, False), (429, False), (404, True), (401, True)])

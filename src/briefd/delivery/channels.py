@@ -3,16 +3,25 @@
 import asyncio
 import hashlib
 import re
-import threading
+import traceback
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from loguru import logger
 
 from briefd.config.env import VARIABLE, expand
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.errors import ConfigError
+from briefd.core.threads import in_thread
 from briefd.delivery.message import Outgoing, Signal, Undelivered
+
+if TYPE_CHECKING:
+    from briefd.delivery.services import Step
+
+T = TypeVar("T")
 
 _SEND_LIMIT = 90
 _SCHEME = re.compile(r"\w{1,20}(?=://)")
@@ -73,45 +82,49 @@ async def send_test(template: str) -> str | None:
 
 async def load(template: str) -> None:
     """Load what sending to this channel needs. What is wrong with it is for the send to report."""
-
-    def look_at_it() -> None:
-        check_channel(template)
-
-    await _in_thread(look_at_it)
+    await _within_limit(check_channel, template)
 
 
-async def send(template: str, content: Outgoing | Signal) -> Undelivered | None:
+async def send(
+    template: str, content: Outgoing | Signal, on_part: Callable[[int, int], None] | None = None
+) -> Undelivered | None:
+    """Of a message that goes in several parts, `on_part` is told how many have arrived, and of how many."""
     try:
         address = expand(template)
     except ConfigError as error:
         return Undelivered(error.message, permanent=True)
+    if isinstance(content, Signal):
+        return await _within_limit(_ping, address, content)
+    steps = await _within_limit(_prepare, address, content)
+    if isinstance(steps, Undelivered):
+        return replace(steps, unknown=False)
+    for sent in range(content.first_part(len(steps)), len(steps)):
+        if fault := await _within_limit(steps[sent]):
+            return fault
+        if on_part and len(steps) > 1:
+            on_part(sent + 1, len(steps))
+    return None
+
+
+def _ping(address: str, signal: Signal) -> Undelivered | None:
+    from briefd.delivery.pings import ping
+
+    return ping(address, signal)
+
+
+def _prepare(address: str, message: Outgoing) -> "list[Step] | Undelivered":
+    from briefd.delivery.services import prepare
+
+    return prepare(address, message)
+
+
+async def _within_limit(work: Callable[..., T], *arguments: object) -> T | Undelivered:
     try:
-        return await asyncio.wait_for(_in_thread(lambda: _send_blocking(address, content)), _SEND_LIMIT)
+        return await asyncio.wait_for(in_thread(work, *arguments), _SEND_LIMIT)
     except TimeoutError:
         return Undelivered(f"The server had not finished after {_SEND_LIMIT} s.", unknown=True)
-
-
-def _send_blocking(address: str, content: Outgoing | Signal) -> Undelivered | None:
-    if isinstance(content, Signal):
-        from briefd.delivery import pings
-
-        return pings.ping(address, content)
-    from briefd.delivery import services
-
-    return services.send(address, content)
-
-
-def _in_thread(work: Callable[[], Undelivered | None]) -> asyncio.Future[Undelivered | None]:
-    """A daemon thread, because the interpreter waits for an executor's threads before it exits."""
-    outcome: Future[Undelivered | None] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        fault: Undelivered | None = Undelivered("The send crashed. Its traceback is on standard error.")
-        try:
-            fault = work()
-        finally:
-            outcome.set_result(fault)
-
-    threading.Thread(target=run, name="briefd-send", daemon=True).start()
-    return asyncio.wrap_future(outcome)
+    except Exception as error:  # noqa: BLE001
+        logger.debug("{}", traceback.format_exc())
+        return Undelivered(
+            f"The send crashed ({type(error).__name__}). Please report it, with the log's traceback."
+        )

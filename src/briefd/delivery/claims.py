@@ -58,6 +58,10 @@ def claim_next(db: Database, digest: str, run_id: str | None) -> Row[Any] | None
         return row
 
 
+def note_parts(db: Database, row: Row[Any], sent: int, parts: int) -> None:
+    db.execute(outbox.update().where(outbox.c.id == row.id).values(parts=parts, parts_sent=sent))
+
+
 def in_flight(db: Database, run_id: str | None) -> bool:
     return db.row(_IN_FLIGHT.where(_of(run_id)) if run_id else _IN_FLIGHT) is not None
 

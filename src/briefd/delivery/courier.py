@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from loguru import logger
@@ -13,7 +14,6 @@ from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
-from briefd.core.language_words import wording
 from briefd.core.secrets import mask
 from briefd.delivery import channels, claims
 from briefd.delivery.message import Outgoing, Signal, Undelivered
@@ -142,8 +142,16 @@ class Courier:
         if row.kind == Purpose.REPORT and not report:
             return _PRUNED
         language = own[0].language if own and report else None
-        title = wording(language).say("possible_repeat", title=row.title) if row.repeats else row.title
-        return await channels.send(template, Outgoing(title, row.body, report, language))
+        message = Outgoing(
+            row.title, row.body, report, language, bool(row.repeats), row.parts, row.parts_sent
+        )
+        return await channels.send(template, message, partial(self._note_part, row))
+
+    def _note_part(self, row: Row[Any], sent: int, parts: int) -> None:
+        try:
+            claims.note_parts(self._db, row, sent, parts)
+        except StorageError as error:
+            logger.warning("Part {} has arrived, and may go again. {}", sent, error.message)
 
     def _settle(self) -> None:
         while self._unsettled:

@@ -3,30 +3,12 @@
 import re
 import smtplib
 from collections.abc import Iterator
-from http.client import responses
 from traceback import walk_tb
 from urllib.parse import unquote
 
 from briefd.core.secrets import MASK, mask
 from briefd.core.text import one_line
 from briefd.delivery.message import Undelivered
-
-_WORTH_RETRYING = (408, 425, 429)
-# Some services answer with a code of their own that starts with the status, such as ntfy's 40301.
-_STATUS = re.compile(r"\b(?:error|status|code)[=: ]+([345]\d\d)", re.IGNORECASE)
-
-
-def from_status(status: int) -> Undelivered:
-    reason = f"The server answered {status} {responses.get(status, '')}".strip() + "."
-    if 400 <= status < 500 and status not in _WORTH_RETRYING:
-        return Undelivered(f"{reason} Check the address and its credentials.", permanent=True)
-    return Undelivered(reason)
-
-
-def from_complaint(complaint: str, address: str) -> Undelivered:
-    if status := _STATUS.search(complaint):
-        return from_status(int(status[1]))
-    return Undelivered(scrubbed(complaint, address) or "The service did not take it, and gave no reason.")
 
 
 def from_error(error: BaseException, address: str) -> Undelivered:

@@ -50,6 +50,9 @@ class Delivery:
     # When its latest attempt ended, and when the next is due.
     tried_at: datetime | None
     next_try: datetime | None
+    # Only of a message that goes in several parts, once the first has arrived.
+    parts: int | None
+    parts_sent: int | None
     # When the owner said that this report need not arrive.
     dismissed_at: datetime | None
 
@@ -67,6 +70,8 @@ class Delivery:
             queued_at=row.created_at,
             tried_at=row.tried_at,
             next_try=row.not_before if status is DeliveryStatus.PENDING else None,
+            parts=row.parts,
+            parts_sent=row.parts_sent,
             dismissed_at=row.dismissed_at,
         )
 

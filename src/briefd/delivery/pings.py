@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from briefd.delivery import faults
+from briefd.delivery.answers import LONGEST_READ, Answer, refusal_in
 from briefd.delivery.message import Signal, Undelivered
 from briefd.net import proxies
 
@@ -20,7 +21,8 @@ def ping(address: str, signal: Signal) -> Undelivered | None:
         return Undelivered(f"A proxy's address cannot be used. {proxies.ADVICE}", permanent=True)
     try:
         with client, client.stream("GET", _url(address, signal)) as answer:
-            return None if answer.is_success else faults.from_status(answer.status_code)
+            start = next(answer.iter_bytes(LONGEST_READ), b"")
+            return refusal_in(Answer(answer.status_code, answer.headers, start), address)
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
         return Undelivered("The ping is not a web address. Write it as https://HOST/PATH.", permanent=True)
     except (httpx2.HTTPError, OSError, proxies.NOT_SOCKS) as error:

@@ -1,8 +1,9 @@
 """Queueing a published report again, with never two copies on their way to one channel."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import Run
@@ -31,7 +32,7 @@ def resend(
     with db.write(durable=True):
         db.take_turns(f"resend {run.id}")
         # Read before the arrivals, so that a send that ends between the two is among one of them.
-        sends = db.rows(select(outbox).where(copies))
+        sends = db.rows(select(outbox).where(copies).order_by(outbox.c.id))
         under_way = {row.channel_digest for row in sends if row.status in UNDER_WAY}
         if only_missing:
             channels = not_reached(db, run, channels)
@@ -39,7 +40,21 @@ def resend(
         chosen = outbox.c.channel_digest.in_(map(digest, channels))
         db.execute(outbox.update().where(waiting, chosen).values(not_before=now()))
         queue_report(db, run, task, [each for each in channels if digest(each) not in under_way])
+        if only_missing:
+            _go_on_where_it_stopped(db, sends)
     return list(dict.fromkeys(map(label, channels)))
+
+
+def _go_on_where_it_stopped(db: Database, earlier: Sequence[Row[Any]]) -> None:
+    for send in {row.channel_digest: row for row in earlier}.values():
+        following = outbox.update().where(
+            outbox.c.run == send.run,
+            outbox.c.kind == Purpose.REPORT,
+            outbox.c.channel_digest == send.channel_digest,
+            outbox.c.id > earlier[-1].id,
+            outbox.c.attempts == 0,
+        )
+        db.execute(following.values(parts=send.parts, parts_sent=send.parts_sent))
 
 
 def not_reached(db: Database, run: Run, channels: Iterable[str]) -> list[str]:

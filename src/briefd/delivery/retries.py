@@ -19,6 +19,7 @@ from briefd.store.database import Database
 from briefd.store.tables import outbox
 
 _LONGEST_PAUSE = 15 * 60
+_LONGEST_ASKED = 60 * 60
 _PATIENCE = timedelta(days=1)
 # A machine that slept through the day has not tried for a day.
 _FEWEST_ATTEMPTS = 5
@@ -34,14 +35,15 @@ def settle(
     ending = {"status": status, "error": fault and fault.reason, "tried_at": now()}
     ending |= {"owner": None, "heartbeat": None}
     with db.write():
-        if not db.execute(outbox.update().where(*claim).values(**ending)).rowcount:
+        settled = db.row(outbox.update().where(*claim).values(**ending).returning(outbox))
+        if not settled:
             return  # another process took this one for dead, and has settled the row
         if fault is None:
             _note_arrival(db, row, task, settings)
         elif status is DeliveryStatus.PENDING:
-            _postpone(db, row)
+            _postpone(db, row, fault.wait)
         elif status is DeliveryStatus.UNKNOWN and row.repeats < _MOST_REPEATS:
-            _repeat(db, row)
+            _repeat(db, settled)
         elif row.kind == Purpose.REPORT:
             _give_up_on_report(db, row, fault, task, settings)
     _log(row, status, fault)
@@ -57,7 +59,7 @@ def _next_status(row: Row[Any], fault: Undelivered | None) -> DeliveryStatus:
     return DeliveryStatus.FAILED if fault.permanent or exhausted else DeliveryStatus.PENDING
 
 
-def _postpone(db: Database, row: Row[Any]) -> None:
+def _postpone(db: Database, row: Row[Any], asked_wait: float) -> None:
     which = outbox.c.id == row.id
     if row.kind == Purpose.ALERT:
         # A task's later alerts wait with this one, so that they arrive in order.
@@ -67,12 +69,25 @@ def _postpone(db: Database, row: Row[Any]) -> None:
             & (outbox.c.id > row.id)
         )
         which |= behind & (outbox.c.kind == Purpose.ALERT) & (outbox.c.status == DeliveryStatus.PENDING)
-    pause = timedelta(seconds=min(2 ** (row.attempts - 1), _LONGEST_PAUSE))
+    pause = timedelta(
+        seconds=max(min(2 ** (row.attempts - 1), _LONGEST_PAUSE), min(asked_wait, _LONGEST_ASKED))
+    )
     db.execute(outbox.update().where(which).values(not_before=now() + pause))
 
 
 def _repeat(db: Database, row: Row[Any]) -> None:
-    kept = ("run", "task", "kind", "channel", "channel_digest", "title", "body", "created_at")
+    kept = (
+        "run",
+        "task",
+        "kind",
+        "channel",
+        "channel_digest",
+        "title",
+        "body",
+        "created_at",
+        "parts",
+        "parts_sent",
+    )
     fresh = {"status": DeliveryStatus.PENDING, "attempts": 0, "repeats": row.repeats + 1, "not_before": now()}
     db.execute(outbox.insert(), {column: getattr(row, column) for column in kept} | fresh)
 

@@ -134,6 +134,9 @@ outbox = Table(
     Column("heartbeat", Moment),
     # When its latest attempt ended.
     Column("tried_at", Moment),
+    # Of a message that goes to a chat in several parts: how many there are, and how many have arrived.
+    Column("parts", Integer),
+    Column("parts_sent", Integer),
     # When the owner said that this report need not arrive.
     Column("dismissed_at", Moment),
     Index("outbox_run", "run"),

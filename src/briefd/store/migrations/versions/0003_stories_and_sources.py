@@ -1,4 +1,4 @@
-"""Remember the stories that a task has told, how its sources stand, and when each send was tried or dismissed."""
+"""Remember the stories that a task has told, how its sources stand, and how far each send has come."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -26,6 +26,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("task", "source"),
     )
     op.add_column("outbox", sa.Column("tried_at", sa.DateTime()))
+    op.add_column("outbox", sa.Column("parts", sa.Integer()))
+    op.add_column("outbox", sa.Column("parts_sent", sa.Integer()))
     op.add_column("outbox", sa.Column("dismissed_at", sa.DateTime()))
     # A later arrival used to end the warning of a lost report. Such a warning must not come back.
     op.execute(
