@@ -39,12 +39,14 @@ def kept_report(db: Database, run_id: str) -> KeptReport | None:
         return None
     content = unseal(row.content)
     if hashlib.sha256(content.encode()).hexdigest() != row.sha256:
-        content = _as_published(db, row.path, row.sha256) or content
+        content = _as_published(db, run_id, row.sha256) or content
     return KeptReport(row.path, row.sha256, content)
 
 
-def _as_published(db: Database, path: str, sha256: str) -> str | None:
+def _as_published(db: Database, run_id: str, sha256: str) -> str | None:
     """The ledger holds a variable's name for its value, which may have changed since. The file has not."""
+    if not (path := db.value(select(runs.c.report).where(runs.c.id == run_id))):
+        return None
     file = db.home.root / path
     with using_disk(file):
         published = file.read_bytes() if file.is_file() else b""

@@ -87,9 +87,11 @@ def secret_variable(name: str) -> str | None:
 def variable(name: str) -> str | None:
     """The value of a `${VAR}`. It is masked from now on, unless it is only a site's address."""
     value = os.environ.get(name, "").strip()
-    if _SECRET_NAME.search(name):
+    if _SECRET_NAME.search(name) or credentials.names_a_credential(name):
         return secret_variable(name)
-    if not credentials.is_a_site(value):
+    if credentials.is_a_site(value):
+        secrets.register_former(value)
+    else:
         is_sure = any(credentials.random_words(value)) and "://" not in value
         secrets.register(value, name, is_sure=is_sure)
     return value or None

@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from briefd.config import credentials
 from briefd.config.env import VARIABLE, file_variables, variable
 from briefd.core import secrets
+from briefd.core.links import find_links
 
 # Such as a channel's or a playlist's, which is random and public.
 _ID_PARAMETER = re.compile(r"[?&]\w{0,60}(?:id|list)=[^&#]*", re.IGNORECASE)
+_LONGEST_OUTPUT = 10_000
 _SHELL_FOLDERS = ("PWD", "OLDPWD")
 
 
@@ -24,29 +26,45 @@ def guard_channel(template: str) -> str:
 def guard_address(template: str) -> None:
     """Mask the variables and the credentials in an address that is otherwise fit to show."""
     address = _filled(template)
-    parameters = credentials.secret_parameters(address)
-    _register([*credentials.passwords(address), *filter(_has_a_digit, parameters)])
-    _register([*parameters, *credentials.random_words(_ID_PARAMETER.sub("", address))], is_sure=False)
+    _register(credentials.passwords(address))
+    for name, value in credentials.secret_parameters(address):
+        # A plain word is hidden only behind its name, or it would be in every message.
+        is_a_word = value.isalpha()
+        _register([f"{name}={value}" if is_a_word else value], is_sure=not is_a_word)
+    _register(credentials.random_words(_ID_PARAMETER.sub("", address)), is_sure=False)
+    values = (variable(name) or "" for name in VARIABLE.findall(template))
+    if any(value.startswith("http") and not credentials.is_a_site(value) for value in values):
+        _register([address], is_sure=False)
 
 
 def guard_named_values(values: dict[str, str]) -> dict[str, str]:
     """Headers, or a program's environment. A `Referer` or a language is no secret."""
     for name, template in values.items():
-        if credentials.names_a_credential(name):
+        value = _filled(template)
+        if credentials.names_no_secret(name) or (
+            credentials.is_a_site(value) and not credentials.names_a_credential(name)
+        ):
+            guard_address(template)
+            for former in (value, *credentials.long_words(value)):
+                secrets.register_former(former)
+        elif credentials.names_a_credential(name):
             guard_channel(template)
         else:
+            _register(
+                [value, *credentials.long_words(value), *credentials.assigned_secrets(value)], is_sure=False
+            )
             guard_address(template)
-            secrets.register_former(_filled(template))
     return values
 
 
 def guard_arguments(arguments: tuple[str, ...]) -> tuple[str, ...]:
     """Of a command, whose line is its name in messages."""
     line = " ".join(arguments)
-    named = (
-        value for value in credentials.assigned_secrets(line) if _has_a_digit(value) and "$" not in value
-    )
-    _register([*credentials.passwords(line), *named], is_sure=False)
+    for address in find_links(line):
+        guard_address(address)
+    in_scripts = filter(credentials.has_a_digit, credentials.assigned_secrets(line))
+    found = [*credentials.secret_arguments(arguments), *in_scripts, *credentials.passwords(line)]
+    _register((value for value in found if not value.startswith("$")), is_sure=False)
     return arguments
 
 
@@ -57,9 +75,12 @@ def mask_output(text: str) -> str:
         for name, value in os.environ.items()
         if credentials.names_a_credential(name) and name not in _SHELL_FOLDERS
     )
-    text = secrets.mask(text)
-    found = [*named, *file_variables(), *credentials.assigned_secrets(text), *credentials.random_words(text)]
-    return secrets.mask_these(text, (value for value in found if not credentials.is_a_site(value)))
+    text = secrets.mask(text)[:_LONGEST_OUTPUT]
+    given = [value for value in (*named, *file_variables()) if not credentials.is_a_site(value)]
+    encoded = (quote(value, safe="", errors="replace") for value in given)
+    return secrets.mask_these(
+        text, [*given, *encoded, *credentials.assigned_secrets(text), *credentials.random_words(text)]
+    )
 
 
 def _filled(template: str) -> str:
@@ -71,7 +92,3 @@ def _register(values: Iterable[str], *, is_sure: bool = True) -> None:
         if not VARIABLE.search(value):
             secrets.register(value, is_sure=is_sure)
             secrets.register(unquote(value), is_sure=is_sure)
-
-
-def _has_a_digit(value: str) -> bool:
-    return any(map(str.isdigit, value))

@@ -37,13 +37,18 @@ def register(value: str, name: str | None = None, *, is_sure: bool = True) -> No
     if is_sure:
         _sure.add(value)
     _pattern.cache_clear()
-    for echo in (quote(value, safe="%", errors="replace"), json.dumps(value)[1:-1]):
+    for echo in _echoes(value):
         if "\\\\" not in echo:
             register(echo, is_sure=is_sure)
 
 
 def register_former(value: str) -> None:
-    _former[_digest_name(value)] = value
+    _former.update((_digest_name(spelling), spelling) for spelling in (value, *_echoes(value)))
+
+
+def holds_a_secret(text: str) -> bool:
+    """Also where a private address only begins a longer one."""
+    return mask(text) != text or any(value in text for value in _names.copy())
 
 
 def mask(text: str) -> str:
@@ -95,6 +100,10 @@ def _as_pattern(value: str) -> str:
     """A private address may be how the public ones of its site begin, so it counts only where it ends."""
     is_an_address = value not in _sure and value.startswith(("http://", "https://"))
     return re.escape(value) + (r"(?![\w/%~-]|\.\w)" if is_an_address else "")
+
+
+def _echoes(value: str) -> tuple[str, str]:
+    return quote(value, safe="%", errors="replace"), json.dumps(value)[1:-1]
 
 
 def _digest_name(value: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from briefd.config.credentials import secret_parameters
 from briefd.config.env import VARIABLE
 from briefd.core.items import digest
-from briefd.core.secrets import mask
+from briefd.core.secrets import holds_a_secret, mask
 from briefd.net.document import Document, Unreadable
 from briefd.net.fetch import Fetch, Fetched, fetch
 from briefd.sources.cache import Cached
@@ -29,10 +29,9 @@ async def read_url(reading: Reading) -> Found:
     is_private = reading.listed_in or bool(secret_parameters(reading.place))
     base = _without_secrets(reply.document.url.partition("?")[0] if is_private else reply.document.url)
     document = replace(document, url=base, suffix=reply.document.suffix, encoding=reading.source.encoding)
-    citable = (
-        None if is_private or VARIABLE.search(reading.place) else str(request.url.copy_with(userinfo=b""))
-    )
-    label = reading.label(reading.place, reading.public_name, citable)
+    citable = str(request.url.copy_with(userinfo=b""))
+    is_citable = not (is_private or VARIABLE.search(reading.place) or holds_a_secret(citable))
+    label = reading.label(reading.place, reading.public_name, citable if is_citable else None)
     expected = Expected(request.url.path, cached.kind if cached else None, key)
     found = await reading.parser.call(parse_document, document, label, expected)
     if reading.listed_in and found.kind not in FEEDS:
@@ -57,7 +56,9 @@ def _cache_key(request: Fetch) -> str:
 
 def _without_secrets(url: str) -> str:
     """The base for relative links, which would otherwise carry the address's secrets into a report."""
-    return next((base for base in (url, url.partition("?")[0]) if mask(base) == base), urljoin(url, "/"))
+    return next(
+        (base for base in (url, url.partition("?")[0]) if not holds_a_secret(base)), urljoin(url, "/")
+    )
 
 
 def _to_cache(reply: Fetched, found: Found) -> Cached:
