@@ -70,13 +70,13 @@ def test_each_lost_report_warns_until_it_arrives_itself(home, any_database, good
     assert "resend" not in home.cli("why", second).out
 
 
-def test_a_failed_copy_of_a_report_that_had_arrived_is_no_trouble(home, good, bad):
+def test_a_failed_copy_of_a_report_that_had_arrived_is_no_trouble(home, good, bad, pager):
     bad.status = 200
     run = home.run()["id"]
     bad.status = 404
 
     assert home.cli("resend", run).code == 1
-    assert (len(good.accepted), warned(home)) == (2, [])
+    assert (len(good.accepted), warned(home), pager.received) == (2, [], [])
 
 
 @pytest.mark.parametrize("name", ["${GOOD_URL}", "GOOD_URL", "its address"])
@@ -133,7 +133,7 @@ def test_a_report_that_waits_for_its_retry_is_sent_once(home, bad):
     assert len(bad.accepted) == 1
 
 
-def test_dismissing_ends_one_runs_warning_or_a_whole_tasks(home, any_database, bad):
+def test_dismissing_ends_one_runs_warning_or_a_whole_tasks(home, any_database, pager):
     first, second, third = (home.run()["id"] for _ in range(3))
 
     assert [each["run"] for each in home.json("dismiss", second)] == [second]
@@ -143,7 +143,7 @@ def test_dismissing_ends_one_runs_warning_or_a_whole_tasks(home, any_database, b
     assert warned(home) == []
 
     assert home.cli("resend", first, "--missing").code == 1
-    assert warned(home) == [first]
+    assert (warned(home), len(pager.received)) == ([first], 2)
 
 
 @pytest.mark.parametrize("left", [[], ["${GOOD_URL}"]])
@@ -158,14 +158,14 @@ def test_a_removed_channel_takes_its_warning_and_its_alert_with_it(home, bad, pa
         wait_for(lambda: not standing_alerts(db))
 
 
-def test_a_replaced_channel_warns_until_the_new_one_has_the_report(home):
+def test_a_replaced_channel_warns_until_the_new_one_has_that_report_or_a_later(home, any_database):
     home.task(notify=["${BAD_URL}"])
-    run = home.run()["id"]
+    first, second, third = (home.run()["id"] for _ in range(3))
     home.task(notify=["${GOOD_URL}"])
-    assert warned(home) == [run]
+    assert warned(home) == [third, second, first]
 
-    assert home.cli("resend", run, "--missing").code == 0
-    assert warned(home) == []
+    assert home.cli("resend", second, "--missing").code == 0
+    assert warned(home) == [third]
 
 
 def test_a_long_outage_is_listed_in_short(home):

@@ -132,3 +132,10 @@ def test_a_start_on_a_clock_that_is_far_behind_rewrites_no_history(home):
 
     with serving_at(home, datetime(2020, 1, 1, tzinfo=UTC)):
         assert home.runs() == before
+    with serving_at(home, datetime(2020, 1, 1, 7, tzinfo=UTC)):
+        wait_for(lambda: len(ended(home)) == 2)
+
+    with serving_at(home, SLOT + timedelta(hours=3)):
+        wait_for(lambda: len(ended(home)) > 2)
+    assert outcomes(home) == [("missed", "too_late"), ("succeeded", None), ("succeeded", None)]
+    assert home.runs()[-1] == before[0]

@@ -101,6 +101,11 @@ def test_inlining_does_not_take_a_page_past_the_size_that_gmail_clips(box):
     assert len(part(box, "html").encode()) < 100_000
 
 
+def test_a_page_that_lists_its_gaps_gets_no_second_notice(mailed, box):
+    mailed(sources=[{"path": "news.xml"}, {"path": "gone.xml"}])
+    assert part(box, "plain").count("gone.xml") == 1
+
+
 def test_a_mail_says_what_the_page_lacks(box):
     deliver(box.channel, note="<Wire> is down.")
     html = part(box, "html")
@@ -164,3 +169,5 @@ def test_the_subject_has_the_tasks_day_and_the_lead(home, provider, mailed, keys
 def test_a_mistyped_placeholder_is_named(home):
     home.task(subject="{leed}")
     assert 'Did you mean "lead"?' in home.cli("check").out
+    home.task(subject="{lead")
+    assert "a brace has no partner" in home.cli("check").out

@@ -46,7 +46,7 @@ def resend(
     elif resent.deliveries:
         say("\n".join(map(delivery_line, resent.deliveries)))
     else:
-        say(f"The report of run {found.id} has already arrived. Nothing was sent.")
+        say(f"The report of run {found.id} has already arrived. `briefd status` lists any that have not.")
     raise typer.Exit(0 if resent.has_arrived else 1)
 
 
@@ -63,7 +63,7 @@ def dismiss(run: LostArgument, home: HomeOption = None, as_json: JsonOption = Fa
         print_json(dismissed)
     else:
         lines = [f"Dismissed: the report of run {each.run} for {each.channel}" for each in dismissed]
-        say("\n".join(lines) or f"No delivery of {run} that gave up needs attention.")
+        say("\n".join(lines) or f"{run} has no lost report to dismiss.")
 
 
 def delivery_line(delivery: "Delivery") -> str:

@@ -181,6 +181,8 @@ class Task(Table):
     @classmethod
     def _subject_can_be_filled(cls, subject: str) -> str:
         _check_placeholders(subject, ("date", "time", "task", "lead"))
+        if re.search(r"[{}]", _PLACEHOLDER.sub("", subject)):
+            raise ValueError("a brace has no partner. Write a placeholder as {lead}")
         return subject
 
     @model_validator(mode="after")

@@ -8,6 +8,7 @@ from briefd.control.history import RunSummary, summarise
 from briefd.control.homes import OpenHome
 from briefd.core.outcomes import PUBLISHED
 from briefd.delivery import arrivals, resending
+from briefd.delivery.alerts import AlertKind, Subject, withdraw_alert
 from briefd.delivery.channels import label
 from briefd.delivery.outbox import Delivery, DeliveryStatus
 
@@ -53,4 +54,7 @@ def dismiss_lost_reports(opened: OpenHome, task: str, run: Run | None = None) ->
     with opened.db.write(durable=True):
         lost = lost_reports(opened, task, run)
         arrivals.dismiss(opened.db, {each.run for each in lost if each.run})
+        # Or else the next loss would pass for the old one, and send no alert.
+        if not lost_reports(opened, task):
+            withdraw_alert(opened.db, Subject(AlertKind.DELIVERY, task))
     return lost

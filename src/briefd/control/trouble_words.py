@@ -1,5 +1,6 @@
 """Troubles in words."""
 
+from briefd.audit.runs import Run
 from briefd.control.troubles import (
     AwaitingRetry,
     BrokenElsewhere,
@@ -11,6 +12,7 @@ from briefd.control.troubles import (
     SourcesStayDown,
     Trouble,
 )
+from briefd.core.clock import local_time
 from briefd.core.text import counted
 from briefd.daemon.file_problems import describe_problem
 from briefd.delivery.announce import trouble_title
@@ -32,7 +34,7 @@ def describe_trouble(trouble: Trouble) -> str:
         case SourcesStayDown(alert=alert):
             return alert.title
         case NotDelivered(missing=missing):
-            return _describe_missing(missing)
+            return _describe_missing(missing, trouble.run)
         case MoreNotDelivered(task=task, channel=channel, count=count):
             return (
                 f"{counted(count, 'older report')} of {task} did not reach {channel} either. "
@@ -40,11 +42,12 @@ def describe_trouble(trouble: Trouble) -> str:
             )
 
 
-def _describe_missing(missing: Missing) -> str:
+def _describe_missing(missing: Missing, run: Run | None) -> str:
     delivery = missing.delivery
     if missing.has_given_up:
         state = "gave up"
     else:
         state = "is being tried again" if missing.has_failed_before else "has not been made yet"
     reason = f": {delivery.error}" if delivery.error else ""
-    return f"The delivery of {delivery.task} to {delivery.channel} {state}{reason}"
+    report = f"{delivery.task} ({local_time(run.slot)})" if run else delivery.task
+    return f"The delivery of {report} to {delivery.channel} {state}{reason}"

@@ -11,7 +11,7 @@ from briefd.core.clock import now
 from briefd.delivery.channels import digest
 from briefd.delivery.outbox import UNDER_WAY, Delivery, DeliveryStatus, Purpose
 from briefd.store.database import Database
-from briefd.store.tables import outbox
+from briefd.store.tables import outbox, runs
 
 _GIVEN_UP = (DeliveryStatus.FAILED, DeliveryStatus.UNKNOWN)
 
@@ -79,12 +79,19 @@ def _still_wanted(db: Database, rows: list[Row[Any]], task: Task | None) -> Iter
     latest = _latest_arrivals(db, rows[0].task)
     for row in rows:
         # A channel that was removed is missed only while the reader has nothing in its place.
-        if present is not None and row.channel_digest not in present:
-            has_a_later_one = any(arrival > row.id for arrival in latest.values())
-            if not present or has_a_later_one or channels_reached(db, row.run):
-                continue
+        is_removed = present is not None and row.channel_digest not in present
+        if is_removed and (not present or _has_arrived_from(db, row.task, row.run)):
+            continue
         has_failed = bool(row.error or row.follows_another)
         yield Missing(Delivery.of(row), has_failed, latest.get(row.channel_digest, 0) > row.id)
+
+
+def _has_arrived_from(db: Database, task_name: str, run_id: str) -> bool:
+    """Whether any channel has that run's report, or a later run's."""
+    number = select(runs.c.number).where(runs.c.id == run_id).correlate(None).scalar_subquery()
+    since = select(runs.c.id).where(runs.c.task == task_name, runs.c.number >= number)
+    arrived = (outbox.c.kind == Purpose.REPORT) & (outbox.c.status + "" == DeliveryStatus.SENT)
+    return bool(db.value(select(exists().where(outbox.c.run.in_(since), arrived))))
 
 
 def _latest_arrivals(db: Database, task_name: str) -> dict[str, int]:

@@ -17,7 +17,7 @@ from briefd.core.errors import StorageError
 from briefd.core.secrets import mask
 from briefd.delivery import channels, claims
 from briefd.delivery.message import Outgoing, Signal, Undelivered
-from briefd.delivery.outbox import Purpose
+from briefd.delivery.outbox import Purpose, subject_of
 from briefd.delivery.retries import settle
 from briefd.store.database import Database
 from briefd.store.lease import HEARTBEAT
@@ -137,14 +137,13 @@ class Courier:
             return await channels.send(template, Signal(row.title))
         try:
             report = kept_report(self._db, row.run) if row.kind == Purpose.REPORT else None
+            title = (report and subject_of(self._db, row.run)) or row.title
         except StorageError as error:
             return Undelivered(error.message)
         if row.kind == Purpose.REPORT and not report:
             return _PRUNED
         language = own[0].language if own and report else None
-        message = Outgoing(
-            row.title, row.body, report, language, bool(row.repeats), row.parts, row.parts_sent
-        )
+        message = Outgoing(title, row.body, report, language, bool(row.repeats), row.parts, row.parts_sent)
         return await channels.send(template, message, partial(self._note_part, row))
 
     def _note_part(self, row: Row[Any], sent: int, parts: int) -> None:

@@ -7,7 +7,7 @@ from loguru import logger
 
 from briefd.core.text import one_line
 from briefd.delivery.message import Outgoing
-from briefd.reports.layout import without_index_link
+from briefd.reports.layout import lists_its_gaps, without_index_link
 from briefd.reports.showing import as_page, with_note
 
 # A process of its own, since a model's page can keep the inliner busy for minutes, or overflow its stack.
@@ -21,7 +21,7 @@ def as_mail(message: Outgoing) -> str | None:
     report = message.report
     if not (page := report and as_page(report.name, report.content, message.title, message.language)):
         return None
-    plain = with_note(without_index_link(page), message.body).encode()
+    plain = with_note(without_index_link(page), "" if lists_its_gaps(page) else message.body).encode()
     inlined = _inlined(plain)
     # Gmail does read <style>, so the smaller page loses less there.
     return (plain if len(inlined) > _GMAIL_CLIPS_AT else inlined).decode()

@@ -13,6 +13,7 @@ from briefd.audit.history import read_latest
 from briefd.audit.runs import Run
 from briefd.config.task import Task
 from briefd.core.clock import now
+from briefd.core.secrets import unseal
 from briefd.core.text import one_line
 from briefd.delivery.channels import digest, label
 from briefd.delivery.message import Signal
@@ -99,8 +100,15 @@ def queue_report(db: Database, run: Run, task: Task, channels: Iterable[str]) ->
     """The row holds no copy of the report: the ledger's is read when it is sent."""
     ready = read_latest(db, run.id, ReportReady)
     note = ready.note if ready else ""
-    subject = (ready and ready.subject) or one_line(task.title)
+    subject = subject_of(db, run.id) or one_line(task.title)
     queue(db, Purpose.REPORT, channels, subject, note, run_id=run.id, task_name=run.task)
+
+
+def subject_of(db: Database, run_id: str) -> str | None:
+    """Exactly, where a row's `title` has what is private masked."""
+    ready = read_latest(db, run_id, ReportReady)
+    subject: str | None = unseal(ready.subject) if ready else None
+    return subject
 
 
 def queue_ping(db: Database, address: str | None, signal: Signal, run_id: str, task_name: str) -> None:

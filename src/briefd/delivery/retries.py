@@ -11,7 +11,7 @@ from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.text import counted
 from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert
-from briefd.delivery.arrivals import missing_reports
+from briefd.delivery.arrivals import channels_reached, missing_reports
 from briefd.delivery.channels import ping_address
 from briefd.delivery.message import Signal, Undelivered
 from briefd.delivery.outbox import DeliveryStatus, Purpose, queue_ping
@@ -44,7 +44,7 @@ def settle(
             _postpone(db, row, fault.wait)
         elif status is DeliveryStatus.UNKNOWN and row.repeats < _MOST_REPEATS:
             _repeat(db, settled)
-        elif row.kind == Purpose.REPORT:
+        elif row.kind == Purpose.REPORT and row.channel_digest not in channels_reached(db, row.run):
             _give_up_on_report(db, row, fault, task, settings)
     _log(row, status, fault)
 
@@ -125,5 +125,5 @@ def _log(row: Row[Any], status: DeliveryStatus, fault: Undelivered | None) -> No
         log.log("DEBUG" if row.kind == Purpose.PING else "INFO", "Sent the {} to {}.", row.kind, row.channel)
     else:
         log.warning(
-            "The {} to {} is {} (attempt {}). {}", row.kind, row.channel, status, row.attempts, fault.reason
+            "The {} to {}: {} (attempt {}). {}", row.kind, row.channel, status, row.attempts, fault.reason
         )

@@ -37,6 +37,10 @@ def without_index_link(page: str) -> str:
     return _INDEX_LINK.sub("", page)
 
 
+def lists_its_gaps(page: str) -> bool:
+    return '<div class="gaps" role="note">\n  <p>' in page
+
+
 def markdown_page(heading: Heading, blocks: list[str], tally: str | None = None) -> str:
     top = [f"# {inline(heading.title)}", dotted(heading.day, tally, heading.shown_label)]
     return (

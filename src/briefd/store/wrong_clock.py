@@ -5,8 +5,6 @@ It may be the present clock that is wrong, as on a machine that starts without o
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import exists, select
-
 from briefd.core.clock import now
 from briefd.store.database import Database
 from briefd.store.tables import alerts, outbox, runs
@@ -31,18 +29,7 @@ def end_false_waits(db: Database) -> None:
 
 def release_slot(db: Database, task: str, slot: datetime) -> bool:
     """Free a slot that has only now come, if its record was made on a clock that was ahead."""
-    later = runs.alias()
-    taken = db.row(
-        select(runs.c.number, runs.c.created_at).where(runs.c.task == task, runs.c.scheduled_for == slot)
-    )
-    if not taken:
-        return False
-    was_set_back = exists().where(
-        later.c.task == task,
-        later.c.number > taken.number,
-        later.c.created_at < taken.created_at - CLOCK_CORRECTION,
-    )
-    if taken.created_at < now() + timedelta(minutes=1) and not db.value(select(was_set_back)):
-        return False
-    db.execute(runs.update().where(runs.c.number == taken.number).values(scheduled_for=None))
-    return True
+    of_the_slot = (runs.c.task == task) & (runs.c.scheduled_for == slot)
+    # The minute is for the clocks of a cluster, which may differ a little.
+    early = runs.update().where(of_the_slot, runs.c.created_at > now() + timedelta(minutes=1))
+    return bool(db.execute(early.values(scheduled_for=None)).rowcount)
