@@ -1,11 +1,13 @@
 """Reports in chats: whole, in the service's markup, with text as text, and with its answer read."""
 
 import asyncio
+import json
 import random
 import re
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +18,7 @@ from briefd.delivery.channels import send
 from briefd.delivery.message import Signal
 from briefd.store.opening import open_database
 from tests.delivery.test_channels import deliver
-from tests.support.chats import SERVICES, Chat, point_at
+from tests.support.chats import SERVICES, Chat, Shown, point_at
 from tests.support.home import wait_for
 from tests.support.provider import say
 from tests.support.site import rss
@@ -167,6 +169,56 @@ def test_text_stays_text(chat):
     assert message.mentions == []
     assert all("evil" in words for words, address in message.links if "evil" in address)
     assert len(re.findall(r"<b>b</b> 2[*∗]3[*∗]4", chat.text)) == 3
+
+
+@every_chat
+@pytest.mark.parametrize("option", ["", "?format=text", "?format=markdown"])
+def test_bold_marks_hide_no_mention_and_no_disguise(chat, option):
+    report = (
+        "## Hi <**@U123**> @**channel** <**at id=all**>\n\n"
+        "[https://**bank**.example](https://evil.example/x) [Log in at bank.com](https://evil.example/y) "
+        "Wow\\![Node.js](https://news.example/@everyone)"
+    )
+    chat.service = replace(chat.service, read=lambda payload, body: Shown(body.decode(), [], []))
+
+    assert deliver(chat.service.channel + option, report, name="a.md") is None
+
+    (sent,) = (json.dumps(json.loads(message.text), ensure_ascii=False) for message in chat.messages)
+    if chat.name != "ntfy":
+        assert not re.search(r"(?<!\\)<@U|@channel|(?<!\\)<at |!\[|👉", sent)
+    assert "https://bank.example" in sent
+    assert re.findall(r"\[([^\[\]]*)\]\(https://evil\.example/x", sent) in ([], ["https://evil.example/x"])
+    assert re.findall(r'evil\.example/x(?:\||\\">)([^<>]*)', sent) in ([], ["https://evil.example/x"])
+    assert "bank.com (" in sent
+
+
+@pytest.mark.parametrize("chat", ["discord"], indirect=True)
+def test_discord_gets_an_embed_with_live_links_on_request(chat):
+    page = '<h2><a href="https://news.example/a">[PDF] Tides</a></h2><p>See https://news.example/b_c_.</p>'
+    assert deliver(f"{chat.service.channel}?format=markdown", page) is None
+    assert [words for words, _ in chat.messages[0].links] == ["［PDF］ Tides", "https://news.example/b_c_"]
+
+
+@pytest.mark.parametrize("chat", ["discord"], indirect=True)
+def test_a_heading_stays_with_the_start_of_its_long_story(chat):
+    report = "## One\n\nShort.\n\n## Two\n\n" + "word " * 500
+    deliver(chat.service.channel, report, name="a.md")
+    assert ["Two\nword" in message.text for message in chat.messages].count(True) == 1
+    assert chat.text.count("word") == 500
+
+
+@pytest.mark.parametrize("chat", ["feishu"], indirect=True)
+def test_feishus_rate_limit_is_tried_again_and_a_portals_page_is_no_arrival(chat):
+    chat.instead = {1: (400, '{"code": 9499, "msg": "too many request"}'), 2: (200, "<html>Sign in</html>")}
+    assert [deliver(chat.service.channel).permanent for _ in range(2)] == [False, False]
+
+
+@wecom
+def test_a_webhooks_answer_is_judged_by_its_body(chat):
+    chat.instead = {1: (200, '{"errcode": 200}'), 2: (401, '{"error": "bad token s3cretvalue"}')}
+    channel = chat.url.replace("http", "json") + "?+Authorization=Bearer+s3cretvalue"
+    assert deliver(channel) is None
+    assert "bad token ***" in deliver(channel).reason
 
 
 @every_chat

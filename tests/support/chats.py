@@ -75,8 +75,9 @@ def slack(payload, body):
 
 def discord(payload, body):
     require(len(payload["content"]) <= 2000, "Must be 2000 or fewer in length.")
+    text = payload["content"] + "".join(embed["description"] for embed in payload.get("embeds", []))
     is_silent = payload.get("allowed_mentions") == {"parse": []}
-    return _from_commonmark(payload["content"], lambda text: [] if is_silent else re.findall(r"@\w+", text))
+    return _from_commonmark(text, lambda text: [] if is_silent else re.findall(r"@\w+", text))
 
 
 def ntfy(payload, body):

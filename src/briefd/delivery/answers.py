@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import responses
 from typing import Any
 
 from briefd.delivery.faults import scrubbed
 from briefd.delivery.message import Undelivered
 
-LONGEST_READ = 10_000
+LONGEST_READ = 1_000_000
 
+_LONGEST_REASON = 2000
 _WORTH_RETRYING = (408, 425, 429)
 _ABOUT_THE_ADDRESS = (401, 403, 404)
 _REASONS = ("errmsg", "description", "msg", "message", "error")
@@ -42,20 +43,25 @@ def refusal_in(answer: Answer, address: str, *, code_key: str = "errcode") -> Un
     """`code_key` is the field in which this service gives an error's number."""
     text = answer.body[:LONGEST_READ].decode(errors="replace").strip()
     fields = _fields(text)
+    code, reason = fields.get(code_key), _reason(fields)
+    # Feishu's 9499 is also any bad request, so there only the words tell.
+    may_pass = (
+        reason in _PASSING
+        or (isinstance(code, int) and code in _PASSING)
+        or "too many request" in reason.lower()
+    )
     if not 200 <= answer.status < 300:
-        said = _reason(fields) if fields else "" if text.startswith("<") else text
-        return from_status(answer.status, scrubbed(said, address), _wait(answer, fields))
+        said = reason if fields or text.startswith("<") else text[:_LONGEST_REASON]
+        fault = from_status(answer.status, scrubbed(said, address), _wait(answer, fields))
+        return replace(fault, permanent=fault.permanent and not may_pass)
     if ignored := _IGNORED.fullmatch(text):
         is_unknown = ignored[1] == "not found"
         advice = " Check its address." if is_unknown else ""
         return Undelivered(f"The monitor ignored the ping: {ignored[1]}.{advice}", permanent=is_unknown)
-    code = fields.get(code_key)
-    has_a_code = code not in (None, 0, "0", "")
+    has_a_code = code not in (None, "", 0, "0", 200, "200")
     if not (has_a_code or fields.get("ok") is False or fields.get("success") is False):
         return None
-    reason = _reason(fields)
     said = scrubbed(f"{code} {reason}" if has_a_code else reason, address) or "it gave no reason"
-    may_pass = reason in _PASSING or (isinstance(code, int) and code in _PASSING)
     return Undelivered(f"The service refused it: {said}.", permanent=not may_pass, wait=_wait(answer, fields))
 
 

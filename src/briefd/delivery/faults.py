@@ -26,7 +26,7 @@ def from_error(error: BaseException, address: str) -> Undelivered:
 def scrubbed(text: str, address: str) -> str:
     """Libraries quote pieces of an address, and any piece may be the secret one, as a topic's name is."""
     rest = address.split("://", 1)[-1]
-    pieces = {piece for piece in re.split(r"[/:@?&=#,\s]", f"{rest} {unquote(rest)}") if len(piece) > 3}
+    pieces = {piece for piece in re.split(r"[/:@?&=#,+\s]", f"{rest} {unquote(rest)}") if len(piece) > 3}
     text = mask(text)
     for piece in sorted(pieces, key=len, reverse=True):
         text = text.replace(piece, MASK)

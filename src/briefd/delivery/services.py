@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import parse_qs
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, OverflowMode
-from apprise.conversion.format import CONVERTERS
+from apprise.conversion.format import CONVERTERS, convert_between
 from apprise.exception import AppriseException
 
 from briefd.core.html_text import plain_text
@@ -30,8 +30,10 @@ _MAIL = {
     *("resend", "sendgrid", "sendpulse", "ses", "smtp2go", "sparkpost"),
 }
 _WEBHOOKS = {"custom_json", "custom_form", "custom_xml"}
-# Apprise counts characters, but Bark counts bytes, and a Chinese character takes three.
-_BARK_BYTES = 3000
+# Apprise counts characters, but these count bytes, and a Chinese character takes three. Matrix may get the text twice.
+_BYTE_LIMITS = {"bark": 3000, "matrix": 15_000}
+# Where an error's number is not under `errcode`.
+_CODE_KEYS = dict.fromkeys(("feishu", "lark", "bark"), "code")
 # By `?overflow=`. Twenty is what the strictest services take in a minute.
 _MOST_PARTS = {OverflowMode.UPSTREAM: 20, OverflowMode.SPLIT: 100, OverflowMode.TRUNCATE: 1}
 # A service with a smaller limit is for short notices, as SMS is, and gets one message unless more are asked for.
@@ -73,6 +75,8 @@ def prepare(address: str, message: Outgoing) -> list[Step] | Undelivered:
         service.socket_read_timeout = max(service.socket_read_timeout, _READ_TIMEOUT)
     if name == "telegram":
         service.request_rate_per_sec = _TELEGRAM_PAUSE
+    if name == "discord" and "fields" not in options:
+        vars(service)["fields"] = False  # or each story of an embed would be shown as code
     is_split = service.overflow_mode == OverflowMode.SPLIT
     # With a template, the owner has said what the service gets.
     rules = (
@@ -112,10 +116,13 @@ def _through_apprise(service: NotifyBase, message: Outgoing) -> list[Callable[[]
 
 
 def _as_plain_parts(service: NotifyBase, message: Outgoing) -> list[tuple[str, str]]:
-    limit, size = (
-        (_BARK_BYTES, utf8_bytes) if _name(service) == "bark" else (service.body_maxlen, utf16_units)
-    )
-    limit -= 16  # for the markup that may join title and text
+    name, form = _name(service), service.resolve_format(NotifyFormat.TEXT)
+    limit = _BYTE_LIMITS.get(name, service.body_maxlen) - 16  # for the markup that may join title and text
+
+    def size(text: str) -> int:
+        sent = convert_between(NotifyFormat.TEXT, form, text)  # type: ignore[no-untyped-call]
+        return utf8_bytes(sent) if name in _BYTE_LIMITS else utf16_units(sent)
+
     takes_stories = limit >= _ROOM_FOR_A_STORY and service.body_max_line_count <= 0
     if takes_stories or service.overflow_mode == OverflowMode.SPLIT:
         rules = Rules(PLAIN, limit, size, has_a_title_field=True)
@@ -123,7 +130,9 @@ def _as_plain_parts(service: NotifyBase, message: Outgoing) -> list[tuple[str, s
             (part.title, part.text) for part in compose(message, rules, _MOST_PARTS[service.overflow_mode])
         ]
     title, lines = outline(message)
-    title = one_line(message.marked(title), service.title_maxlen if service.title_maxlen > 0 else limit // 4)
+    title = one_line(
+        PLAIN.escape(message.marked(title)), service.title_maxlen if service.title_maxlen > 0 else limit // 4
+    )
     if service.overflow_amalgamate_title or service.title_maxlen <= 0:
         limit -= size(title)
     text = one_line(PLAIN.write(lines)) if service.body_max_line_count > 0 else PLAIN.write(lines)
@@ -134,17 +143,19 @@ def _as_plain_parts(service: NotifyBase, message: Outgoing) -> list[tuple[str, s
 def _attempt(
     service: NotifyBase, address: str, rules: Rules | None, send: Callable[[], bool]
 ) -> Undelivered | None:
-    seen.reset(rules.amend if rules else None)
+    seen.reset(partial(rules.amend, service) if rules and rules.amend else None)
     try:
         is_taken = send()
     except OSError as error:
         return faults.from_error(error, address)
     except (AppriseException, MessageError, ValueError, TypeError, LookupError, AttributeError) as error:
         return Undelivered(f"Apprise failed: {faults.scrubbed(repr(error), address)}")
-    code_key = "code" if _name(service) in ("feishu", "lark") else "errcode"
+    code_key = _CODE_KEYS.get(_name(service), "errcode")
     # A plugin that succeeded may have got over an earlier error, as by logging in again.
-    judged = [each for each in seen.answers if each.status == 200] if is_taken else seen.answers[::-1]
+    judged = [each for each in seen.answers if each.status < 300] if is_taken else seen.answers[::-1]
     refusals = (answers.refusal_in(answer, address, code_key=code_key) for answer in judged)
+    if is_taken and rules and any(each.body.lstrip().startswith(b"<") for each in judged):
+        return Undelivered("A web page answered in place of the service. Check the network and its proxy.")
     if is_taken:
         return next(filter(None, refusals), None)
     if seen.error:

@@ -1,7 +1,9 @@
 """The titled parts in which a message goes to a chat."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from briefd.core.language_words import wording
 from briefd.core.text import one_line
@@ -32,7 +34,10 @@ def compose(message: Outgoing, rules: Rules, most: int) -> list[Part]:
         return rules.size(rules.markup.write([longest_title, *some])) + len("\n\n") <= rules.limit
 
     note = words.say("shortened_from", path=message.report.path) if message.report else words.say("shortened")
-    divided = divide(lines, fits, most, Line((Span(note),), opens_a_paragraph=True))
+    # No more than this can be sent, and dividing the rest would only take time.
+    divided = divide(
+        _start_of(lines, (most + 1) * rules.limit), fits, most, Line((Span(note),), opens_a_paragraph=True)
+    )
     parts = []
     for number, some in enumerate(divided, 1):
         # Of a repeat, only the part that was under way may have arrived.
@@ -43,10 +48,15 @@ def compose(message: Outgoing, rules: Rules, most: int) -> list[Part]:
     return parts
 
 
+def _start_of(lines: list[Line], characters: int) -> list[Line]:
+    ends = accumulate(len(line.text) for line in lines)
+    return lines[: bisect_left(list(ends), characters) + 1]
+
+
 def _part(title: str, lines: list[Line], rules: Rules) -> Part:
     text = rules.markup.write(lines)
     if rules.has_a_title_field:
-        return Part(title, text)
+        return Part(rules.markup.escape(title) if rules.markup.is_plain else title, text)
     return Part("", f"{rules.markup.write([_heading(title)])}\n\n{text}")
 
 

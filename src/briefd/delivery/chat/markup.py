@@ -12,7 +12,9 @@ from briefd.delivery.chat.outline import Line, Span, spelled_out
 _GAP = "\u200b"
 _EVERYONE = re.compile(r"@(?=channel\b|here\b|everyone\b|all\b|所有人)", re.IGNORECASE)
 _TELEGRAM_LIVE = re.compile(r"(?<!\w)@(?=\w)|\btg:(?=//)", re.IGNORECASE)
-_TAG_OR_LINK = re.compile(r"<(?=[A-Za-z@#/!])|\](?=\()")
+_LIVE = re.compile(r"<(?=[A-Za-z@#/!])|\](?=[(\[:])|(?<!\w)@(?=\w)")
+_OPENS_A_TAG = re.compile(r"[\s<>]|(?<=\])\(")
+_ENDS_A_LINK = re.compile(r"[\s<>()|*`\"\\]|\[(?![0-9a-f:]+\])|(?<![0-9a-f:])\]")
 _PAIRED = re.compile(r"[*`~]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "`": "ˋ", "~": "∼", "_": "＿"}
 _COMMONMARK = re.compile(r"[\\*`\[\]]|~(?=~)|\|(?=\|)|<(?=\S)|(?<![^\W_])_|_(?![^\W_])|^(?:[#>]|-(?=#))")
@@ -26,8 +28,9 @@ class Markup:
     # Without one, a heading is bold.
     heading: str | None = None
     line_break: str = "\n"
-    # For the words of a link, and for an address.
-    escape_label: Callable[[str], str] = str
+    # For an address that stands by itself, and for the words of a link, where they are not as the others.
+    bare_link: str | None = None
+    escape_label: Callable[[str], str] | None = None
     escape_address: Callable[[str], str] = str
     is_plain: bool = False
 
@@ -48,13 +51,15 @@ class Markup:
 
     def _span(self, span: Span) -> str:
         if not span.link:
-            return self.escape(span.text)
-        is_bare = span.text == span.link
-        address = self.escape_address(quote(span.link, safe="%/:?#@!$&'+,;=" + "()" * self.is_plain))
+            # Before a link, "!" would make an image of it.
+            may_precede_a_link = span.text.endswith("!") and self.link.startswith("[") and not self.is_plain
+            return self.escape(span.text) + _GAP * may_precede_a_link
         if self.is_plain:
-            return address
-        words = address if is_bare else self.escape_label(self.escape(span.text))
-        return self.link.format(words=words, address=address)
+            return self.escape_address(_OPENS_A_TAG.sub(lambda sign: quote(sign[0]), span.link))
+        address = self.escape_address(_ENDS_A_LINK.sub(lambda sign: quote(sign[0]), span.link))
+        if span.text == span.link:
+            return (self.bare_link or self.link).format(words=address, address=address)
+        return self.link.format(words=(self.escape_label or self.escape)(span.text), address=address)
 
     def _bold(self, text: str) -> str:
         if not (words := text.strip()):
@@ -69,7 +74,7 @@ def _quiet(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    return _TAG_OR_LINK.sub(rf"\g<0>{_GAP}", _quiet(text))
+    return _LIVE.sub(rf"\g<0>{_GAP}", _quiet(text))
 
 
 def _unpaired(text: str) -> str:
@@ -83,10 +88,16 @@ def _entities(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def _wide_brackets(words: str) -> str:
-    return words.replace("[", "［").replace("]", "］")
+def _without_escapes(text: str) -> str:
+    return _unpaired(_inert(text))
 
 
+def _label(words: str) -> str:
+    return _without_escapes(words.replace("[", "［").replace("]", "］"))
+
+
+# For a service that is known to obey nothing, and for one that may.
+VERBATIM = Markup(str, is_plain=True)
 PLAIN = Markup(_inert, is_plain=True)
 TELEGRAM = Markup(
     lambda text: _entities(_TELEGRAM_LIVE.sub(rf"\g<0>{_GAP}", text)),
@@ -100,13 +111,14 @@ SLACK = Markup(
     bold="*{}*",
     escape_address=_entities,
 )
-COMMONMARK = Markup(lambda text: _COMMONMARK.sub(r"\\\g<0>", _quiet(text)), heading="### {}")
-# These know no backslash.
-FEISHU = Markup(lambda text: _unpaired(_inert(text)), escape_label=_wide_brackets)
-WECOM = Markup(FEISHU.escape, heading="### {}", escape_label=_wide_brackets)
-DINGTALK = Markup(
-    FEISHU.escape,
+COMMONMARK = Markup(
+    lambda text: _COMMONMARK.sub(r"\\\g<0>", _quiet(text)),
     heading="### {}",
-    line_break="  \n",
-    escape_label=_wide_brackets,
+    # Discord shows a backslash within a link, and takes no link whose words are an address.
+    bare_link="<{address}>",
+    escape_label=_label,
 )
+# These know no backslash.
+FEISHU = Markup(_without_escapes, escape_label=_label)
+WECOM = Markup(_without_escapes, heading="### {}", escape_label=_label)
+DINGTALK = Markup(_without_escapes, heading="### {}", line_break="  \n", escape_label=_label)

@@ -1,8 +1,9 @@
 """A message as lines of words, links and emphasis, which every chat can show in a markup of its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from briefd.core.html_text import parse_html, plain_text
@@ -18,7 +19,12 @@ _HEADING, _BOLD, _BOLD_END, _LINK_END = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
 _FIRST_LINK, _MOST_LINKS = 0x100000, 60_000
 _MARK = re.compile("([\ufdd0-\ufdd3\U00100000-\U0010ffff])")
 _TABLE_RULE = re.compile(r"\|(?: ?-{3,} ?\|)+")
-_NAMED_HOST = re.compile(r"(?:://|\bwww\.)([\w.-]+)|^((?:[\w-]+\.)+[a-z]{2,})(?:/\S*)?$", re.IGNORECASE)
+# Without a scheme, only by an ending that is not also a file's, as in Node.js and README.md.
+_NAMED_HOST = re.compile(
+    r"(?:://|\bwww\.)([\w.-]+)"
+    r"|(?<![\w.-])((?:[a-z0-9-]{1,63}\.){1,8}(?:com|org|net|gov|edu|info|io|co|app|dev|ai|me|cn|uk|de|fr|jp|ru))\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,17 @@ def lines_of(text: str) -> list[Line]:
 def spelled_out(line: Line) -> Line:
     """With no emphasis, and each link's address after its words."""
     spans = (piece for span in line.spans for piece in _with_address(replace(span, is_bold=False)))
-    return replace(line, spans=tuple(spans))
+    return replace(line, spans=merged(spans))
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Neighbours that look alike as one, so that what they spell together is seen and escaped."""
+    runs = groupby(spans, lambda span: (span.link, span.is_bold))
+    return tuple(Span("".join(span.text for span in run), link, is_bold) for (link, is_bold), run in runs)
 
 
 def _lines_of_page(page: str, *, has_a_note: bool) -> list[Line]:
-    tree, links = parse_html(page), list[str]()
+    tree, links = parse_html(_MARK.sub("\ufffd", page)), list[str]()
     if has_a_note:  # which says the same
         for gaps in tree.css(".page > .gaps:has(ul)"):
             gaps.decompose()
@@ -82,7 +94,8 @@ def _lines_of_page(page: str, *, has_a_note: bool) -> list[Line]:
             anchor.insert_after(_LINK_END)
             del anchor.attrs["href"]
             links.append(link)
-    return list(_lines(plain_text(tree.html or ""), links))
+    lines = _lines(plain_text(tree.html or ""), links)
+    return [line for line in lines if not _TABLE_RULE.fullmatch(line.text)]
 
 
 def _lines(text: str, links: list[str]) -> Iterator[Line]:
@@ -95,11 +108,13 @@ def _lines(text: str, links: list[str]) -> Iterator[Line]:
             elif _MARK.fullmatch(piece):
                 look = _changed(look, piece, links)
             elif piece:
-                spans += _spans(replace(look, text=piece))
-        line = Line(tuple(spans), is_heading, after_a_blank)
+                spans.append(Span(piece, look.link, look.is_bold and not (look.link or is_heading)))
+        line = Line(
+            tuple(piece for span in merged(spans) for piece in _spans(span)), is_heading, after_a_blank
+        )
         if not line.text.strip():
             after_a_blank = True
-        elif not _TABLE_RULE.fullmatch(line.text):
+        else:
             yield line
             is_heading = after_a_blank = False
 

@@ -37,8 +37,8 @@ class Rules:
     form: NotifyFormat = NotifyFormat.MARKDOWN
     # Or else it is the text's first line, where it is escaped as the rest is.
     has_a_title_field: bool = False
-    # Changes the request that Apprise has made.
-    amend: Callable[[Payload], Payload] = dict
+    # Is given the plugin, and changes the request that it has made.
+    amend: Callable[[Any, Payload], Payload] | None = None
 
 
 def _telegram_size(text: str) -> int:
@@ -56,16 +56,20 @@ def _ntfy_size(text: str) -> int:
     return max(utf8_bytes(text), len(json.dumps(text)) * 4096 // 7400)
 
 
-def _without_mentions(payload: Payload) -> Payload:
-    """But for those that the address asks for with `?ping=`."""
-    return payload | {"allowed_mentions": payload.get("allow_mentions") or {"parse": []}}
+def _without_mentions(discord: Any, payload: Payload) -> Payload:
+    """But for those that the address asks for with `?ping=`. For an embed, Apprise adds those of the text."""
+    asked = discord.ping_payload(" ".join(discord.ping))
+    allowed = asked.get("allow_mentions", {"parse": []})
+    allowed["parse"] = ["everyone"] if {"everyone", "here"} & set(allowed["parse"]) else []
+    content = asked.get("content", "") if "embeds" in payload else payload["content"]
+    return payload | {"content": content, "allowed_mentions": allowed}
 
 
-def _as_wecom_markdown(payload: Payload) -> Payload:
+def _as_wecom_markdown(_: object, payload: Payload) -> Payload:
     return {"msgtype": "markdown", "markdown": payload["text"]}
 
 
-def _with_dingtalk_title(payload: Payload) -> Payload:
+def _with_dingtalk_title(_: object, payload: Payload) -> Payload:
     """It is what a notification shows."""
     text = payload["markdown"]["text"]
     return payload | {"markdown": {"title": text.partition("\n")[0].removeprefix("### "), "text": text}}
@@ -77,7 +81,7 @@ _RULES = {
     "slack": Rules(markup.SLACK, 3000, utf16_units),
     # 100 are left for the mentions of `?ping=`.
     "discord": Rules(markup.COMMONMARK, 1900, utf16_units, amend=_without_mentions),
-    "ntfy": Rules(markup.PLAIN, 4096, _ntfy_size, NotifyFormat.TEXT, has_a_title_field=True),
+    "ntfy": Rules(markup.VERBATIM, 4096, _ntfy_size, NotifyFormat.TEXT, has_a_title_field=True),
     "wecombot": Rules(markup.WECOM, 4096, utf8_bytes, amend=_as_wecom_markdown),
     # Their limit is 20,000 bytes of the whole request.
     "dingtalk": Rules(markup.DINGTALK, 19_000, _json_bytes, amend=_with_dingtalk_title),
