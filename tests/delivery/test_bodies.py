@@ -1,7 +1,8 @@
 from datetime import UTC, datetime
 
 from briefd.audit.reports import KeptReport
-from briefd.delivery.bodies import as_page, as_text, fitted
+from briefd.delivery.bodies import as_html, as_text, fitted
+from briefd.delivery.mail import as_mail
 from briefd.delivery.message import Outgoing
 from briefd.reports.brief import Brief, render_brief
 from briefd.reports.pages import Heading
@@ -13,7 +14,7 @@ def test_a_message_has_no_link_to_the_index():
     page = render_brief(Brief("Calm.", [], [], 1, 1), "a.html", heading)
     message = Outgoing("News", "", KeptReport("reports/news/a.html", "", page))
     assert "Past reports" in page
-    assert "Past reports" not in as_page(message) + as_text(message)[1]
+    assert "Past reports" not in as_html(message) + as_mail(message) + as_text(message)[1]
 
 
 def test_the_note_that_text_was_shortened_follows_the_language():
