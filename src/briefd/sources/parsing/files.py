@@ -1,6 +1,7 @@
 """Finding and loading files, which on a large or remote folder can take any time."""
 
 import glob
+import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,7 +20,14 @@ class File:
     changed: datetime
 
 
-def matching_files(pattern: str, root: Path) -> list[File]:
+@dataclass(frozen=True)
+class Matches:
+    files: list[File]
+    # The folders that may hold more, each with the reason.
+    closed: dict[str, str]
+
+
+def matching_files(pattern: str, root: Path) -> Matches:
     # Path.glob takes no absolute pattern, and matches hidden files.
     try:
         # A file's own name may hold brackets.
@@ -28,9 +36,10 @@ def matching_files(pattern: str, root: Path) -> list[File]:
         files = [_describe(root, name) for name in sorted(set(names)) if _is_a_document(root / name)]
     except OSError as error:
         raise Unreadable(f"{error.filename}: {error.strerror}. Check its permissions.") from error
-    if not files:
+    closed = {} if literal else _closed_folders(pattern, root)
+    if not files and not closed:
         raise Unreadable(f'no file matches {root / pattern}. Check the path; a folder needs "/*" after it.')
-    return files
+    return Matches(files, closed)
 
 
 def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
@@ -42,6 +51,25 @@ def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
     if len(body) > LARGEST:
         raise TooLarge
     return parse_document(Document(body, suffix=path.suffix.lower(), encoding=encoding), label)
+
+
+def _closed_folders(pattern: str, root: Path) -> dict[str, str]:
+    """glob passes over these in silence."""
+    closed = {}
+    parts = Path(pattern).parts
+    for depth, part in enumerate(parts):
+        way = parts[: depth + 1 if part == "**" else depth]
+        # Only a wildcard needs the folder's list. A plain name needs just the right to enter.
+        look = os.stat if glob.escape(part) == part else os.listdir
+        for folder in glob.glob(os.path.join(*way, ""), root_dir=root, recursive=True):  # noqa: PTH118, PTH207
+            try:
+                look(f"{root / folder}/.")
+            except OSError as error:
+                closed[one_line(folder)] = (
+                    f"its contents cannot be seen ({error.strerror}). "
+                    "Check its permissions, or narrow the path."
+                )
+    return dict(sorted(closed.items()))
 
 
 def _is_a_document(path: Path) -> bool:

@@ -13,9 +13,10 @@ from briefd.sources.reading import Reading
 async def read_files(reading: Reading) -> Found:
     # Path.expanduser raises on "~$a.csv".
     pattern = os.path.expanduser(reading.place)  # noqa: PTH111
-    files = await reading.parser.call(matching_files, pattern, reading.db.home.root.absolute())
+    matches = await reading.parser.call(matching_files, pattern, reading.db.home.root.absolute())
+    files = matches.files
     fresh = [file for file in files if not reading.is_too_old(file.changed)]
-    if not fresh:
+    if not fresh and not matches.closed:
         newest = max(files, key=lambda file: file.changed)
         raise reading.stale(newest.name, newest.changed)
     if sum(file.size for file in fresh) > LARGEST:
@@ -37,7 +38,9 @@ async def read_files(reading: Reading) -> Found:
             found.documents += part.documents
             found.garbled += part.garbled
             found.title = part.title if len(files) == 1 else ""
-    if unreadable and (len(unreadable) == len(fresh) or reading.source.required):
+    is_all_lost = len(unreadable) == len(fresh)
+    unreadable += [FileUnreadable(reading.name, folder, reason) for folder, reason in matches.closed.items()]
+    if unreadable and (is_all_lost or reading.source.required):
         first = unreadable[0]
         raise Unreadable(first.reason if first.file == reading.name else f"{first.file}: {first.reason}")
     found.gaps += unreadable
