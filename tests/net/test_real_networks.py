@@ -63,6 +63,20 @@ def test_https_needs_a_trusted_certificate_for_the_name(
     assert ("its certificate is not trusted" in home.output) is bool(code)
 
 
+@pytest.mark.parametrize("content", [None, "No certificate."], ids=["missing", "wrong"])
+@pytest.mark.parametrize("has_source", [False, True], ids=["model", "source"])
+def test_an_unusable_file_of_authorities_is_named(home, monkeypatch, content, has_source):
+    file = home.write("authority.pem", content) if content else home.root / "authority.pem"
+    monkeypatch.setenv("SSL_CERT_FILE", str(file))
+    with Site() as site, Webhook() as hook:
+        sources = [{"url": site.serve("/a", rss([{"title": "One"}]))}] if has_source else []
+        home.task(sources=sources, ping=hook.url, retries=0)
+        assert home.start("run", "brief").wait() != 0
+    chain = home.json("why", "brief")["chain"]
+    named_in = {link["stage"] for link in chain if f"SSL_CERT_FILE names {file}" in link["message"]}
+    assert {"outcome", "delivery"} <= named_in
+
+
 def test_sources_models_pings_and_channels_go_through_a_socks_proxy(home, provider, monkeypatch, names):
     provider.script(say("The news."))
     with Site() as site, Webhook() as hook, SocksProxy() as proxy:

@@ -1,22 +1,23 @@
 """Calling a healthchecks-style address. This blocks."""
 
-import ssl
-from functools import cache
 from urllib.parse import urlsplit
 
 import httpx2
 
+from briefd.core.errors import ConfigError
 from briefd.delivery import faults
 from briefd.delivery.answers import LONGEST_READ, Answer, refusal_in
 from briefd.delivery.message import Signal, Undelivered
-from briefd.net import proxies
+from briefd.net import authorities, proxies
 
 _TIMEOUT = 10
 
 
 def ping(address: str, signal: Signal) -> Undelivered | None:
     try:
-        client = httpx2.Client(timeout=_TIMEOUT, follow_redirects=True, verify=_trust())
+        client = httpx2.Client(timeout=_TIMEOUT, follow_redirects=True, verify=authorities.trusted())
+    except ConfigError as error:
+        return Undelivered(error.message, permanent=True)
     except proxies.UNUSABLE:
         return Undelivered(f"A proxy's address cannot be used. {proxies.ADVICE}", permanent=True)
     try:
@@ -34,8 +35,3 @@ def _url(address: str, signal: Signal) -> str:
         return address
     parts = urlsplit(address)
     return parts._replace(path=f"{parts.path.rstrip('/')}/{signal}").geturl()
-
-
-@cache
-def _trust() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()

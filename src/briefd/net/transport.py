@@ -1,8 +1,6 @@
 """Connecting to the very address that the guard has judged, or to the user's proxy."""
 
 import socket
-import ssl
-from functools import cache
 
 from httpx2 import (
     URL,
@@ -13,11 +11,11 @@ from httpx2 import (
     ProxyError,
     Request,
     Response,
-    create_ssl_context,
 )
 
+from briefd.core.errors import ConfigError
 from briefd.core.threads import in_thread
-from briefd.net import proxies
+from briefd.net import authorities, proxies
 from briefd.net.document import Unreadable
 from briefd.net.guard import AddressGuard
 
@@ -71,7 +69,9 @@ def _pinned(request: Request, address: str) -> Request:
 
 def _open(proxy: str | None) -> AsyncHTTPTransport:
     try:
-        return AsyncHTTPTransport(verify=_certificates(), proxy=proxy)
+        return AsyncHTTPTransport(verify=authorities.trusted(), proxy=proxy)
+    except ConfigError as error:
+        raise Unreadable(error.message) from error
     except proxies.UNUSABLE as error:
         raise Unreadable(f"the proxy's address cannot be used. {proxies.ADVICE}") from error
 
@@ -83,8 +83,3 @@ async def _through_proxy(transport: AsyncHTTPTransport, request: Request) -> Res
         raise Unreadable(f"the proxy does not speak SOCKS 5. {proxies.ADVICE}") from error
     except (ConnectError, ConnectTimeout, ProxyError) as error:
         raise ConnectError(f"through the proxy: {error}") from error
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return create_ssl_context()

@@ -6,7 +6,7 @@ import posixpath
 import ssl
 from abc import ABC, abstractmethod
 from contextlib import aclosing, suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import httpx2
 
@@ -19,7 +19,7 @@ from briefd.models.providers.advice import refused, unreachable
 from briefd.models.providers.events import EventParser, GarbledEvent
 from briefd.models.providers.loose_json import Json, decoded, table
 from briefd.models.providers.reply_builder import ReplyBuilder
-from briefd.net import proxies
+from briefd.net import authorities, proxies
 
 # In place of the OpenAI SDK's defaults, which take in organisations, tokens and headers from the environment.
 HEADERS = {
@@ -43,7 +43,7 @@ class Endpoint(ABC):
         local = self.base.host in ("localhost", "127.0.0.1", "::1")
         # Redirects are not followed: they could carry the key to another host.
         try:
-            self.http = httpx2.AsyncClient(verify=_ssl_context(), trust_env=not local, timeout=TIMEOUT)
+            self.http = httpx2.AsyncClient(verify=authorities.trusted(), trust_env=not local, timeout=TIMEOUT)
         except proxies.UNUSABLE as error:
             raise ConfigError(
                 f'The model "{card.key}" is not asked, as a proxy\'s address cannot be used. {proxies.ADVICE}'
@@ -161,9 +161,3 @@ def _base_url(card: Card) -> httpx2.URL:
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
         raise wrong
     return url
-
-
-@cache
-def _ssl_context() -> ssl.SSLContext:
-    """One for the process, since loading the certificates costs more than many turns do."""
-    return httpx2.create_ssl_context()
