@@ -6,7 +6,7 @@ import pytest
 from briefd.config.settings import Settings
 from briefd.core.outcomes import Cause, Status
 from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, standing_alerts
-from briefd.delivery.courier import send_now
+from briefd.delivery.direct import send_now
 
 
 def titles(hook):

@@ -15,7 +15,8 @@ from briefd.audit.events import EventKind
 from briefd.audit.history import read_events
 from briefd.config.home import Home
 from briefd.store.copying import copy_tables
-from briefd.store.database import Database, DatabaseError
+from briefd.store.database import Database
+from briefd.store.errors import DatabaseError
 from briefd.store.opening import open_database
 from briefd.store.schema import migrate, table_names
 from tests.support.home import wait_for

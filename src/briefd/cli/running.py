@@ -33,10 +33,9 @@ def run(
     """
     import asyncio
 
-    from briefd.control.opening import open_to_act
-    from briefd.control.running import run_task
+    from briefd.control.running import open_to_run, run_task
 
-    opened = open_to_act(home)
+    opened = open_to_run(home, task, dry_run=dry_run)
     summary = asyncio.run(run_task(opened, task, model, dry_run=dry_run))
     ended = summary.run
     if as_json:

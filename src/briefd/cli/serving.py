@@ -1,6 +1,7 @@
 """`serve` and `status`."""
 
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +11,7 @@ from briefd.cli.output import print_json, remark, say, trouble_line
 from briefd.core.clock import local_time
 
 if TYPE_CHECKING:
+    from briefd.control.serving import ServedHome
     from briefd.control.status import HomeStatus
 
 
@@ -30,7 +32,9 @@ def serve(
     """
     import asyncio
 
-    asyncio.run(_serve(home, web_host, web))
+    from briefd.control.serving import serve_home
+
+    asyncio.run(serve_home(home, lambda served: _dashboard(served, web_host, web)))
 
 
 def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
@@ -47,21 +51,17 @@ def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
     raise typer.Exit(0 if found.is_alive else 1)
 
 
-async def _serve(home: Path | None, host: str, port: int | None) -> None:
-    from contextlib import AsyncExitStack
+@asynccontextmanager
+async def _dashboard(served: "ServedHome", host: str, port: int | None) -> AsyncIterator[None]:
+    if port is None:
+        yield
+        return
+    from briefd.web.server import dashboard
 
-    from briefd.control.opening import open_home
-    from briefd.control.serving import open_to_serve
-
-    async with AsyncExitStack() as stack:
-        served = stack.enter_context(open_to_serve(open_home(home, with_env=False)))
-        if port is not None:
-            from briefd.web.server import dashboard
-
-            link = await stack.enter_async_context(dashboard(served, host, port))
-            served.show_link(link)
-            remark(f"Dashboard: {link}")
-        await served.serve()
+    async with dashboard(served, host, port) as link:
+        served.show_link(link)
+        remark(f"Dashboard: {link}")
+        yield
 
 
 def _tell_of_the_daemon(found: "HomeStatus") -> None:

@@ -40,6 +40,11 @@ class OpenHome(ABC):
     def is_served(self) -> bool:
         """Whether a daemon is there to start what is queued."""
 
+    @property
+    @abstractmethod
+    def outage(self) -> str | None:
+        """What keeps the home's daemon from using its storage."""
+
     @abstractmethod
     def task(self, name: str) -> Task: ...
 
@@ -78,6 +83,11 @@ class CommandHome(OpenHome):
     def is_served(self) -> bool:
         daemon = Presence(self.home).read()
         return bool(daemon and not daemon.is_stuck) or living_nodes(self.db) > 0
+
+    @property
+    def outage(self) -> str | None:
+        daemon = Presence(self.home).read()
+        return daemon.outage if daemon else None
 
     def task(self, name: str) -> Task:
         return load_task(self.home.require_task(name))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def open_home(given: Path | None, *, with_env: bool = True) -> Home:
     """The home, with its keys loaded and its log open."""
     home = Home.find(given)
+    start_logging()  # for the case that its file cannot be had
     home.prepare()
     with using_disk(home.log_file):
         start_logging(home.log_file)

@@ -1,8 +1,10 @@
 """Starting a run by hand, and replaying one."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from briefd.audit.events import AttemptBegan, Payload
@@ -10,13 +12,16 @@ from briefd.audit.history import read_latest
 from briefd.audit.ledger import append_event
 from briefd.audit.runs import Run, busy_tasks, get_run, last_run, open_runs
 from briefd.audit.transitions import bring_retry_forward, create_run, refuse_overlap, take_run
+from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.control.history import RunSummary, summarise
 from briefd.control.homes import CommandHome, OpenHome
+from briefd.control.opening import open_to_act
 from briefd.core.clock import now
 from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
-from briefd.delivery.courier import send_now
+from briefd.daemon.live_config import LiveConfig
+from briefd.delivery.direct import send_now
 from briefd.review.replay import diff_reports, inputs_of
 from briefd.run.fingerprint import as_stored, fingerprint
 from briefd.run.job import Job
@@ -59,6 +64,18 @@ def _just_started(opened: OpenHome, name: str) -> Run | None:
     """A quiet run can end between the two halves of a double click."""
     latest = last_run(opened.db, name)
     return latest if latest and abs(now() - latest.created_at) < _DOUBLE_CLICK else None
+
+
+def open_to_run(given: Path | None, name: str, *, dry_run: bool) -> CommandHome:
+    """If storage will not open, the task's channels hear of it, as they would of a run that failed."""
+    try:
+        return open_to_act(given)
+    except StorageError as error:
+        if not dry_run:
+            config = LiveConfig(Home.find(given), keeps_copies=False)
+            if task := config.tasks.get(name):
+                asyncio.run(send_now(f"{name} failed: {error.cause}", error.message, task, config.settings))
+        raise
 
 
 async def run_task(opened: CommandHome, name: str, model: str | None, *, dry_run: bool) -> RunSummary:

@@ -1,16 +1,19 @@
 """The daemon, and the home as it sees it."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
 
 from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.control.homes import OpenHome
+from briefd.control.opening import open_home
 from briefd.core.errors import NotFound
 from briefd.core.text import suggestion
 from briefd.daemon.daemon import Daemon
 from briefd.daemon.file_problems import FileProblem
+from briefd.daemon.lifetime import Lifetime
 
 
 class ServedHome(OpenHome):
@@ -40,6 +43,10 @@ class ServedHome(OpenHome):
     def is_healthy(self) -> bool:
         return self._daemon.is_healthy
 
+    @property
+    def outage(self) -> str | None:
+        return self._daemon.outage.message
+
     def task(self, name: str) -> Task:
         if name not in self.tasks:
             raise NotFound(f'No task "{name}" is loaded. {suggestion(name, self.tasks)}')
@@ -55,12 +62,16 @@ class ServedHome(OpenHome):
         """For `briefd status` to print."""
         self._daemon.presence.show_link(link)
 
-    async def serve(self) -> None:
-        await self._daemon.serve()
 
+async def serve_home(
+    given: Path | None, beside: Callable[[ServedHome], AbstractAsyncContextManager[object]]
+) -> None:
+    """Until SIGTERM or Ctrl-C. `beside` is entered anew whenever the daemon starts afresh."""
+    home = Home.find(given)
+    lifetime = Lifetime(home)
 
-@contextmanager
-def open_to_serve(home: Home) -> Iterator[ServedHome]:
-    daemon = Daemon(home)
-    with daemon.presence.held(shared=daemon.db.shared):
-        yield ServedHome(daemon)
+    async def serve(daemon: Daemon) -> None:
+        async with beside(ServedHome(daemon)):
+            await daemon.serve(lifetime.stop)
+
+    await lifetime.live(lambda: open_home(home.root, with_env=False), serve)

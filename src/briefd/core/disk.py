@@ -8,6 +8,18 @@ from pathlib import Path
 
 from briefd.core.errors import StorageError
 
+# A device and an inode, or None where there is no file.
+FileIdentity = tuple[int, int] | None
+
+
+def file_identity(path: Path) -> FileIdentity:
+    with using_disk(path):
+        try:
+            facts = path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+    return facts.st_dev, facts.st_ino
+
 
 @contextmanager
 def using_disk(place: Path) -> Iterator[None]:

@@ -34,4 +34,5 @@ class StorageError(Failure):
 
     def __init__(self, place: object, reason: object, advice: str = _CHECK_THE_DISK) -> None:
         super().__init__(Cause.STORAGE, f"Cannot use {place}: {reason}. {advice}")
+        self.place = place
         self.reason = reason

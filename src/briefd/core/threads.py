@@ -12,6 +12,10 @@ T = TypeVar("T")
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Unlike with `asyncio.to_thread`, work that was given up holds no place in a pool and delays no exit."""
+    return await asyncio.wrap_future(start_thread(work, *args, **kwargs))
+
+
+def start_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
@@ -22,4 +26,4 @@ async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> 
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return outcome

@@ -6,9 +6,10 @@ again, and a doubled one finds the run taken.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 
+import psycopg
 from loguru import logger
 from procrastinate import App, PsycopgConnector
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
@@ -16,10 +17,11 @@ from procrastinate.jobs import Status as JobStatus
 from procrastinate.schema import SchemaManager
 
 from briefd.audit.runs import startable
-from briefd.core.errors import StorageError
 from briefd.daemon.workers import Workers
 from briefd.store.cluster_queue import QUEUE, create_queue, queueing_lock
+from briefd.store.errors import ServerError, database_error
 from briefd.store.lease import HEARTBEAT, SILENCE
+from briefd.store.server_patience import ANSWER_WITHIN, KEEPALIVES, ServerSilent
 
 _BATCH = 200
 
@@ -31,20 +33,33 @@ class Cluster:
         self._next_reaping = 0.0
         self.worker: asyncio.Task[None] | None = None
         address = self._db.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        self.app = App(connector=PsycopgConnector(conninfo=address, min_size=1, max_size=4, timeout=5))
+        connector = PsycopgConnector(conninfo=address, kwargs=KEEPALIVES, min_size=1, max_size=4, timeout=5)
+        self.app = App(connector=connector)
         self._job = self.app.task(name="briefd.run", queue=QUEUE)(self._try_run)
 
     async def dispatch(self) -> None:
         if self.worker and self.worker.done():
             self.worker.result()  # a node that can run nothing must not go on looking alive
+        for run in startable(self._db, _BATCH, without_job=True):
+            with suppress(AlreadyEnqueued):  # by another node, a moment ago
+                job = self._job.configure(queueing_lock=queueing_lock(run.id))
+                await self.answer(job.defer_async(run_id=run.id))
+        if time.monotonic() > self._next_reaping:
+            await self.answer(self._reap())
+
+    async def answer(self, request: Awaitable[object]) -> None:
+        """Not `asyncio.timeout`, since a query that is cancelled waits for the server once more."""
+        asking = asyncio.ensure_future(request)
         try:
-            for run in startable(self._db, _BATCH, without_job=True):
-                with suppress(AlreadyEnqueued):  # by another node, a moment ago
-                    await self._job.configure(queueing_lock=queueing_lock(run.id)).defer_async(run_id=run.id)
-            if time.monotonic() > self._next_reaping:
-                await self._reap()
-        except ConnectorException as error:
-            raise StorageError(self._db.place, error.__cause__ or error) from error
+            await asyncio.wait([asking], timeout=ANSWER_WITHIN)
+        finally:
+            is_unanswered = asking.cancel()
+        if is_unanswered:
+            raise database_error(self._db.place, ServerSilent())
+        try:
+            asking.result()
+        except (ConnectorException, psycopg.Error) as error:
+            raise ServerError(self._db.place, error.__cause__ or error) from error
 
     async def work(self) -> None:
         """Procrastinate's worker ends when the database goes away, so it is started again."""
@@ -83,10 +98,12 @@ class Cluster:
 async def join_cluster(workers: Workers) -> AsyncIterator[Cluster]:
     create_queue(workers.db, SchemaManager.get_schema())
     cluster = Cluster(workers)
-    async with cluster.app.open_async():
-        worker = cluster.worker = asyncio.create_task(cluster.work())
-        try:
-            yield cluster
-        finally:
-            worker.cancel()
-            await asyncio.wait([worker], timeout=2)
+    try:
+        await cluster.answer(cluster.app.open_async())
+        cluster.worker = asyncio.create_task(cluster.work())
+        yield cluster
+    finally:
+        if cluster.worker:
+            cluster.worker.cancel()
+            await asyncio.wait([cluster.worker], timeout=2)
+        await cluster.app.close_async()

@@ -1,7 +1,6 @@
 """`briefd serve`: one loop that claims due slots, starts queued runs and keeps house."""
 
 import asyncio
-import signal
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -15,8 +14,10 @@ from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.text import counted
+from briefd.daemon.failed_start import tell_of_good_start
 from briefd.daemon.file_alerts import report_problems
 from briefd.daemon.file_problems import describe_problem
+from briefd.daemon.handover import Handover, read_handover, take_over
 from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import Outage
 from briefd.daemon.pruning import prune
@@ -24,12 +25,13 @@ from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
 from briefd.daemon.timer import Timer
 from briefd.daemon.watching import log_check, watch
 from briefd.daemon.workers import Workers
-from briefd.delivery.courier import Courier, send_now
+from briefd.delivery.courier import Courier
 from briefd.run.recovery import expire_waiting, recover
-from briefd.store.database import FormatMoved
-from briefd.store.lease import forget_dead_owners
+from briefd.store.errors import FormatMoved, StateReplaced
+from briefd.store.lease import forget_dead_owners, stop_owning
 from briefd.store.opening import open_database
 from briefd.store.presence import STUCK_AFTER, Presence
+from briefd.store.state_watch import StateWatch
 from briefd.store.wrong_clock import end_false_waits
 
 # Seconds between rounds of each chore.
@@ -41,16 +43,18 @@ _WARM_UP = timedelta(seconds=3 * _TICK)
 
 
 class Daemon:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, handover: Handover | None) -> None:
         self.config = LiveConfig(home)
         self.config.require_settings()
         self._database_url = self.config.settings.database_url
         self.db = open_database(home, self._database_url)
         self.presence = Presence(home)
+        self._state = StateWatch(self.db, self.presence)
+        self._handover = handover
         self.courier = Courier(self.db, lambda: (self.config.settings, self.config.tasks))
         self._workers = Workers(self.db, self.config, self.wake)
         self._timer = Timer(self._note_due)
-        self._outage = Outage()
+        self.outage = Outage(self.presence)
         self._woken = asyncio.Event()
         self._due: set[str] = set()
         self._must_adopt = True
@@ -63,19 +67,15 @@ class Daemon:
 
     @property
     def is_healthy(self) -> bool:
-        return not self._outage.is_on and time.monotonic() - self._last_round[0] < STUCK_AFTER
+        return not self.outage.message and time.monotonic() - self._last_round[0] < STUCK_AFTER
 
     def wake(self) -> None:
         """There may be a run to start or a message to send."""
         self._woken.set()
         self.courier.wake()
 
-    async def serve(self) -> None:
-        """Until SIGTERM or Ctrl-C. Runs under way are handed back, and the next start resumes them."""
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async def serve(self, stop: asyncio.Event) -> None:
+        """Runs under way are handed back, and the next start resumes them."""
         async with self._dispatching() as dispatch:
             chores = (self._loop(dispatch), self.courier.serve(), stop.wait())
             running = [asyncio.create_task(chore) for chore in chores]
@@ -89,6 +89,18 @@ class Daemon:
                 for chore in (tasks := [*running, watcher, *filter(None, [self._check])]):
                     chore.cancel()
                 await asyncio.gather(self._workers.stop(), asyncio.wait(tasks, timeout=3))
+
+    def hand_over(self) -> Handover | None:
+        """Once it has stopped because its state was replaced. A cluster's database is not this node's to mend."""
+        if self.db.shared:
+            return None
+        self._state.empty_the_log()
+        return self._handover or read_handover(self.db, self.config)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._state.close()
+        stop_owning(self.db)
 
     @asynccontextmanager
     async def _dispatching(self) -> AsyncIterator[Callable[[], Awaitable[None]]]:
@@ -105,20 +117,17 @@ class Daemon:
         while True:
             self._woken.clear()
             try:
-                self.db.require_format()
+                self._state.check()
                 self._keep_house()
                 self._claim()
                 await dispatch()
                 nap = self._nap()
-                self._outage.end()
-            except FormatMoved as error:
-                await send_now(
-                    "briefd has stopped: storage", error.message, self.config.listener, self.config.settings
-                )
+                self.outage.end()
+            except (FormatMoved, StateReplaced):
                 raise
             except StorageError as error:
                 affected = [self.config.tasks[name] for name in self._due if name in self.config.tasks]
-                self._outage.report(error, affected or [self.config.listener], self.config.settings)
+                self.outage.report(error, affected or [self.config.listener], self.config.settings)
                 self._next["tick"] = 0
                 await asyncio.sleep(nap := 1)
             with suppress(TimeoutError):
@@ -132,6 +141,9 @@ class Daemon:
 
     def _keep_house(self) -> None:
         settings = self.config.settings
+        if self._handover:
+            take_over(self.db, self._handover, self.config)
+            self._handover = None
         self._workers.save_failures()
         self._follow_the_clock()
         if self._is_time_to("tick", _TICK):
@@ -140,6 +152,8 @@ class Daemon:
             recover(self.db, settings, self.config.tasks.get)
             sweep_orphans(self.db, settings.pending_ttl)
             self._workers.warm_up(self._timer.due_by(now() + _WARM_UP))
+            if self._workers.are_idle:
+                self._state.rest()
         if self._is_time_to("rescan", _RESCAN):
             self._must_adopt |= self.config.reload()
             report_problems(self.db, self.config)
@@ -173,6 +187,7 @@ class Daemon:
         config = self.config
         schedules = scheduled(config.tasks, config.settings)
         adopt_schedules(self.db, config, self._up_since)
+        tell_of_good_start(self.db, config)
         self._timer.follow(config.tasks, config.settings)
         self._due |= schedules.keys()
         self._must_adopt = False

@@ -9,42 +9,53 @@ from loguru import logger
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.errors import StorageError
-from briefd.delivery.channels import alert_channels, ping_address
-from briefd.delivery.courier import send_now
+from briefd.delivery.direct import Sends, alarm, send_directly
+from briefd.store.presence import Presence
 
-Audience = tuple[str | None, ...]
-
-_REMIND_AFTER = 24 * 3600
-_RETRY_AFTER = 600
+# Seconds.
+REMIND_AFTER, _RETRY_AFTER = 24 * 3600, 600
+# Storage that has worked for so long has recovered, and its next trouble is news.
+_RECOVERED_AFTER = 3600
 
 
 class Outage:
-    def __init__(self) -> None:
-        self.is_on = False
-        self._quiet_until: dict[Audience, float] = {}
+    def __init__(self, presence: Presence) -> None:
+        self._presence = presence
+        # What is wrong, while anything is.
+        self.message: str | None = None
+        self._last_seen = 0.0
+        self._quiet_until: dict[str, float] = {}
         self._sending: set[asyncio.Task[None]] = set()
 
     def report(self, error: StorageError, affected: Sequence[Task | None], settings: Settings) -> None:
-        """Each set of channels hears of it once a day, however often the trouble comes and goes."""
-        if not self.is_on:
+        """Each channel hears of it once a day, also if it comes and goes."""
+        if not self.message:
             logger.error("{} Due runs wait until it can be used.", error.message)
-        self.is_on = True
-        for task in affected:
-            audience = (*alert_channels(task, settings), ping_address(task, settings))
-            if time.time() >= self._quiet_until.get(audience, 0):
-                self._quiet_until[audience] = time.time() + _REMIND_AFTER
-                sending = asyncio.create_task(self._tell(audience, error, task, settings))
-                self._sending.add(sending)
-                sending.add_done_callback(self._sending.discard)
+            self._show(error.message)
+        if time.time() - self._last_seen > _RECOVERED_AFTER:
+            self._quiet_until.clear()
+        self._last_seen = time.time()
+        only = affected[0] if len(affected) == 1 else None
+        title = f"briefd cannot run {only.name if only else 'its tasks'}: storage"
+        sends = alarm(title, f"Cause: storage\n\n{error.message}", affected, settings)
+        if due := {to: what for to, what in sends.items() if time.time() >= self._quiet_until.get(to, 0)}:
+            self._quiet_until |= dict.fromkeys(due, time.time() + REMIND_AFTER)
+            sending = asyncio.create_task(self._tell(due))
+            self._sending.add(sending)
+            sending.add_done_callback(self._sending.discard)
 
     def end(self) -> None:
-        if self.is_on:
+        if self.message:
             logger.info("Storage can be used again")
-        self.is_on = False
+            self._show(None)
 
-    async def _tell(
-        self, audience: Audience, error: StorageError, task: Task | None, settings: Settings
-    ) -> None:
-        title = f"briefd cannot run {task.name if task else 'its tasks'}: storage"
-        if not await send_now(title, f"Cause: storage\n\n{error.message}", task, settings):
-            self._quiet_until[audience] = time.time() + _RETRY_AFTER
+    def _show(self, message: str | None) -> None:
+        self.message = message
+        try:
+            self._presence.show_outage(message)
+        except StorageError as error:
+            logger.warning("`briefd status` cannot be told of that. {}", error.message)
+
+    async def _tell(self, sends: Sends) -> None:
+        missed = sends.keys() - await send_directly(sends)
+        self._quiet_until |= dict.fromkeys(missed, time.time() + _RETRY_AFTER)

@@ -32,6 +32,8 @@ class Timer:
         defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 100}
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults=defaults)
         self._scheduler.start()
+        # The scheduler's own flag changes only at the loop's next turn.
+        self._is_running = True
 
     def follow(self, tasks: Mapping[str, Task], settings: Settings) -> None:
         wanted = scheduled(tasks, settings)
@@ -59,7 +61,9 @@ class Timer:
         self._scheduler.wakeup()
 
     def stop(self) -> None:
-        self._scheduler.shutdown(wait=False)
+        if self._is_running:
+            self._is_running = False
+            self._scheduler.shutdown(wait=False)
 
     async def _fire(self, name: str) -> None:
         self._on_due(name)

@@ -14,12 +14,13 @@ from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Status
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.alerts import AlertKind, Subject, raise_alert
-from briefd.delivery.courier import send_now
+from briefd.delivery.direct import send_now
 from briefd.models.providers import module_for
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld, fail
 from briefd.run.waiting import drop_turned_off
 from briefd.store.database import Database
+from briefd.store.errors import StateReplaced
 from briefd.store.task_state import paused_tasks
 
 # What most runs load on first use, whatever their model.
@@ -35,6 +36,10 @@ class Workers:
         # Failures that the ledger would not take, and whether the user has been told another way.
         self._unsaved: list[tuple[Job, Failure, bool]] = []
         self._is_open = True
+
+    @property
+    def are_idle(self) -> bool:
+        return not self._working
 
     async def dispatch(self) -> None:
         if (free := self.config.settings.max_concurrent_runs - len(self._working)) > 0:
@@ -97,7 +102,9 @@ class Workers:
     async def _work(self, job: Job) -> None:
         from briefd.run.execution import execute
 
-        if failure := await execute(job):
+        failure = await execute(job)
+        # Where the database was replaced, the run is handed over to the new one.
+        if failure and not isinstance(failure, StateReplaced):
             # In a cluster the run goes on once the database is back, so only the outage is reported.
             was_told = not self.db.shared and await send_now(
                 _title(job, failure), failure.message, job.task, job.settings

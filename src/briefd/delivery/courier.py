@@ -14,7 +14,6 @@ from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
-from briefd.core.secrets import mask
 from briefd.delivery import channels, claims
 from briefd.delivery.message import Outgoing, Signal, Undelivered
 from briefd.delivery.outbox import Purpose, subject_of
@@ -174,16 +173,3 @@ class Courier:
         finally:
             for lane in lanes:
                 lane.cancel()
-
-
-async def send_now(title: str, body: str, task: Task | None, settings: Settings) -> bool:
-    """Alert and fail the ping without the database. Nothing is retried; True if everything got through."""
-    alert = Outgoing(mask(title), mask(body))
-    sends: dict[str, Outgoing | Signal] = dict.fromkeys(channels.alert_channels(task, settings), alert)
-    if address := channels.ping_address(task, settings):
-        sends[address] = Signal.FAIL
-    faults = await asyncio.gather(*(channels.send(template, content) for template, content in sends.items()))
-    for template, fault in zip(sends, faults, strict=True):
-        if fault:
-            logger.error("Could not alert {}. {}", channels.label(template), fault.reason)
-    return not any(faults)

@@ -16,7 +16,8 @@ from briefd.core.outcomes import Status, Trigger
 from briefd.delivery.announce import announce
 from briefd.reports.publish import is_in_place
 from briefd.run.job import Job
-from briefd.store.database import Database, DatabaseError
+from briefd.store.database import Database
+from briefd.store.errors import DatabaseError
 
 # How often a run is resumed without having got any further.
 MOST_CRASHES = 3

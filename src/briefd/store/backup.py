@@ -8,7 +8,8 @@ from sqlalchemy import text
 from briefd.core.disk import replacing
 from briefd.core.errors import StorageError
 from briefd.store.copying import copy_tables
-from briefd.store.database import Database, DatabaseError
+from briefd.store.database import Database
+from briefd.store.errors import DatabaseError
 from briefd.store.schema import migrate, refuse_newer, stored_format, table_names
 
 

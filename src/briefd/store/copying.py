@@ -6,7 +6,8 @@ from sqlalchemy import MetaData, Table, func, select
 from sqlalchemy.exc import NoSuchTableError
 
 from briefd.core.errors import ConfigError
-from briefd.store.database import Database, DatabaseError
+from briefd.store.database import Database
+from briefd.store.errors import DatabaseError
 from briefd.store.tables import metadata, runs
 
 _BATCH = 2000

@@ -2,9 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from sqlalchemy import (
     URL,
@@ -24,28 +24,27 @@ from sqlalchemy.sql.dml import Insert
 
 from briefd.config.env import expand
 from briefd.config.home import Home
-from briefd.core.errors import ConfigError, StorageError
+from briefd.core.errors import ConfigError
 from briefd.core.extras import require_extra
-from briefd.core.text import one_line
+from briefd.store.errors import FormatMoved, StateReplaced, database_error, tables_gone
+from briefd.store.server_patience import CONNECT_WITHIN, KEEPALIVES, ServerPatience, ServerSilent
+from briefd.store.sqlite_files import SqliteFiles
 from briefd.store.tables import version
 
 AnyRow = Row[*tuple[Any, ...]]
 Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
-_SQLITE_SETUP = ("PRAGMA busy_timeout = 5000", "PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL")
+_WAIT_FOR_LOCKS = "PRAGMA busy_timeout = 5000"
+# The last one reads, which opens the log of a new database.
+_SQLITE_SETUP = (
+    _WAIT_FOR_LOCKS,
+    "PRAGMA journal_mode = WAL",
+    "PRAGMA synchronous = NORMAL",
+    "PRAGMA user_version",
+)
 # A frozen process must not keep its locks from the one that takes over its run.
 _POSTGRES_SETUP = ("SET idle_in_transaction_session_timeout = '10s'", "SET lock_timeout = '15s'")
 STORED_FORMAT = select(version.c.version_num)
-
-
-class DatabaseError(StorageError):
-    """Trouble with the database, as opposed to this machine's files."""
-
-
-class FormatMoved(DatabaseError):
-    def __init__(self, place: str, found: str | None) -> None:
-        reason = f"another release of briefd has changed it to format {found} while this one was running"
-        super().__init__(place, reason, "Install that release here too, and start briefd again.")
 
 
 class Database:
@@ -59,8 +58,11 @@ class Database:
             self.url,
             isolation_level="AUTOCOMMIT",
             poolclass=NullPool,
-            connect_args={"connect_timeout": 5} if self.shared else {},
+            connect_args={"connect_timeout": CONNECT_WITHIN, **KEEPALIVES} if self.shared else {},
         )
+        self.files = None if self.shared else SqliteFiles(Path(self.url.database or ""))
+        self._patience = ServerPatience()
+        self._replaced: StateReplaced | None = None
         self._connection: Connection | None = None
         self._writing = False
         # The format that it must keep for this process to write to it.
@@ -73,11 +75,13 @@ class Database:
     @property
     def connection(self) -> Connection:
         if self._connection is None:
+            self.require_same_files()  # or connecting would make an empty one
             with self.explained():
-                connection = self._engine.connect()
-                for statement in _POSTGRES_SETUP if self.shared else _SQLITE_SETUP:
-                    connection.exec_driver_sql(statement)
-            self._connection = connection
+                if self.files:
+                    self._connection = self._connect()
+                    self.files.note_opened()
+                else:
+                    self._connection = self._patience.connect(self._connect, lambda: self._connect().close())
         return self._connection
 
     def execute(self, statement: Executable | str, values: Values = None) -> CursorResult[*tuple[Any, ...]]:
@@ -115,6 +119,7 @@ class Database:
         if self._writing:
             yield
             return
+        self.require_same_files()
         flush = durable and not self.shared
         if flush:
             self._control("PRAGMA synchronous = FULL")
@@ -135,7 +140,25 @@ class Database:
 
     def require_format(self) -> None:
         if self.format and (found := self.value(STORED_FORMAT)) != self.format:
-            raise FormatMoved(self.place, found)
+            raise FormatMoved(self.place, found) if found else tables_gone(self.place)
+
+    def require_same_files(self) -> None:
+        if self._replaced:
+            raise self._replaced
+        if self.files and (file := self.files.replaced()):
+            self.give_up(StateReplaced(self.place if file == self.files.path else file))
+
+    def give_up(self, replaced: StateReplaced) -> NoReturn:
+        """No transaction begins from now on. What the open connection has can still be read."""
+        self._replaced = replaced
+        raise replaced
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """For SQLite's housekeeping, which can be left for later if another process holds a lock."""
+        self._control("PRAGMA busy_timeout = 0")
+        yield  # an error closes the connection, and the next one waits again
+        self._control(_WAIT_FOR_LOCKS)
 
     def take_turns(self, subject: str) -> None:
         """Keep other machines out of `subject` until this transaction ends. SQLite has one writer anyway."""
@@ -149,6 +172,8 @@ class Database:
         if connection:
             connection.invalidate()
             connection.close()
+        if self.files:
+            self.files.note_closed()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -156,10 +181,20 @@ class Database:
             yield
         except IntegrityError:
             raise
-        except (DBAPIError, sqlite3.Error) as error:
+        except (DBAPIError, sqlite3.Error, ServerSilent) as error:
             if not self._writing:
                 self.close()
-            raise DatabaseError(self.place, one_line(str(getattr(error, "orig", error)), 200)) from error
+            raise database_error(self.place, getattr(error, "orig", error)) from error
+
+    def _connect(self) -> Connection:
+        connection = self._engine.connect()
+        with self._answer_from(connection):
+            for statement in _POSTGRES_SETUP if self.shared else _SQLITE_SETUP:
+                connection.exec_driver_sql(statement)
+        return connection
+
+    def _answer_from(self, connection: Connection) -> AbstractContextManager[None]:
+        return self._patience.answer(connection.connection.fileno()) if self.shared else nullcontext()
 
     def _control(self, statement: str) -> None:
         """SQLite gets these directly: they are half of a turn's statements, and have no values or rows."""
@@ -170,9 +205,11 @@ class Database:
             self.connection.connection.cursor().execute(statement)
 
     def _send(self, statement: Executable | str, values: Values) -> CursorResult[*tuple[Any, ...]]:
-        if isinstance(statement, str):
-            return self.connection.exec_driver_sql(statement)
-        return self.connection.execute(statement, values)
+        connection = self.connection
+        with self._answer_from(connection):
+            if isinstance(statement, str):
+                return connection.exec_driver_sql(statement)
+            return connection.execute(statement, values)
 
 
 def _address(home: Home, database_url: str | Path | None) -> URL:

@@ -5,32 +5,51 @@ Machines that share a database cannot see each other's locks, so they go by hear
 """
 
 import secrets
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from briefd.core.clock import now
-from briefd.core.disk import using_disk
+from briefd.core.disk import FileIdentity, file_identity, using_disk
 from briefd.store.database import Database
 
 HEARTBEAT = timedelta(seconds=4)
 SILENCE = timedelta(seconds=20)
 
-_held: dict[Path, tuple[str, BaseFileLock]] = {}
+
+@dataclass(frozen=True)
+class _Ownership:
+    name: str
+    lock: BaseFileLock
+    file: FileIdentity
+
+
+_held: dict[Path, _Ownership] = {}
 
 
 def this_process(db: Database) -> str:
     """This process's name as an owner."""
     folder = _folder(db)
-    if folder not in _held:
-        name = secrets.token_hex(4)
-        lock = FileLock(folder / name, thread_local=False)
-        with using_disk(folder):
-            folder.mkdir(exist_ok=True)
-            lock.acquire()
-        _held[folder] = name, lock
-    return _held[folder][0]
+    held = _held.get(folder)
+    # A lock on a file that has been deleted shows nobody that this process lives.
+    if held and held.file == file_identity(folder / held.name):
+        return held.name
+    stop_owning(db)
+    name = held.name if held else secrets.token_hex(4)
+    lock = FileLock(folder / name, thread_local=False)
+    with using_disk(folder):
+        folder.mkdir(exist_ok=True)
+        lock.acquire()
+    _held[folder] = _Ownership(name, lock, file_identity(folder / name))
+    return name
+
+
+def stop_owning(db: Database) -> None:
+    """What this process has taken so far counts as a dead one's."""
+    if held := _held.pop(_folder(db), None):
+        held.lock.release()
 
 
 def is_alive(db: Database, owner: str | None, heartbeat: datetime | None) -> bool:

@@ -11,8 +11,9 @@ from filelock import FileLock, Timeout
 from briefd import __version__
 from briefd.config.home import Home
 from briefd.core.clock import now
-from briefd.core.disk import using_disk, write_whole
+from briefd.core.disk import FileIdentity, file_identity, using_disk, write_whole
 from briefd.core.errors import ConfigError
+from briefd.core.secrets import mask
 from briefd.store.lease import is_locked
 
 # Seconds without a pulse after which a daemon counts as stuck.
@@ -27,6 +28,8 @@ class DaemonFacts:
     version: str
     # The dashboard's link.
     web: str | None
+    # What is wrong with its storage.
+    outage: str | None
     is_stuck: bool
 
 
@@ -35,12 +38,18 @@ class Presence:
         self.lock_file = home.state / "daemon.lock"
         self._facts_file = home.state / "daemon.json"
         self._lock = FileLock(self.lock_file, thread_local=False)
+        self._locked: FileIdentity = None
+        self._is_written = False
         self._facts = {
             "pid": os.getpid(),
             "started_at": now().isoformat(),
             "version": __version__,
             "web": None,
         }
+
+    @property
+    def has_lost_its_lock(self) -> bool:
+        return self._lock.is_locked and file_identity(self.lock_file) != self._locked
 
     @contextmanager
     def held(self, *, shared: bool) -> Iterator[None]:
@@ -53,19 +62,26 @@ class Presence:
         try:
             yield
         finally:
-            if self._lock.is_locked:
+            if self._speaks_for_the_home:
                 self._facts_file.unlink(missing_ok=True)
             self._lock.release()
 
     def show_link(self, link: str) -> None:
         self._facts["web"] = link
-        if self._lock.is_locked:
-            write_whole(self._facts_file, json.dumps(self._facts).encode())
+        self._write_facts()
+
+    def show_outage(self, message: str | None) -> None:
+        self._facts["outage"] = message and mask(message)
+        self._write_facts()
 
     def pulse(self) -> None:
-        if self._lock.is_locked or self._take(timeout=0):
-            with using_disk(self._facts_file):
+        if not (self._lock.is_locked or self._take(timeout=0)):
+            return
+        with using_disk(self._facts_file):
+            if self._is_written and self._facts_file.exists():
                 self._facts_file.touch()
+            else:
+                self._write_facts()
 
     def read(self) -> DaemonFacts | None:
         """What the living daemon says of itself. None if there is none, or it is only just starting."""
@@ -73,16 +89,25 @@ class Presence:
             with suppress(FileNotFoundError, json.JSONDecodeError):
                 silence = now().timestamp() - self._facts_file.stat().st_mtime
                 said = json.loads(self._facts_file.read_bytes())
-                return DaemonFacts(
-                    said["pid"], said["started_at"], said["version"], said["web"], silence > STUCK_AFTER
-                )
+                known = {name: said[name] for name in ("pid", "started_at", "version", "web")}
+                return DaemonFacts(**known, outage=said.get("outage"), is_stuck=silence > STUCK_AFTER)
         return None
+
+    @property
+    def _speaks_for_the_home(self) -> bool:
+        return self._lock.is_locked and not self.has_lost_its_lock
+
+    def _write_facts(self) -> None:
+        if self._speaks_for_the_home:
+            self._is_written = False
+            write_whole(self._facts_file, json.dumps(self._facts).encode())
+            self._is_written = True
 
     def _take(self, timeout: float) -> bool:
         with using_disk(self.lock_file), suppress(Timeout):
             self._lock.acquire(timeout=timeout)
+            self._locked = file_identity(self.lock_file)
             # At once, or an earlier daemon's would pass for this one's.
             self._facts_file.unlink(missing_ok=True)
-        if self._lock.is_locked:
-            write_whole(self._facts_file, json.dumps(self._facts).encode())
+        self._write_facts()
         return self._lock.is_locked
