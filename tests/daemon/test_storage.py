@@ -63,7 +63,8 @@ def test_a_daemon_whose_state_is_replaced_alerts_and_comes_back(home, provider, 
     provider.respond = lambda seen: say("News.")
     home.settings(alert=[hook.channel])
     home.task("earlier")
-    home.run("earlier")
+    # Not in this process, whose connection would outlive the file.
+    home.start("run", "earlier").wait()
     copy, state = tmp_path / "copy.db", home.root / "state"
     home.start("backup", copy).wait()
     daemon = serve(home)

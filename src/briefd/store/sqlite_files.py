@@ -9,16 +9,16 @@ class SqliteFiles:
     def __init__(self, path: Path) -> None:
         self.path = path
         # SQLite puts these beside the file that a link leads to.
-        self.log, self._index = (Path(f"{path.resolve()}-{suffix}") for suffix in ("wal", "shm"))
+        self.log, self.index = (Path(f"{path.resolve()}-{suffix}") for suffix in ("wal", "shm"))
         self._opened: dict[Path, FileIdentity] = {}
 
     def note_opened(self) -> None:
-        for file in (self.path, self.log, self._index):
+        for file in (self.path, self.log, self.index):
             self._opened.setdefault(file, file_identity(file))
 
     def note_closed(self) -> None:
         """The last connection to close removes the log and its index."""
-        for file in (self.log, self._index):
+        for file in (self.log, self.index):
             self._opened.pop(file, None)
 
     def replaced(self) -> Path | None:

@@ -88,9 +88,11 @@ class _Mark:
     def empty_the_log(self) -> None:
         if not self.is_overwritten():
             self._checkpoint()  # into the old file, wherever that is now
-        elif self._log_size():
+        elif self._files.log.exists():
             with using_disk(self._files.log):
-                os.truncate(self._files.log, 0)
+                os.truncate(self._files.log, 0)  # or closing would write it into the new content
+                self._files.log.unlink()
+                self._files.index.unlink(missing_ok=True)
 
     def close(self) -> None:
         self._file.close()
