@@ -6,8 +6,9 @@ from datetime import timedelta
 import pytest
 
 from briefd.agent.assignment import Assignment, Checks
-from briefd.agent.context import Context, Deadline, Limits
+from briefd.agent.context import Context, Limits
 from briefd.agent.conversation import Conversation
+from briefd.agent.deadline import Deadline
 from briefd.agent.model_client import open_model
 from briefd.agent.tool_calls import ToolCalls
 from briefd.audit.ledger import Ledger
@@ -55,7 +56,9 @@ def ask(run, provider):
 
     async def converse(seconds=60, max_steps=5, max_cost=1.0):
         limits = Limits(max_steps, max_cost, "its flags", Settings(timezone="UTC"))
-        context = Context(Ledger(*run), card, Deadline(timedelta(seconds=seconds), "its flags"), limits)
+        context = Context(
+            Ledger(*run), card, Deadline.of_timeout(timedelta(seconds=seconds), "its flags"), limits
+        )
         async with open_model(context, "question") as model:
             return await Conversation(model, QUESTION, ToolCalls(Toolbox([TIDE_TABLE]))).hold()
 

@@ -1,5 +1,6 @@
 """`status`, `why`, the dashboard and the metrics agree on what needs attention."""
 
+import os
 import re
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from tests.support.home import wait_for
 from tests.support.inbox import Webhook
 from tests.support.provider import error, say, stall
-from tests.support.serving import schedule_soon
+from tests.support.serving import schedule_soon, serve
 from tests.web.served import Served
 
 BAD_KEY = error(401, {"error": {"message": "Incorrect API key provided."}})
@@ -99,3 +100,71 @@ def test_a_broken_file_comes_before_the_troubles_of_runs(home, provider):
     home.write("tasks/typo.toml", "instructon = 'Write.'")
 
     assert [each["task"] for each in home.json("status")["attention"]] == ["typo", "brief"]
+
+
+def messages(home):
+    return [each["message"] for each in home.json("status")["attention"]]
+
+
+def test_a_task_that_cannot_run_stands_everywhere_until_it_can(home):
+    home.card(api_key_env="SCRIPTED_KEY")
+    home.task()
+    (message,) = messages(home)
+    assert message.startswith("brief is not ready to run") and "SCRIPTED_KEY" in message
+    assert message in home.cli("why").err
+
+    web = Served(home)
+    wait_for(lambda: "briefd_attention 1.0" in web.get("/metrics").text)
+    assert all("SCRIPTED_KEY" in web.get(path).text for path in ("/", "/tasks/brief"))
+
+    home.cli("tasks", "pause", "brief")
+    assert messages(home) == []
+    home.cli("tasks", "resume", "brief")
+    assert messages(home) == [message]
+
+    home.write(".env", "SCRIPTED_KEY=the-right-one\n")
+    assert messages(home) == []
+    wait_for(lambda: "briefd_attention 0.0" in web.get("/metrics").text)
+
+
+def test_a_key_that_only_the_daemon_has_is_no_trouble(home):
+    home.card(api_key_env="SCRIPTED_KEY")
+    home.task()
+    assert messages(home)
+
+    home.start("serve", env=os.environ | {"SCRIPTED_KEY": "the-right-one"})
+
+    wait_for(lambda: not messages(home))
+
+
+def test_a_broken_card_is_one_trouble_however_many_tasks_use_it(home):
+    home.task()
+    home.card(max_tokens="8k")
+
+    assert [each["task"] for each in home.json("status")["attention"]] == [None]
+
+
+def test_a_slot_that_came_with_no_daemon_needs_attention(home, provider):
+    provider.respond = lambda seen: say("News.")
+    home.task(schedule="every 2s")
+    daemon = serve(home)
+    daemon.terminate()
+    daemon.wait()
+
+    (message,) = wait_for(lambda: messages(home))
+
+    assert re.fullmatch("brief was due at .*, and no daemon is working on it", message)
+    home.task(schedule="every 2s", enabled=False)
+    assert messages(home) == []
+
+
+def test_why_names_the_other_troubles_too(home, provider):
+    for name in ("first", "second"):
+        home.task(name)
+        provider.script(BAD_KEY)
+        home.run(name)
+
+    why = home.cli("why")
+
+    assert why.out.startswith("second")
+    assert re.findall(r"Needs attention: (\w+)", why.err) == ["first"]

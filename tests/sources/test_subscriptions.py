@@ -1,4 +1,5 @@
 import asyncio
+import time
 from datetime import timedelta
 
 import pytest
@@ -119,7 +120,7 @@ def test_with_top_every_copy_is_kept_and_articles_wait_for_the_choice(read, site
     stored = TypeAdapter(list[Item])
     chosen = stored.validate_json(stored.dump_json(gathered.items[::-1]))
     task = Task.model_validate({"name": "news", "top": 3, "full_text": True, "sources": sources})
-    items, gaps = asyncio.run(with_articles(task, Settings(timezone="UTC"), chosen))
+    items, gaps = asyncio.run(with_articles(task, Settings(timezone="UTC"), chosen, time.monotonic() + 60))
     assert ["The whole of it." in item.text for item in items] == [False, False, True]
     assert [(gap.source, gap.count) for gap in gaps] == [("Listed", 1)]
 

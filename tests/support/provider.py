@@ -46,6 +46,10 @@ class Raw:
     headers: dict[str, str]
     content: str
     then: Literal["end", "break", "stall"] = "end"
+    # What a stall keeps sending, how many times before `ending`, or else for ever.
+    filler: str = ": keep-alive\n\n"
+    times: float = math.inf
+    ending: str = ""
 
 
 Step = Answer | Raw
@@ -89,8 +93,12 @@ def frames(*events: Json | str, broken: bool = False) -> Raw:
     return Raw(200, {"Content-Type": "text/event-stream"}, content, "break" if broken else "end")
 
 
-def stall() -> Raw:
-    return replace(frames(), then="stall")
+def stall(filler: Json | str = Raw.filler) -> Raw:
+    return replace(frames(), then="stall", filler=_frame(filler))
+
+
+def trickle(event: Json, seconds: float, ending: Json) -> Raw:
+    return replace(stall(event), times=seconds * 20, ending=_frame(ending))
 
 
 def _frame(event: Json | str) -> str:
@@ -526,11 +534,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self._chunk(raw.content.encode())
-        while raw.then == "stall" and not self.server.closing.is_set():
-            self._chunk(b": keep-alive\n\n")
+        fillers = count()
+        while raw.then == "stall" and next(fillers) < raw.times and not self.server.closing.is_set():
+            self._chunk(raw.filler.encode())
             self.wfile.flush()
             self.server.closing.wait(0.05)
-        if raw.then == "end":
+        self._chunk(raw.ending.encode())
+        if raw.then == "end" or raw.ending:
             self.wfile.write(b"0\r\n\r\n")
         else:
             self.close_connection = True

@@ -97,7 +97,7 @@ class ModelClient:
                         raise
                     continue
                 failures += 1
-                if (wait := backoff(error.refusal, failures, self._deadline.seconds_left)) is None:
+                if (wait := backoff(error.refusal, failures, self._deadline.seconds_of_patience)) is None:
                     raise
                 logger.info("{}: asking again in {:.1f} s", error.refusal.kind, wait)
                 await asyncio.sleep(wait)
@@ -138,8 +138,22 @@ class ModelClient:
         figures = vars(self.budget(pending.characters))
         request = RequestSent(pending.step, sent, allowance.lowered_by, **figures, sharers=pending.sharers)
         ledger.append(request, pending.session)
+        async with self._deadline.unless_silent(self.card.key) as note_output:
+            reply = await self._reply(pending, allowance, note_output)
+        ending = ending_of(reply, sent, omits_finish_reason=self.card.omits_finish_reason)
+        if ending.cause is Cause.OUTPUT_TRUNCATED and allowance.lowered_by:
+            ending = replace(ending, cause=Cause.COST_LIMIT)
+        return Exchange(
+            reply, ending, sent, allowance, self._usage(pending, reply, sent), self._dropped(pending, reply)
+        )
+
+    async def _reply(
+        self, pending: PendingRequest, allowance: Allowance, on_output: Callable[[], None]
+    ) -> Reply:
+        ledger = self.ledger
+        request = replace(pending.request, max_tokens=allowance.max_tokens, on_output=on_output)
         try:
-            reply = await self._provider.send(self.card, replace(pending.request, max_tokens=sent))
+            return await self._provider.send(self.card, request)
         except Failure as failure:
             with ledger.write():
                 if allowance.reservation:
@@ -150,12 +164,6 @@ class ModelClient:
             if allowance.reservation:
                 settle_lost(ledger.db, ledger.run.id, allowance.reservation)
             raise
-        ending = ending_of(reply, sent, omits_finish_reason=self.card.omits_finish_reason)
-        if ending.cause is Cause.OUTPUT_TRUNCATED and allowance.lowered_by:
-            ending = replace(ending, cause=Cause.COST_LIMIT)
-        return Exchange(
-            reply, ending, sent, allowance, self._usage(pending, reply, sent), self._dropped(pending, reply)
-        )
 
     def _usage(self, pending: PendingRequest, reply: Reply, sent: int) -> Usage:
         """The provider's figures, or an estimate where it gave none."""

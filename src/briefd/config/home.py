@@ -57,6 +57,11 @@ class Home:
     def backups(self) -> Path:
         return self.state / "backups"
 
+    @property
+    def check_file(self) -> Path:
+        """What the daemon's last `briefd check` found."""
+        return self.state / "check.json"
+
     def run_folder(self, run_id: str) -> Path:
         return self.state / "runs" / run_id
 

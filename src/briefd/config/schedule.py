@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 from typing import Protocol
 
 from cronsim import CronSim
@@ -130,6 +130,22 @@ def parse_schedule(text: str) -> Schedule:
     if looks_like_cron(spelled):
         return Cron(read_cron(spelled))
     return _from_words(typed)
+
+
+def parse_time_of_day(text: str) -> Schedule:
+    """A schedule that fires at that time, each day."""
+    unreal = ValueError('write one time of day, such as "07:30"')
+    with_seconds = re.fullmatch(r"([0-9]{1,2}):([0-9]{2}):([0-9]{2})", text.strip())
+    try:
+        daily = parse_schedule(
+            f"{' '.join(with_seconds.groups()[::-1])} * * *" if with_seconds else f"daily at {text}"
+        )
+    except ValueError:
+        raise unreal from None
+    fires = islice(daily.fires(_EPOCH, UTC), 8)
+    if {later - fire for fire, later in pairwise(fires)} != {timedelta(days=1)}:
+        raise unreal
+    return daily
 
 
 def _interval(typed: str) -> timedelta:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -31,7 +31,7 @@ from briefd.config.fields import (
     Zone,
 )
 from briefd.config.files import Table, read_toml, validate
-from briefd.config.schedule import parse_schedule
+from briefd.config.schedule import parse_schedule, parse_time_of_day
 from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError
 from briefd.core.items import digest
@@ -111,6 +111,7 @@ class Task(Table):
     schedule: str | None = None
     timezone: Zone | None = None
     catch_up: SpanOrOff | None = None
+    deliver_by: str | None = None
 
     model: str | None = None
     fallback_models: Words = ()
@@ -161,6 +162,13 @@ class Task(Table):
         if isinstance(value, str):
             parse_schedule(value)
         return value
+
+    @field_validator("deliver_by", mode="before")
+    @classmethod
+    def _deliver_by_parses(cls, value: object) -> object:
+        text = value.isoformat() if isinstance(value, time) else value
+        parse_time_of_day(text if isinstance(text, str) else "")
+        return text
 
     @field_validator("check_facts", mode="before")
     @classmethod
@@ -251,6 +259,14 @@ class Task(Table):
         if not self.schedule:
             return []
         return list(islice(parse_schedule(self.schedule).fires(after, self.zone(settings)), count))
+
+    def due_after(self, slot: datetime, settings: Settings) -> datetime | None:
+        """The first `deliver_by` after the slot."""
+        return (
+            next(parse_time_of_day(self.deliver_by).fires(slot, self.zone(settings)))
+            if self.deliver_by
+            else None
+        )
 
     def catch_up_from(self, slot: datetime, settings: Settings) -> timedelta:
         """How late `slot` may still start or be resumed."""

@@ -1,7 +1,7 @@
 """The one answer to "what needs attention", for `status`, `why`, the dashboard and the metrics."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from briefd.audit.runs import open_runs, runs_by_id, still_degraded
 from briefd.control.homes import OpenHome
@@ -9,19 +9,23 @@ from briefd.control.troubles import (
     AwaitingRetry,
     BrokenElsewhere,
     BrokenFile,
+    CannotRun,
     IncompleteReport,
     MoreNotDelivered,
     NoReport,
     NotDelivered,
+    NotStarted,
     SourcesStayDown,
+    StorageDown,
     Trouble,
 )
 from briefd.core.clock import now
+from briefd.core.outcomes import Status
 from briefd.core.text import printable
 from briefd.delivery.alerts import Alert, AlertKind, standing_alerts
 from briefd.delivery.arrivals import Missing, missing_reports
 from briefd.store.database import Database
-from briefd.store.task_state import slot_accounts
+from briefd.store.task_state import paused_tasks, slot_accounts
 
 # A first send that takes longer is late.
 _TIME_TO_ARRIVE = timedelta(minutes=1)
@@ -30,11 +34,11 @@ _MOST_LISTED = 10
 
 
 def needs_attention(opened: OpenHome) -> list[Trouble]:
-    return [*broken_files(opened), *troubles_of_runs(opened)]
+    return [*_troubles_of_the_home(opened), *_troubles_of_runs(opened)]
 
 
-def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
-    """The part of it that is known without reading every file. Newest first."""
+def _troubles_of_runs(opened: OpenHome) -> list[Trouble]:
+    """Newest first."""
     alerts = standing_alerts(opened.db)
     found = [
         *_without_a_whole_report(opened.db, alerts),
@@ -47,7 +51,40 @@ def troubles_of_runs(opened: OpenHome) -> list[Trouble]:
     return [trouble for trouble in found if trouble.task in tasks]
 
 
-def broken_files(opened: OpenHome) -> Iterator[Trouble]:
+def _troubles_of_the_home(opened: OpenHome) -> Iterator[Trouble]:
+    """Those that stand in the way of runs."""
+    if outage := opened.outage:
+        yield StorageDown(None, None, outage)
+    yield from _broken_files(opened)
+    paused = paused_tasks(opened.db)
+    for task, errors in sorted(opened.obstacles.items()):
+        if task not in paused and opened.home.task_file(task).exists():
+            yield CannotRun(task, None, errors)
+    yield from _not_started(opened)
+
+
+def _not_started(opened: OpenHome) -> Iterator[Trouble]:
+    if opened.is_served and not opened.outage:
+        return
+    # The slot of a run that was handed back is the earlier one, so it goes in last.
+    slots = dict(_unclaimed_slots(opened))
+    for run in open_runs(opened.db):
+        if run.scheduled_for and run.status is Status.QUEUED and not run.waits_for_retry:
+            slots[run.task] = run.scheduled_for
+    for name, slot in sorted(slots.items()):
+        if task := opened.task_if_sound(name):
+            yield NotStarted(name, None, slot.astimezone(task.zone(opened.settings)))
+
+
+def _unclaimed_slots(opened: OpenHome) -> Iterator[tuple[str, datetime]]:
+    for account in slot_accounts(opened.db):
+        task = None if account.paused else opened.task_if_sound(account.task)
+        if task and task.enabled and task.schedule == account.schedule and account.accounted_to:
+            following = task.next_fires(account.accounted_to, opened.settings)
+            yield from ((task.name, slot) for slot in following if slot < now())
+
+
+def _broken_files(opened: OpenHome) -> Iterator[Trouble]:
     problems = opened.problems
     yield from (BrokenFile(problem.task, None, problem) for _, problem in sorted(problems.items()))
     if opened.db.shared and opened.is_served:

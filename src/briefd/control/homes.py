@@ -12,6 +12,7 @@ from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task, load_task
 from briefd.core.errors import ConfigError, StorageError
+from briefd.daemon.checking import saved_obstacles
 from briefd.daemon.file_problems import FileProblem
 from briefd.daemon.live_config import LiveConfig
 from briefd.models.registry import Registry, load_registry
@@ -44,6 +45,11 @@ class OpenHome(ABC):
     @abstractmethod
     def outage(self) -> str | None:
         """What keeps the home's daemon from using its storage."""
+
+    @property
+    @abstractmethod
+    def obstacles(self) -> Mapping[str, list[str]]:
+        """What `briefd check` says keeps each task from running."""
 
     @abstractmethod
     def task(self, name: str) -> Task: ...
@@ -88,6 +94,18 @@ class CommandHome(OpenHome):
     def outage(self) -> str | None:
         daemon = Presence(self.home).read()
         return daemon.outage if daemon else None
+
+    @property
+    def obstacles(self) -> Mapping[str, list[str]]:
+        if Presence(self.home).read() and (saved := saved_obstacles(self.db)):
+            return saved.by_task
+        from briefd.review.check.check import check
+
+        by_task: dict[str, list[str]] = {}
+        for finding in check(self.home):
+            if finding.task and finding.stops_task:
+                by_task.setdefault(finding.task, []).append(finding.message)
+        return by_task
 
     def task(self, name: str) -> Task:
         return load_task(self.home.require_task(name))

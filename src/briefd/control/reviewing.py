@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from briefd.audit.runs import Run, last_troubled_run
-from briefd.control.attention import broken_files, troubles_of_runs
+from briefd.control.attention import needs_attention
 from briefd.control.homes import OpenHome
 from briefd.control.troubles import Trouble
 from briefd.models.budget import DANGER_ZONE as DANGER_ZONE
@@ -20,16 +20,15 @@ class RunToExplain:
     run: Run | None
     # If not, it is only the latest that had any trouble.
     needs_attention: bool
-    # Where no run needs attention, what does.
+    # What else needs attention.
     other_troubles: list[Trouble]
 
 
 def find_run_to_explain(opened: OpenHome) -> RunToExplain:
-    troubles = troubles_of_runs(opened)
-    for trouble in troubles:
-        if trouble.run:
-            return RunToExplain(trouble.run, True, [])
-    return RunToExplain(last_troubled_run(opened.db), False, [*broken_files(opened), *troubles])
+    troubles = needs_attention(opened)
+    if run := next((trouble.run for trouble in troubles if trouble.run), None):
+        return RunToExplain(run, True, [trouble for trouble in troubles if trouble.run != run])
+    return RunToExplain(last_troubled_run(opened.db), False, troubles)
 
 
 def explain_run(opened: OpenHome, run: Run) -> Explanation:

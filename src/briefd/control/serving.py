@@ -47,6 +47,10 @@ class ServedHome(OpenHome):
     def outage(self) -> str | None:
         return self._daemon.outage.message
 
+    @property
+    def obstacles(self) -> Mapping[str, list[str]]:
+        return self._daemon.checker.obstacles.by_task
+
     def task(self, name: str) -> Task:
         if name not in self.tasks:
             raise NotFound(f'No task "{name}" is loaded. {suggestion(name, self.tasks)}')

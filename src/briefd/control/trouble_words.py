@@ -5,11 +5,14 @@ from briefd.control.troubles import (
     AwaitingRetry,
     BrokenElsewhere,
     BrokenFile,
+    CannotRun,
     IncompleteReport,
     MoreNotDelivered,
     NoReport,
     NotDelivered,
+    NotStarted,
     SourcesStayDown,
+    StorageDown,
     Trouble,
 )
 from briefd.core.clock import local_time
@@ -25,6 +28,14 @@ def describe_trouble(trouble: Trouble) -> str:
             return describe_problem(problem)
         case BrokenElsewhere(file=file):
             return f"{file} does not load on another node. `briefd check` there says why."
+        case StorageDown(message=message):
+            return f"Due runs have to wait. {message}"
+        case CannotRun(task=task, errors=errors):
+            first, *others = errors
+            more = f" `briefd check` lists {len(others)} more." if others else ""
+            return f"{task} is not ready to run: {first}{more}"
+        case NotStarted(task=task, slot=slot):
+            return f"{task} was due at {slot:%Y-%m-%d %H:%M:%S}, and no daemon is working on it"
         case NoReport(run=run):
             return trouble_title(run) if run else f"{trouble.task} has had no good run since it last failed"
         case IncompleteReport(run=run):

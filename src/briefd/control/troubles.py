@@ -1,6 +1,7 @@
 """What can need attention, as a type with values. `trouble_words` puts it into words."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from briefd.audit.runs import Run
 from briefd.daemon.file_problems import FileProblem
@@ -27,8 +28,27 @@ class BrokenElsewhere(_About):
 
 
 @dataclass(frozen=True)
+class StorageDown(_About):
+    message: str
+
+
+@dataclass(frozen=True)
+class CannotRun(_About):
+    """As `briefd check` says."""
+
+    errors: list[str]
+
+
+@dataclass(frozen=True)
+class NotStarted(_About):
+    """A slot has come, and no daemon is working on it."""
+
+    slot: datetime
+
+
+@dataclass(frozen=True)
 class NoReport(_About):
-    """The run failed, was missed or has headlines only. It is None once it has been pruned."""
+    """The run failed, was missed, is late or has headlines only. It is None once it has been pruned."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,9 @@ class SourcesStayDown(_About):
 Trouble = (
     BrokenFile
     | BrokenElsewhere
+    | StorageDown
+    | CannotRun
+    | NotStarted
     | SourcesStayDown
     | NoReport
     | IncompleteReport

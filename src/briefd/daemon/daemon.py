@@ -14,16 +14,18 @@ from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.text import counted
+from briefd.daemon.checking import Checker
 from briefd.daemon.failed_start import tell_of_good_start
 from briefd.daemon.file_alerts import report_problems
 from briefd.daemon.file_problems import describe_problem
 from briefd.daemon.handover import Handover, read_handover, take_over
+from briefd.daemon.lateness import report_late_runs
 from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import Outage
 from briefd.daemon.pruning import prune
 from briefd.daemon.slots import adopt_schedules, claim_slots, scheduled
 from briefd.daemon.timer import Timer
-from briefd.daemon.watching import log_check, watch
+from briefd.daemon.watching import watch
 from briefd.daemon.workers import Workers
 from briefd.delivery.courier import Courier
 from briefd.run.recovery import expire_waiting, recover
@@ -61,7 +63,7 @@ class Daemon:
         # At the start, and after a sleep or a jump of the clock.
         self._has_lost_time = True
         self._next = dict.fromkeys(("tick", "rescan", "prune"), 0.0)
-        self._check: asyncio.Task[None] | None = None
+        self.checker = Checker(home)
         self._up_since = now()
         self._last_round = time.monotonic(), time.time()
 
@@ -86,7 +88,7 @@ class Daemon:
             finally:
                 logger.info("Stopping")
                 self._timer.stop()
-                for chore in (tasks := [*running, watcher, *filter(None, [self._check])]):
+                for chore in (tasks := [*running, watcher, *filter(None, [self.checker.work])]):
                     chore.cancel()
                 await asyncio.gather(self._workers.stop(), asyncio.wait(tasks, timeout=3))
 
@@ -151,12 +153,17 @@ class Daemon:
             self.presence.pulse()
             recover(self.db, settings, self.config.tasks.get)
             sweep_orphans(self.db, settings.pending_ttl)
+            if late_at := report_late_runs(self.db, self.config):
+                self._next["tick"] = min(
+                    self._next["tick"], time.monotonic() + (late_at - now()).total_seconds()
+                )
             self._workers.warm_up(self._timer.due_by(now() + _WARM_UP))
             if self._workers.are_idle:
                 self._state.rest()
         if self._is_time_to("rescan", _RESCAN):
             self._must_adopt |= self.config.reload()
             report_problems(self.db, self.config)
+            self.checker.renew(self.db)
             self.courier.wake()
         if self._must_adopt:
             self._adopt()
@@ -198,9 +205,7 @@ class Daemon:
             logger.error("{}", describe_problem(problem))
         if config.settings.database_url != self._database_url:
             logger.warning("database_url has changed. It takes effect when briefd is restarted.")
-        if self._check:
-            self._check.cancel()
-        self._check = asyncio.create_task(log_check(self.db.home))
+        self.checker.start(is_logged=True)
 
     def _claim(self) -> None:
         if self._due:

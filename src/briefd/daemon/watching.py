@@ -1,8 +1,6 @@
-"""Noticing edits, and logging what `briefd check` makes of them."""
+"""Noticing edits."""
 
 import asyncio
-import json
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -37,26 +35,3 @@ async def watch(home: Home, on_edit: Callable[[], None]) -> None:
 
 def _is_config(_: object, path: str) -> bool:
     return path.endswith((".toml", ".env"))
-
-
-async def log_check(home: Home) -> None:
-    """Run `briefd check` in a child, so that the libraries it loads do not stay in the daemon's memory."""
-    await asyncio.sleep(1)
-    command = (sys.executable, "-m", "briefd", "check", "--json", "--home", str(home.root))
-    child = await asyncio.create_subprocess_exec(
-        *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
-    )
-    try:
-        findings, errors = await child.communicate()
-    finally:
-        if child.returncode is None:
-            child.kill()
-            await child.wait()
-    if not findings:
-        logger.warning("`briefd check` did not finish: {}", errors.decode(errors="replace")[-300:])
-        return
-    found = json.loads(findings)["findings"]
-    for finding in found[:20]:
-        logger.warning("check: {}{}", f"{finding['task']}: " if finding["task"] else "", finding["message"])
-    if len(found) > 20:
-        logger.warning("check: and {} more. `briefd check` lists them all.", len(found) - 20)

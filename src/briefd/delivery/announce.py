@@ -6,7 +6,7 @@ from functools import partial
 from briefd.audit.runs import Run, find_runs, has_failed_alike
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.outcomes import BAD, GOOD, PUBLISHED, Status
+from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, Status
 from briefd.core.text import counted
 from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, tell
 from briefd.delivery.channels import ping_address
@@ -47,7 +47,13 @@ def _has_new_cause(db: Database, run: Run, since: datetime) -> bool:
     return not has_failed_alike(db, run, since - timedelta(seconds=10))
 
 
+def late_title(run: Run) -> str:
+    return f"{run.task} is late"
+
+
 def trouble_title(run: Run) -> str:
+    if run.status in OPEN:
+        return late_title(run)
     what = {Status.FAILED: "failed", Status.MISSED: f"missed {counted(run.slots, 'run')}"}
     return f"{run.task} {what.get(run.status, 'has headlines only')}" + (
         f": {run.cause}" if run.cause else ""

@@ -1,5 +1,6 @@
 """A conversation in no provider's dialect. Adapters translate to and from these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -45,6 +46,8 @@ class Request:
     max_tokens: int
     # Whether more turns will follow, so that caching the prompt pays.
     cache: bool = False
+    # Called whenever a stream brings a part of the reply, or of the model's reasoning.
+    on_output: Callable[[], None] = field(default=lambda: None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,18 @@
 from datetime import datetime
 from functools import cached_property
 
-from briefd.agent.context import Context, Deadline, Limits
+from briefd.agent.context import Context, Limits
+from briefd.agent.deadline import Deadline
 from briefd.audit.events import AttemptBegan, Recording, SourcesRead
 from briefd.audit.ledger import Ledger
 from briefd.audit.runs import Run
 from briefd.config.settings import Settings
 from briefd.config.task import Task
+from briefd.core.clock import now
+from briefd.core.outcomes import Trigger
 from briefd.models.card import Card
 from briefd.models.registry import Registry
+from briefd.run.delivery_time import delivery_time
 from briefd.store.database import Database
 
 
@@ -26,11 +30,18 @@ class Job:
         self.cards = cards
         self.ledger = Ledger(db, run)
         self._task_file = f"tasks/{task.name}.toml"
-        self.deadline = Deadline(task.timeout, self._task_file)
+        promised = delivery_time(task, run, settings)
+        # None also if this attempt begins too late for it.
+        self.delivery_time = promised if promised and promised.can_be_kept_from(now()) else None
+        self.deadline = self._deadline()
 
-    def context_for(self, card: Card) -> Context:
+    @property
+    def retries_left(self) -> int:
+        return max(0, self.task.retries + 1 - self.run.attempt) if self.run.trigger is Trigger.SCHEDULE else 0
+
+    def context_for(self, card: Card, deadline: Deadline) -> Context:
         limits = Limits(self.task.max_steps, self.task.max_cost, self._task_file, self.settings)
-        return Context(self.ledger, card, self.deadline, limits)
+        return Context(self.ledger, card, deadline, limits)
 
     @cached_property
     def model_keys(self) -> list[str]:
@@ -55,3 +66,10 @@ class Job:
     def output(self) -> str:
         began = self.ledger.recorded(AttemptBegan)
         return began.output if began else self.task.output_name(self.slot)
+
+    def _deadline(self) -> Deadline:
+        task, file = self.task, self._task_file
+        if self.delivery_time and (left := self.delivery_time.stop_at - now()) < task.timeout:
+            name = f"the time that deliver_by ({task.deliver_by}) leaves"
+            return Deadline.after(left, name, f"set an earlier schedule or a later deliver_by in {file}")
+        return Deadline.of_timeout(task.timeout, file)

@@ -1,6 +1,6 @@
 """Ending a run. Its status and the messages about it are committed together."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from loguru import logger
 
@@ -23,11 +23,12 @@ from briefd.store.errors import DatabaseError
 MOST_CRASHES = 3
 # A provider may ask for a day's wait. By then the report would be stale, and the user should know.
 _LONGEST_WAIT = timedelta(hours=2)
+_TIME_TO_END = timedelta(seconds=1)
 
 
 def will_retry(job: Job, failure: Failure) -> bool:
-    has_attempts = job.run.trigger is Trigger.SCHEDULE and job.run.attempt <= job.task.retries
-    return has_attempts and failure.passing and (failure.retry_after or 0) <= _LONGEST_WAIT.total_seconds()
+    """Asked before the attempt has ended. A yes must still hold then."""
+    return _retry_wait(job, failure, now() + _TIME_TO_END) is not None
 
 
 def fail(job: Job, failure: Failure) -> None:
@@ -35,8 +36,7 @@ def fail(job: Job, failure: Failure) -> None:
     with job.ledger.write(durable=True):
         if _can_go_on(job, failure):
             hand_back(job.ledger, crash=failure)
-        elif will_retry(job, failure):
-            delay = max(job.task.retry_delay, timedelta(seconds=failure.retry_after or 0))
+        elif (delay := _retry_wait(job, failure, now())) is not None:
             schedule_retry(job.ledger, failure, not_before=now() + delay)
             logger.info("Trying again in {}", spell_duration(delay))
         else:
@@ -53,6 +53,19 @@ def end_unheld(
             return
         announce(db, ended, task, settings)
     logger.bind(run=run.id).error("{} {} ({}): {}", run.task, status, failure.cause, failure.message)
+
+
+def _retry_wait(job: Job, failure: Failure, at: datetime) -> timedelta | None:
+    """None if there is to be no retry."""
+    if (
+        not (job.retries_left and failure.passing)
+        or (failure.retry_after or 0) > _LONGEST_WAIT.total_seconds()
+    ):
+        return None
+    usual, asked = job.task.retry_delay, timedelta(seconds=failure.retry_after or 0)
+    if job.delivery_time:
+        return job.delivery_time.retry_wait(at, usual, asked, job.retries_left)
+    return max(usual, asked)
 
 
 def _can_go_on(job: Job, failure: Failure) -> bool:

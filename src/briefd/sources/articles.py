@@ -20,7 +20,7 @@ from briefd.sources.parsing.found import Label
 from briefd.sources.requests import link_request
 
 _AT_ONCE = 6
-_SHARE_OF_TIMEOUT = 0.25
+_SHARE_OF_TIMEOUT, _SHARE_OF_TIME_LEFT = 0.25, 0.6
 
 
 async def read_link(request: Fetch, zone: str | None) -> Item:
@@ -29,20 +29,26 @@ async def read_link(request: Fetch, zone: str | None) -> Item:
     return await Parser().call(parse_link, document, replace(_label(document), zone=zone))
 
 
-async def with_articles(task: Task, settings: Settings, items: list[Item]) -> tuple[list[Item], list[Gap]]:
+async def with_articles(
+    task: Task, settings: Settings, items: list[Item], deadline: float
+) -> tuple[list[Item], list[Gap]]:
     """The items in their order, with the articles of those whose source has `full_text`."""
-    return await Articles(task, settings, Parser()).add_to(items)
+    return await Articles(task, settings, Parser(), deadline).add_to(items)
 
 
 class Articles:
     """Swaps feed entries' summaries for their articles. An entry whose article fails keeps its summary."""
 
-    def __init__(self, task: Task, settings: Settings, parser: Parser) -> None:
+    def __init__(self, task: Task, settings: Settings, parser: Parser, deadline: float) -> None:
         self._sources = {source.key: source for source in task.sources_with_defaults if source.full_text}
         self._reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
         self._parser = parser
         self._turns = Turns(_AT_ONCE)
-        self._deadline = asyncio.get_running_loop().time() + task.timeout.total_seconds() * _SHARE_OF_TIMEOUT
+        start = asyncio.get_running_loop().time()
+        seconds = min(
+            task.timeout.total_seconds() * _SHARE_OF_TIMEOUT, (deadline - start) * _SHARE_OF_TIME_LEFT
+        )
+        self._deadline = start + seconds
 
     async def add_to(self, items: list[Item]) -> tuple[list[Item], list[Gap]]:
         results = await asyncio.gather(*map(self._complete, items))

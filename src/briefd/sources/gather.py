@@ -31,25 +31,29 @@ T = TypeVar("T")
 
 _AT_ONCE = 16
 # The rest is for articles and the model, however slow the sources are.
-_SHARE_OF_TIMEOUT = 0.6
+_SHARE_OF_TIME_LEFT = 0.6
 
 
-async def gather(task: Task, settings: Settings, db: Database) -> Gathered:
-    """A source that is down shows in the coverage. Nothing is written to the database."""
+async def gather(task: Task, settings: Settings, db: Database, deadline: float | None = None) -> Gathered:
+    """A source that is down shows in the coverage. Nothing is written to the database.
+
+    `deadline` is the whole run's, on the event loop's clock. Without one, the task's timeout counts from now.
+    """
+    deadline = deadline or asyncio.get_running_loop().time() + task.timeout.total_seconds()
     cache, parser, started = Cache(db.home.state / "cache"), Parser(), now()
     readings = [
         Reading(each, task, settings, db, cache, parser, started) for each in task.sources_with_defaults
     ]
     if readings:
         parser.warm_up()
-    selections = await _Reader(task).read_all(readings)
+    selections = await _Reader(task, deadline).read_all(readings)
     if task.top:
         # The edit stage groups the copies of a story, and fetches the articles of those that it chooses.
         for selection in selections:
             merge_and_limit([selection])
     else:
         merge_and_limit(selections)
-        articles = Articles(task, settings, parser)
+        articles = Articles(task, settings, parser, deadline)
         await _together(_add_articles(each, articles) for each in selections if each.reading.source.full_text)
     if any(selection.reading.source.url for selection in selections):
         await asyncio.to_thread(cache.prune)
@@ -63,9 +67,10 @@ async def gather(task: Task, settings: Settings, db: Database) -> Gathered:
 class _Reader:
     """Reads sources a few at a time, until one deadline."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, deadline: float) -> None:
         self._turns = Turns(_AT_ONCE)
-        self._deadline = asyncio.get_running_loop().time() + task.timeout.total_seconds() * _SHARE_OF_TIMEOUT
+        start = asyncio.get_running_loop().time()
+        self._deadline = start + (deadline - start) * _SHARE_OF_TIME_LEFT
         self._named_in_task = {source.url for source in task.sources}
         self._listed: set[str] = set()
 

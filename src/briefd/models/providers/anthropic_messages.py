@@ -29,7 +29,9 @@ class AnthropicMessages(Endpoint):
         return await self.http.send(request, stream=True)
 
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "messages", _body(card, request), AnthropicReplyBuilder())
+        return await self.exchange(
+            card, "messages", _body(card, request), AnthropicReplyBuilder(), request.on_output
+        )
 
 
 def connect(card: Card) -> AnthropicMessages:

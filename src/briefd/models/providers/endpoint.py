@@ -5,6 +5,7 @@ import json
 import posixpath
 import ssl
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import lru_cache
 
@@ -16,7 +17,7 @@ from briefd.core.errors import ConfigError
 from briefd.models.card import Card
 from briefd.models.messages import Reply
 from briefd.models.providers.advice import refused, unreachable
-from briefd.models.providers.events import EventParser, GarbledEvent
+from briefd.models.providers.events import EventParser, GarbledEvent, carries_output
 from briefd.models.providers.loose_json import Json, decoded, table
 from briefd.models.providers.reply_builder import ReplyBuilder
 from briefd.net import authorities, proxies
@@ -68,7 +69,9 @@ class Endpoint(ABC):
             return None
         raise refused(card, response.status_code, response.text, response.headers)
 
-    async def exchange(self, card: Card, path: str, body: Json, builder: ReplyBuilder) -> Reply:
+    async def exchange(
+        self, card: Card, path: str, body: Json, builder: ReplyBuilder, on_output: Callable[[], None]
+    ) -> Reply:
         sent = {name: value for name, value in (body | card.extra_body).items() if name not in card.omit}
         content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
         try:
@@ -76,7 +79,7 @@ class Endpoint(ABC):
             async with aclosing(response):
                 if not response.is_success:
                     raise refused(card, response.status_code, await _error_text(response), response.headers)
-                await _ResponseReader(card, response, builder).read(self.broken)
+                await _ResponseReader(card, response, builder, on_output).read(self.broken)
         except self.broken as error:
             raise unreachable(card, error) from error
         return builder.reply()
@@ -85,10 +88,13 @@ class Endpoint(ABC):
 class _ResponseReader:
     """Reads a 200 into a builder. It may hold a stream, a whole reply or an error, whichever was asked for."""
 
-    def __init__(self, card: Card, response: httpx2.Response, builder: ReplyBuilder) -> None:
+    def __init__(
+        self, card: Card, response: httpx2.Response, builder: ReplyBuilder, on_output: Callable[[], None]
+    ) -> None:
         self._card = card
         self._response = response
         self._builder = builder
+        self._on_output = on_output
         self._parser = EventParser()
         self._streamed = False
 
@@ -118,6 +124,8 @@ class _ResponseReader:
         self._check(event)
         self._streamed = True
         self._builder.add_event(event)
+        if carries_output(event):
+            self._on_output()
 
     def _read_whole(self) -> None:
         plain = self._parser.plain

@@ -5,11 +5,25 @@ The OpenAI SDK's own reader loses what matters here: a JSON body sent in place o
 
 from collections.abc import Iterator
 
-from briefd.models.providers.loose_json import Json, decoded
+from briefd.models.providers.loose_json import Json, decoded, tables
 
 
 class GarbledEvent(Exception):
     """An event could not be read. Whatever follows it would join the text across a hole."""
+
+
+def carries_output(event: Json) -> bool:
+    """As opposed to a keep-alive. Every dialect streams text, calls and reasoning in a `delta`."""
+    deltas = [holder.get("delta") for holder in (event, *tables(event.get("choices")))]
+    return any(map(_has_content, deltas))
+
+
+def _has_content(part: object) -> bool:
+    if isinstance(part, dict):
+        return any(_has_content(value) for name, value in part.items() if name not in ("role", "type"))
+    if isinstance(part, list):
+        return any(map(_has_content, part))
+    return isinstance(part, str) and bool(part.strip())
 
 
 class EventParser:

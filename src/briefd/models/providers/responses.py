@@ -11,7 +11,9 @@ from briefd.models.providers.responses_reply import ResponsesReplyBuilder
 
 class Responses(OpenAIEndpoint):
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "responses", _body(card, request), ResponsesReplyBuilder())
+        return await self.exchange(
+            card, "responses", _body(card, request), ResponsesReplyBuilder(), request.on_output
+        )
 
 
 def connect(card: Card) -> Responses:

@@ -15,6 +15,8 @@ class Finding:
     # None if it is not about one task.
     task: str | None
     message: str
+    # Whether its task's next run, or the delivery of its report, is expected to fail for this.
+    stops_task: bool = False
 
 
 def objection(attempt: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from functools import cached_property
 
 from briefd.config.env import expand
 from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.clock import now
+from briefd.core.clock import now, spell_duration
 from briefd.core.errors import Failure
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
@@ -20,12 +21,20 @@ from briefd.run.preflight import card_for
 from briefd.sources.subscriptions import opml_file
 from briefd.tools.task_tools import check_tools
 
+_NOWHERE_TO_ALERT = (
+    "there is nowhere to send an alert, so a failure would go unnoticed. "
+    'Add alert = ["${ALERT_URL}"] to config/briefd.toml, or notify to the task.'
+)
+_SLOTS_LOOKED_AT = 50
+_LONGEST_LIKELY_TIME = timedelta(hours=18)
+
 
 class Inspection:
     def __init__(self, home: Home, settings: Settings, cards: Registry) -> None:
         self._home = home
         self._settings = settings
         self._cards = cards
+        self._broken_cards = set(cards.problems().values())
         # Many tasks share a channel, and opening one is slow.
         self._channel_problems: dict[str, str | None] = {}
 
@@ -42,14 +51,32 @@ class Inspection:
             if file.suffix != ".toml" and file.name.lower().endswith((".toml", ".toml.txt")):
                 yield Finding("warning", None, f'{file}: not read as a task. End its name in ".toml".')
         for task in tasks:
-            file = self._home.task_file(task.name)
-            in_file = [*self._sources(task), *self._messages(task)]
-            problems = [*self._models(task), *self._tools(task), *(f"{file}: {each}" for each in in_file)]
-            yield from (Finding("error", task.name, problem) for problem in problems)
-            if task.schedule and not task.next_fires(now(), settings):
-                yield Finding(
-                    "warning", task.name, f'{file}: schedule = "{task.schedule}" never fires again.'
-                )
+            yield from self._of_task(task)
+
+    def _of_task(self, task: Task) -> Iterator[Finding]:
+        settings, file = self._settings, self._home.task_file(task.name)
+        in_file = [f"{file}: {each}" for each in (*self._sources(task), *self._messages(task))]
+        for problem in (*self._models(task), *self._tools(task), *in_file):
+            # A daemon goes on with the last good version of a broken card.
+            yield Finding("error", task.name, problem, stops_task=problem not in self._broken_cards)
+        if task.schedule and not (alert_channels(task, settings) or ping_address(task, settings)):
+            yield Finding("error", task.name, f"{file}: {_NOWHERE_TO_ALERT}")
+        if task.schedule and not task.next_fires(now(), settings):
+            yield Finding("warning", task.name, f'{file}: schedule = "{task.schedule}" never fires again.')
+        yield from (Finding("warning", task.name, f"{file}: {each}") for each in self._odd_deliver_by(task))
+
+    def _odd_deliver_by(self, task: Task) -> Iterator[str]:
+        if not task.deliver_by:
+            return
+        if not task.schedule:
+            yield "deliver_by holds for scheduled runs only, and the task has no schedule."
+        slots = task.next_fires(now(), self._settings, _SLOTS_LOOKED_AT)
+        times = [due - slot for slot in slots if (due := task.due_after(slot, self._settings))]
+        if times and min(times) > _LONGEST_LIKELY_TIME:
+            yield (
+                f'deliver_by = "{task.deliver_by}" is {spell_duration(min(times))} after the run starts. '
+                "The schedule says when work begins, so it should be the earlier time."
+            )
 
     def _models(self, task: Task) -> Iterator[str]:
         for key, user in models_of(task, self._settings) if not self._cards.problem else ():
@@ -85,11 +112,6 @@ class Inspection:
         yield from self._channels("notify", task.notify)
         yield from self._channels("alert", task.alert)
         yield from _ping(task.ping)
-        if task.schedule and not (alert_channels(task, self._settings) or ping_address(task, self._settings)):
-            yield (
-                "there is nowhere to send an alert, so a failure would go unnoticed. "
-                'Add alert = ["${ALERT_URL}"] to config/briefd.toml, or notify to the task.'
-            )
 
     def _channels(self, key: str, channels: Iterable[str]) -> Iterator[str]:
         for channel in channels:

@@ -42,7 +42,7 @@ def compare_with_past(db: Database, task: Task, settings: Settings, cards: Regis
             *_too_few_tokens(db, written, written_with, today),
             *_too_little_money(db, task, written[0], today),
         ]
-        yield from (Finding("error", task.name, problem) for problem in problems)
+        yield from (Finding("error", task.name, problem, stops_task=True) for problem in problems)
 
 
 def _too_few_tokens(

@@ -6,7 +6,6 @@ from itertools import accumulate, takewhile
 from loguru import logger
 
 from briefd.agent.assignment import Assignment
-from briefd.agent.context import Deadline
 from briefd.agent.conversation import Conversation
 from briefd.agent.model_client import ModelClient, open_model
 from briefd.audit.events import StoriesChosen, StoriesRanked
@@ -22,7 +21,7 @@ from briefd.stories.ranking import REFUSED
 
 # For the whole request, however many stories there are.
 _MOST_CHARACTERS = 40_000
-_SHARE_OF_THE_TIMEOUT = 0.25
+_SHARE_OF_THE_TIME = 0.25
 
 
 async def choose(job: Job, items: list[Item], ranked: StoriesRanked) -> StoriesChosen:
@@ -31,16 +30,17 @@ async def choose(job: Job, items: list[Item], ranked: StoriesRanked) -> StoriesC
     ranked = replace(ranked, stories=[story for story in ranked.stories if not story.is_repeat])
     if not ranked.stories:
         return StoriesChosen([])
-    deadline = Deadline(task.timeout * _SHARE_OF_THE_TIMEOUT, f"tasks/{task.name}.toml")
+    deadline = job.deadline.share(_SHARE_OF_THE_TIME)
+    keys = [task.choosing_model] if task.choosing_model else job.model_keys
     problems = []
-    for number, key in enumerate([task.choosing_model] if task.choosing_model else job.model_keys, 1):
+    for number, key in enumerate(keys, 1):
         try:
             card = usable_card(job.home, key, job.cards)
             if card.is_weak:
                 break
-            context = job.context_for(card)
+            context = job.context_for(card, deadline.with_patience(1 / (len(keys) - number + 1)))
             # One reply: a cut or empty one is not worth another request.
-            context = replace(context, deadline=deadline, limits=replace(context.limits, max_steps=1))
+            context = replace(context, limits=replace(context.limits, max_steps=1))
             async with open_model(context, f"{job.run.id}-choice{job.run.attempt}-{number}") as model:
                 return await _ask(job, model, items, ranked)
         except StorageError:

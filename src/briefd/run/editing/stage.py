@@ -32,7 +32,7 @@ async def edit(job: Job, gathered: Gathered) -> Edition:
         if job.recording:  # A replay reaches no source.
             return ArticlesRead(wanted, [])
         async with job.deadline.enforced("reading the articles"):
-            return ArticlesRead(*await with_articles(job.task, job.settings, wanted))
+            return ArticlesRead(*await with_articles(job.task, job.settings, wanted, job.deadline.at))
 
     articles = await ledger.once(ArticlesRead, read, lambda event: event)
     logger.info("{} of {} stories chosen", len(groups), len(ranked.stories))

@@ -29,7 +29,7 @@ _FAILURES_BEFORE_DOUBT = 2 * AT_ONCE
 # Causes that the next item would meet too.
 _NOT_THE_ITEM = {
     *(Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL, Cause.UNREACHABLE, Cause.RATE_LIMIT),
-    *(Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
+    *(Cause.TIMEOUT, Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
 }
 
 

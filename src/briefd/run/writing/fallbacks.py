@@ -2,6 +2,7 @@
 
 from loguru import logger
 
+from briefd.agent.deadline import Deadline
 from briefd.agent.model_client import open_model
 from briefd.agent.spending import CostLimitReached
 from briefd.audit.calls import abandon_calls
@@ -20,6 +21,9 @@ from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.kinds import write_in
 from briefd.run.writing.session import Session
 
+# Of the time left: what a slow model leaves its fallbacks under `deliver_by`, and a silent one the headlines.
+_KEPT_FOR_FALLBACKS, _KEPT_FOR_HEADLINES = 0.25, 0.1
+
 
 async def write_report(job: Job, gathered: Gathered, edition: Edition | None) -> Draft | NothingNew:
     items = (edition or gathered).items
@@ -34,7 +38,7 @@ async def write_report(job: Job, gathered: Gathered, edition: Edition | None) ->
         _begin_session(job, key, session, failures)
         try:
             card = card_for(job.home, job.task, key, job.cards)
-            async with open_model(job.context_for(card), session) as model:
+            async with open_model(job.context_for(card, _deadline_for(job, key)), session) as model:
                 return await write_in(Session(job, model, items, gathered.footnotes), gathered, edition)
         except StorageError:
             raise
@@ -48,6 +52,18 @@ async def write_report(job: Job, gathered: Gathered, edition: Edition | None) ->
             return write_top_headlines(job, edition, overall.cause)
         return write_headlines(job, gathered, overall.cause)
     raise overall
+
+
+def _deadline_for(job: Job, key: str) -> Deadline:
+    """A model that is writing may go on. A silent one gets an equal share with all that may follow it."""
+    fallbacks = len(job.model_keys) - job.model_keys.index(key) - 1
+    retry = 1 if job.delivery_time and job.retries_left else 0
+    patience = 1 / (1 + fallbacks + retry)
+    if job.task.on_model_failure == "headlines":
+        patience = min(patience, 1 - _KEPT_FOR_HEADLINES)
+    if job.delivery_time and fallbacks:
+        return job.deadline.share(1 - _KEPT_FOR_FALLBACKS).with_patience(patience)
+    return job.deadline.with_patience(patience)
 
 
 def _earlier_sessions(job: Job) -> int:
