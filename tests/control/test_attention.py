@@ -135,6 +135,15 @@ def test_a_key_that_only_the_daemon_has_is_no_trouble(home):
     home.start("serve", env=os.environ | {"SCRIPTED_KEY": "the-right-one"})
 
     wait_for(lambda: not messages(home))
+    home.write("tasks/.brief.toml.swp", "An editor has it open.")
+    assert messages(home) == []
+
+
+def test_an_error_that_a_task_can_run_with_is_left_to_check(home):
+    home.card("spare", api_key_env="SPARE_KEY")
+    home.task(fallback_models=["spare"], ping="${PING_URL}", sources=[{"url": "${FEED}", "optional": True}])
+
+    assert (len(home.json("check")["findings"]), messages(home)) == (3, [])
 
 
 def test_a_broken_card_is_one_trouble_however_many_tasks_use_it(home):

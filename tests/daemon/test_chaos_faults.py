@@ -17,6 +17,8 @@ from tests.support.provider import say
 from tests.support.serving import serve
 
 ROUNDS = int(os.environ.get("BRIEFD_CHAOS_ROUNDS", "1"))
+# The daemon looks at its files every 5 s, and waits as long for a lock.
+TIME_TO_NOTICE = timedelta(seconds=30)
 
 
 class Scene:
@@ -76,11 +78,15 @@ class Scene:
     def starts(self):
         return len(re.findall("Serving", self.home.output))
 
+    @property
+    def attention(self):
+        return self.home.json("status")["attention"]
+
     def has_arrived(self, task):
         return any(message.json["title"] == task for message in self.reader.accepted)
 
     def needs_attention(self, task):
-        return any(each["task"] == task for each in self.home.json("status")["attention"])
+        return any(each["task"] == task for each in self.attention)
 
     def is_at_rest(self, task):
         status = self.home.json("status")
@@ -88,8 +94,14 @@ class Scene:
         is_busy = status["running"] or status["queued"] or {"pending", "sending"} & set(sends)
         return self.home.runs(task) and not is_busy
 
-    def storage_is_down(self):
-        return any("have to wait" in each["message"] for each in self.home.json("status")["attention"])
+    def is_told_of(self, task, slot):
+        """Fails if the report is overdue, and `status` shows neither work on it nor any trouble."""
+        status = self.home.json("status")
+        sends = [delivery["status"] for run in self.home.runs(task) for delivery in run["deliveries"]]
+        is_at_work = status["alive"] and (status["running"] or status["queued"] or sends)
+        has_ended = self.has_arrived(task) or any(each["task"] in (task, None) for each in self.attention)
+        assert has_ended or is_at_work or datetime.now(UTC) < slot + TIME_TO_NOTICE
+        return has_ended
 
 
 FAULTS = [
@@ -116,7 +128,7 @@ def test_whenever_a_due_report_has_not_arrived_something_needs_attention(home, p
             wait_for(lambda: scene.starts > before)  # noqa: B023
             time.sleep(max(0, slot.timestamp() + chance.uniform(-0.5, 0.9) - time.time()))
 
-            outcomes[break_and_mend(scene, fault, task)] += 1
+            outcomes[break_and_mend(scene, fault, task, slot)] += 1
 
             (home.root / f"tasks/{task}.toml").unlink()
             wait_for(lambda: "Serving 0 tasks" in home.output.rpartition("Serving 1 task")[2])
@@ -124,11 +136,9 @@ def test_whenever_a_due_report_has_not_arrived_something_needs_attention(home, p
     print(dict(outcomes))
 
 
-def break_and_mend(scene, fault, task):
+def break_and_mend(scene, fault, task, slot):
     with fault(scene):
-        wait_for(
-            lambda: scene.has_arrived(task) or scene.needs_attention(task) or scene.storage_is_down(), 90
-        )
+        wait_for(lambda: scene.is_told_of(task, slot), 90)
     if fault is Scene.state_is_deleted and scene.has_arrived(task):
         return "arrived"  # The new database need know nothing of it.
     wait_for(lambda: scene.is_at_rest(task), 90)

@@ -112,6 +112,17 @@ def test_a_run_that_gets_no_place_in_time_is_said_to_be_late_and_still_comes(hom
     assert sorted(titles(hook)) == ["brief", "brief has recovered", "brief is late"]
 
 
+def test_a_distant_time_takes_nothing_from_a_slow_model(home, provider):
+    serve_warm(home, provider)
+    provider.script(say("The news.", delay=7))
+    far = datetime.now(UTC) + timedelta(hours=5)
+    schedule_soon(home, deliver_by=f"{far:%H:%M}", timeout="12s")
+
+    (run,) = wait_for(lambda: ended(home, "brief"))
+
+    assert (run["status"], run["attempt"]) == ("succeeded", 1)
+
+
 def test_a_run_by_hand_is_not_held_to_it(home, provider):
     soon = datetime.now(UTC) + timedelta(seconds=1)
     home.task(schedule="@yearly", deliver_by=f"{soon:%H:%M:%S}")

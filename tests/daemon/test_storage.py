@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -32,6 +33,13 @@ def titles(hook):
 
 def starts(home):
     return len(re.findall("Serving", home.output))
+
+
+def serve_until_idle(home):
+    """A daemon that is still starting makes files in a folder that is being removed."""
+    daemon = serve(home)
+    wait_for(lambda: (home.root / "state/check.json").exists())
+    return daemon
 
 
 def remove_the_database(state, _):
@@ -67,8 +75,7 @@ def test_a_daemon_whose_state_is_replaced_alerts_and_comes_back(home, provider, 
     home.start("run", "earlier").wait()
     copy, state = tmp_path / "copy.db", home.root / "state"
     home.start("backup", copy).wait()
-    daemon = serve(home)
-    wait_for(lambda: not (state / "briefd.db-wal").stat().st_size)
+    daemon = serve_until_idle(home)
 
     REPLACEMENTS[how](state, copy)
 
@@ -99,7 +106,7 @@ def test_what_the_old_database_owed_is_run_again_or_named(home, provider, hook):
         schedule_soon(home, "cut-off", catch_up="1h")
         wait_for(lambda: len(provider.requests) == 2)
 
-        shutil.rmtree(home.root / "state")
+        (home.root / "state").rename(home.root / "old")
 
         wait_for(lambda: "undelivered missed 1 run: storage" in titles(hook))
     wait_for(lambda: ended(home, "cut-off"))
@@ -113,7 +120,7 @@ def test_what_the_old_database_owed_is_run_again_or_named(home, provider, hook):
 
 
 def test_only_one_daemon_is_left_if_a_second_starts_on_the_new_state(home):
-    first = serve(home)
+    first = serve_until_idle(home)
     shutil.rmtree(home.root / "state")
     second = home.start("serve")
 
@@ -121,6 +128,23 @@ def test_only_one_daemon_is_left_if_a_second_starts_on_the_new_state(home):
 
     (left,) = (daemon for daemon in (first, second) if daemon.poll() is None)
     wait_for(lambda: home.json("status")["pid"] == left.pid)
+
+
+def test_a_daemon_that_lost_its_lock_leaves_the_next_ones_work_alone(home, provider):
+    provider.respond = lambda seen: say("News.")
+    first = serve_until_idle(home)
+    first.send_signal(signal.SIGSTOP)
+    (home.root / "state/daemon.lock").unlink()
+    home.task("anything", schedule="@yearly")
+    second = serve(home)
+    schedule_soon(home)
+    wait_for(lambda: ended(home))
+
+    first.send_signal(signal.SIGCONT)
+
+    assert (first.wait(40), second.poll()) == (2, None)
+    assert [run["status"] for run in home.runs()] == ["succeeded"]
+    assert home.output.count("deleted or replaced") == home.output.count("daemon.lock: it was deleted")
 
 
 def test_a_run_by_hand_does_not_succeed_into_a_deleted_database(home, provider, hook):

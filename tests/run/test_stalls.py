@@ -66,6 +66,15 @@ def test_each_silent_model_is_asked_and_then_the_headlines_go_out(home, provider
     assert {seen.body["model"] for seen in provider.requests} == {"scripted", "spare"}
 
 
+def test_one_stalled_item_costs_that_item_only(home, provider):
+    home.task(instruction=None, each="Summarise.", sources=[feed(home, *"abcdef")], timeout="10s")
+    provider.respond = lambda seen: stall() if "Story f" in seen.messages[-1]["text"] else say("In short.")
+
+    run = home.run()
+
+    assert (outcome(run), report(run).count("In short.")) == (("degraded", None), 5)
+
+
 def test_a_wait_that_would_leave_the_fallback_no_time_is_not_sat_out(home, provider):
     home.card("spare")
     home.task(fallback_models=["spare"], timeout="10m")

@@ -75,11 +75,12 @@ class Checker:
 def saved_obstacles(db: Database) -> Obstacles | None:
     """What the daemon found, unless a file has been edited or a run has ended since."""
     home = db.home
-    if not home.check_file.exists():
-        return None
     with using_disk(home.check_file):
-        saved = Obstacles(**json.loads(home.check_file.read_bytes()))
-        files = [home.env_file, home.settings_file, home.cards_file, home.tasks, *home.task_files().values()]
+        try:
+            saved = Obstacles(**json.loads(home.check_file.read_bytes()))
+        except (FileNotFoundError, json.JSONDecodeError):
+            return None
+        files = [home.env_file, home.settings_file, home.cards_file, *home.task_files().values()]
         is_edited = any(file.exists() and file.stat().st_ctime > saved.as_of for file in files)
     return None if is_edited or saved.may_have_gone(db) else saved
 

@@ -15,6 +15,7 @@ from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import REMIND_AFTER
 from briefd.delivery.channels import alert_channels
 from briefd.delivery.direct import alarm, send_directly
+from briefd.delivery.message import Outgoing
 from briefd.delivery.outbox import Purpose, queue
 from briefd.store.database import Database
 
@@ -25,9 +26,10 @@ async def tell_of_failed_start(home: Home, error: StorageError) -> bool:
         return True
     config = LiveConfig(home, keeps_copies=False)
     body = f"Cause: storage\n\n{error.message}\n\nNo task runs until that is mended."
-    if not await send_directly(
-        alarm("briefd cannot start: storage", body, _affected(config), config.settings)
-    ):
+    sends = alarm("briefd cannot start: storage", body, _affected(config), config.settings)
+    # A ping says only that something is wrong, so it counts only where there is nothing else.
+    in_words = {address for address, content in sends.items() if isinstance(content, Outgoing)}
+    if not await send_directly(sends) & (in_words or set(sends)):
         return False
     for marker in _markers(home):
         try:

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 
 from briefd.audit.runs import open_runs
 from briefd.core.clock import now
-from briefd.core.outcomes import Status
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.alerts import AlertKind, Subject, raise_alert
 from briefd.delivery.announce import late_title
@@ -15,7 +14,7 @@ _WORTH_TELLING_FOR = timedelta(minutes=1)
 _NO_PLACE = (
     "It still waits for its turn. Raise max_concurrent_runs in config/briefd.toml, or schedule it earlier."
 )
-_LATE_START = "It began too late for that, and is still at work."
+_LATE_START = "It began too late for that, and has not ended."
 
 
 def report_late_runs(db: Database, config: LiveConfig) -> datetime | None:
@@ -30,7 +29,7 @@ def report_late_runs(db: Database, config: LiveConfig) -> datetime | None:
         if now() < time.late_at:
             coming.append(time.late_at)
         elif now() < time.due + _WORTH_TELLING_FOR:
-            reason = _NO_PLACE if run.status is Status.QUEUED else _LATE_START
+            reason = _LATE_START if run.started_at else _NO_PLACE
             body = f"Its report will not be ready by {task.deliver_by}. {reason} It is sent when it is."
             subject = Subject(AlertKind.TASK, run.task)
             raise_alert(

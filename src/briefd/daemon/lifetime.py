@@ -22,6 +22,10 @@ from briefd.store.errors import FormatMoved, ServerError, StateReplaced
 _TRY_EVERY, _ALERT_AFTER, _ALERT_AGAIN_AFTER = 2, 10, 60
 # For how long the files must stay as they are, so that a copy has ended before it is opened.
 _SETTLED_AFTER = 2
+_STARTING_AFRESH = (
+    "briefd starts afresh with what is there now. "
+    "If that is another database, items that only the old one knew may be reported a second time."
+)
 
 
 class Lifetime:
@@ -52,24 +56,21 @@ class Lifetime:
                 raise
 
     async def _serve_once(self, serve: Callable[[Daemon], Awaitable[None]]) -> None:
-        with closing(Daemon(self._home, self._handover)) as daemon:
-            config = daemon.config
+        with (
+            closing(Daemon(self._home, self._handover)) as daemon,
+            daemon.presence.held(shared=daemon.db.shared),
+        ):
             try:
-                with daemon.presence.held(shared=daemon.db.shared):
-                    await serve(daemon)
+                await serve(daemon)
             except FormatMoved as error:
-                await send_now("briefd has stopped: storage", error.message, config.listener, config.settings)
+                await _tell(daemon, "briefd has stopped: storage", error.message)
                 raise
             except StateReplaced as error:
                 self._handover, self._alert_at = daemon.hand_over(), None
                 daemon.close()
-                body = (
-                    f"Cannot use {error.place}: {error.reason}. briefd starts afresh with what is there now. "
-                    "What only the old database knew is forgotten, so items may be reported a second time."
-                )
-                logger.error("{}", body)
-                title = "briefd's state was replaced: storage"
-                await send_now(title, f"Cause: storage\n\n{body}", config.listener, config.settings)
+                message = f"Cannot use {error.place}: {error.reason}. {_STARTING_AFRESH}"
+                logger.error("{}", message)
+                await _tell(daemon, "briefd's state was replaced: storage", f"Cause: storage\n\n{message}")
                 raise
 
     async def _wait_for_server(self, error: ServerError) -> None:
@@ -99,3 +100,7 @@ class Lifetime:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.stop.wait()
+
+
+async def _tell(daemon: Daemon, title: str, body: str) -> None:
+    await send_now(title, body, daemon.config.listener, daemon.config.settings)

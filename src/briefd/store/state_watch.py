@@ -33,11 +33,12 @@ class StateWatch:
         db = self._db
         if file_identity(db.home.state) != self._folder:
             db.give_up(StateReplaced(db.home.state))
+        # Before the mark, which another daemon may then have renewed.
+        if self._presence.has_lost_its_lock:
+            db.give_up(StateReplaced(self._presence.lock_file))
         if self._mark and self._mark.is_overwritten():
             db.give_up(StateReplaced(db.place))
         db.require_same_files()
-        if self._presence.has_lost_its_lock:
-            db.give_up(StateReplaced(self._presence.lock_file))
         db.require_format()
         if db.shared and db.value(_TABLE_NUMBER) != self._table_number:
             db.give_up(StateReplaced(db.place))
@@ -50,7 +51,8 @@ class StateWatch:
     def empty_the_log(self) -> None:
         """After a replacement, or SQLite would apply the old file's log to the new one."""
         try:
-            if self._mark:
+            # Without the lock, the log may be another daemon's by now.
+            if self._mark and not self._presence.has_lost_its_lock:
                 self._mark.empty_the_log()
         except StorageError as error:
             logger.warning("The old database's log was left as it is. {}", error.message)
@@ -72,18 +74,21 @@ class _Mark:
             self._file: BinaryIO = files.path.open("rb", buffering=0)
         # A new number is in the log first, and in the file after a checkpoint.
         self._expected = {self._on_disk(), db.value(text("PRAGMA user_version"))}
+        # Commands may have changed the database since an earlier daemon marked it.
+        self._is_own = False
 
     def is_overwritten(self) -> bool:
         return self._on_disk() not in self._expected
 
     def renew(self) -> None:
-        if not (self._log_size() and self._checkpoint()):
+        is_unchanged = self._is_own and not self._log_size()
+        if is_unchanged or not self._checkpoint():
             return
         number = 1 + secrets.randbelow(2**31 - 1)
         self._expected.add(number)
         self._db.execute(f"PRAGMA user_version = {number}")
         if self._checkpoint():
-            self._expected = {number}
+            self._expected, self._is_own = {number}, True
 
     def empty_the_log(self) -> None:
         if not self.is_overwritten():

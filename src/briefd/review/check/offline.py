@@ -8,7 +8,7 @@ from functools import cached_property
 from briefd.config.env import expand
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.task import Task
+from briefd.config.task import Source, Task
 from briefd.core.clock import now, spell_duration
 from briefd.core.errors import Failure
 from briefd.core.links import is_web_link
@@ -55,10 +55,11 @@ class Inspection:
 
     def _of_task(self, task: Task) -> Iterator[Finding]:
         settings, file = self._settings, self._home.task_file(task.name)
-        in_file = [f"{file}: {each}" for each in (*self._sources(task), *self._messages(task))]
-        for problem in (*self._models(task), *self._tools(task), *in_file):
+        for problem, is_needed in self._problems(task):
             # A daemon goes on with the last good version of a broken card.
-            yield Finding("error", task.name, problem, stops_task=problem not in self._broken_cards)
+            yield Finding(
+                "error", task.name, problem, stops_task=is_needed and problem not in self._broken_cards
+            )
         if task.schedule and not (alert_channels(task, settings) or ping_address(task, settings)):
             yield Finding("error", task.name, f"{file}: {_NOWHERE_TO_ALERT}")
         if task.schedule and not task.next_fires(now(), settings):
@@ -78,17 +79,30 @@ class Inspection:
                 "The schedule says when work begins, so it should be the earlier time."
             )
 
-    def _models(self, task: Task) -> Iterator[str]:
+    def _problems(self, task: Task) -> Iterator[tuple[str, bool]]:
+        """Each with whether it is in a part that the reader's report cannot do without."""
+        file, first = self._home.task_file(task.name), task.model_keys(self._settings)[0]
         for key, user in models_of(task, self._settings) if not self._cards.problem else ():
-            try:
-                card = card_for(self._home, user, key, self._cards)
-            except Failure as failure:
-                yield failure.message
-            else:
-                yield from objection(card.api_key)
-                if card.api_type == "embedded":
-                    yield from objection(connect, card)  # which starts nothing, but needs the extra
-                yield from _unset(f"{self._cards.place(key)}: base_url", [card.base_url])
+            yield from ((problem, key == first) for problem in self._model(key, user))
+        yield from ((problem, True) for problem in self._tools(task))
+        for number, source in enumerate(task.sources, 1):
+            yield from (
+                (f"{file}: {problem}", not source.optional) for problem in self._source(number, source)
+            )
+        yield from ((f"{file}: {problem}", True) for problem in self._channels("notify", task.notify))
+        for problem in (*self._channels("alert", task.alert), *_ping(task.ping)):
+            yield f"{file}: {problem}", False
+
+    def _model(self, key: str, task: Task) -> Iterator[str]:
+        try:
+            card = card_for(self._home, task, key, self._cards)
+        except Failure as failure:
+            yield failure.message
+            return
+        yield from objection(card.api_key)
+        if card.api_type == "embedded":
+            yield from objection(connect, card)  # which starts nothing, but needs the extra
+        yield from _unset(f"{self._cards.place(key)}: base_url", [card.base_url])
 
     def _tools(self, task: Task) -> Iterator[str]:
         yield from objection(check_tools, task, self._settings, self._home.task_file(task.name))
@@ -97,21 +111,15 @@ class Inspection:
                 templates = [server.url, *server.env.values(), *server.headers.values()]
                 yield from _unset(f"{self._home.settings_file}: [mcp.{name}]", templates)
 
-    def _sources(self, task: Task) -> Iterator[str]:
-        for number, source in enumerate(task.sources, 1):
-            yield from _unset(f"sources[{number}]", [source.address, *source.headers.values()])
-            if source.opml and not source.address:
-                file = opml_file(self._home, source.opml)
-                if not os.path.isfile(file):  # noqa: PTH113
-                    yield f"sources[{number}]: there is no OPML file {file}. A relative path starts at the home."
-            if source.task and source.task not in self._task_names:
-                advice = suggestion(source.task, self._task_names)
-                yield f'sources[{number}]: there is no task "{source.task}". {advice}'
-
-    def _messages(self, task: Task) -> Iterator[str]:
-        yield from self._channels("notify", task.notify)
-        yield from self._channels("alert", task.alert)
-        yield from _ping(task.ping)
+    def _source(self, number: int, source: Source) -> Iterator[str]:
+        yield from _unset(f"sources[{number}]", [source.address, *source.headers.values()])
+        if source.opml and not source.address:
+            file = opml_file(self._home, source.opml)
+            if not os.path.isfile(file):  # noqa: PTH113
+                yield f"sources[{number}]: there is no OPML file {file}. A relative path starts at the home."
+        if source.task and source.task not in self._task_names:
+            advice = suggestion(source.task, self._task_names)
+            yield f'sources[{number}]: there is no task "{source.task}". {advice}'
 
     def _channels(self, key: str, channels: Iterable[str]) -> Iterator[str]:
         for channel in channels:

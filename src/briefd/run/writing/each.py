@@ -29,7 +29,7 @@ _FAILURES_BEFORE_DOUBT = 2 * AT_ONCE
 # Causes that the next item would meet too.
 _NOT_THE_ITEM = {
     *(Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL, Cause.UNREACHABLE, Cause.RATE_LIMIT),
-    *(Cause.TIMEOUT, Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
+    *(Cause.COST_LIMIT, Cause.CONFIG, Cause.STORAGE, Cause.INTERNAL),
 }
 
 
@@ -120,13 +120,19 @@ class EachItem:
         except Failure as failure:
             self._failures.append(failure)
             is_hopeless = not self._has_an_answer and len(self._failures) > _FAILURES_BEFORE_DOUBT
-            if failure.cause in _NOT_THE_ITEM or is_hopeless:
+            if failure.cause in _NOT_THE_ITEM or is_hopeless or self._has_stalled:
                 raise
             self._ledger.warn(WarningCode.ITEM_FAILED, f"Item {number}: {failure.message}", name)
             return Answer(None, failure.cause)
         self._has_an_answer = True
         facts = await in_thread(checks.facts, answered.text)
         return Answer(answered.text, None, facts, self._session.is_strict and bool(unsupported(facts)))
+
+    @property
+    def _has_stalled(self) -> bool:
+        """One request among answered ones may hang. More than that is the model's silence."""
+        stalls = sum(failure.cause is Cause.TIMEOUT for failure in self._failures)
+        return stalls > (1 if self._has_an_answer else 0)
 
     async def _answer(
         self, item: Item, question: Question, checks: TextChecks, name: str, rounds: int = _MOST_ROUNDS

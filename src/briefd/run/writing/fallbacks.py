@@ -8,6 +8,7 @@ from briefd.agent.spending import CostLimitReached
 from briefd.audit.calls import abandon_calls
 from briefd.audit.events import GaveUp, SessionBegan, payloads
 from briefd.audit.transitions import switch_model
+from briefd.core.clock import now
 from briefd.core.errors import Failure, StorageError
 from briefd.core.items import Gathered
 from briefd.core.outcomes import WarningCode
@@ -21,8 +22,10 @@ from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.kinds import write_in
 from briefd.run.writing.session import Session
 
-# Of the time left: what a slow model leaves its fallbacks under `deliver_by`, and a silent one the headlines.
-_KEPT_FOR_FALLBACKS, _KEPT_FOR_HEADLINES = 0.25, 0.1
+# Of the time left, what a slow model leaves its fallbacks under `deliver_by`.
+_KEPT_FOR_FALLBACKS = 0.25
+# And what a silent request leaves for the headlines, or for the other items.
+_KEPT_FOR_THE_REST = 0.1
 
 
 async def write_report(job: Job, gathered: Gathered, edition: Edition | None) -> Draft | NothingNew:
@@ -56,14 +59,19 @@ async def write_report(job: Job, gathered: Gathered, edition: Edition | None) ->
 
 def _deadline_for(job: Job, key: str) -> Deadline:
     """A model that is writing may go on. A silent one gets an equal share with all that may follow it."""
+    task, deadline = job.task, job.deadline
     fallbacks = len(job.model_keys) - job.model_keys.index(key) - 1
-    retry = 1 if job.delivery_time and job.retries_left else 0
-    patience = 1 / (1 + fallbacks + retry)
-    if job.task.on_model_failure == "headlines":
-        patience = min(patience, 1 - _KEPT_FOR_HEADLINES)
-    if job.delivery_time and fallbacks:
-        return job.deadline.share(1 - _KEPT_FOR_FALLBACKS).with_patience(patience)
-    return job.deadline.with_patience(patience)
+    can_do_without = task.on_model_failure == "headlines" or task.each or task.top
+    patience = min(1 / (1 + fallbacks), 1 - _KEPT_FOR_THE_REST if can_do_without else 1)
+    if not job.delivery_time:
+        return deadline.with_patience(patience)
+    until_delivery = (job.delivery_time.stop_at - now()).total_seconds()
+    if job.retries_left:
+        share_beside_a_retry = until_delivery / (2 + fallbacks)
+        patience = min(patience, share_beside_a_retry / max(deadline.seconds_left, 1))
+    if fallbacks and until_delivery < task.timeout.total_seconds():
+        deadline = deadline.share(1 - _KEPT_FOR_FALLBACKS)
+    return deadline.with_patience(patience)
 
 
 def _earlier_sessions(job: Job) -> int:
