@@ -4,7 +4,7 @@ import re
 import shutil
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -240,8 +240,12 @@ def test_a_node_waits_for_its_dropped_tables_and_goes_on_with_new_ones(home, pro
     home.settings(database_url=url, alert=[hook.channel])
     home.task(schedule="every 2s")
     serve(home)
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+
+    def drop():
+        with psycopg.connect(url, autocommit=True) as connection, suppress(psycopg.errors.DeadlockDetected):
+            return connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+
+    wait_for(drop)
     wait_for(lambda: any("tables are gone" in message.json["message"] for message in hook.received))
 
     home.runs()  # which makes them anew
