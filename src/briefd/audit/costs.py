@@ -1,7 +1,7 @@
 """What the models have cost. Every figure that briefd shows comes from the one query here."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date, datetime
 from functools import cache
 from typing import Any, Literal
@@ -29,6 +29,11 @@ class Cost:
     def total(self) -> float | None:
         """None if any request was unpriced, since the sum would then be too low."""
         return None if self.unpriced else round(self.priced_total, 8)
+
+
+def added_up(parts: Collection[Cost]) -> Cost:
+    """A run that is in several of the parts counts in each."""
+    return Cost(*(sum(getattr(part, field.name) for part in parts) for field in fields(Cost)))
 
 
 def costs(

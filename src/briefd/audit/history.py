@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import select
 
 from briefd.audit.events import (
+    AttemptBegan,
     AttemptFailed,
     CallAnswered,
     Event,
@@ -74,6 +75,14 @@ def warnings_of(db: Database, run_ids: list[str]) -> dict[str, list[Warned]]:
     by_run: dict[str, list[Warned]] = defaultdict(list)
     for row in db.rows(query.order_by(events.c.id)):
         by_run[row.run] += payloads(list(_typed(db, [row])), Warned)
+    return by_run
+
+
+def last_attempts(db: Database, run_ids: list[str]) -> dict[str, AttemptBegan]:
+    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == AttemptBegan.kind)
+    by_run = {}
+    for row in db.rows(query.order_by(events.c.id)):
+        [by_run[row.run]] = payloads(list(_typed(db, [row])), AttemptBegan)
     return by_run
 
 

@@ -1,14 +1,14 @@
 """`runs`, `audit` and `report`."""
 
 import json
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
-from briefd.cli.output import dollars, print_json, print_table, remark
-from briefd.core.clock import local_time, now, parse_duration, spell_duration
+from briefd.cli.output import cost_cell, print_json, print_table, remark
+from briefd.core.clock import now, parse_duration, spell_duration, time_in
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import one_line
@@ -35,17 +35,19 @@ def runs(
     Example:
       briefd runs daily-news --status failed --since 7d
     """
-    from briefd.control.history import list_runs
+    from briefd.control.history import list_runs, zones_of
     from briefd.control.opening import open_to_review
 
-    found = list_runs(open_to_review(home), task, status, since=start_of(since), limit=limit)
+    opened = open_to_review(home)
+    found = list_runs(opened, task, status, since=start_of(since), limit=limit)
     if as_json:
         print_json([summary.to_json() for summary in found])
     elif not found:
         remark("No runs.")
     else:
         headers = ("Run", "Task", "Due", "Status", "Cause", "Took", "Model", "Cost", "Warnings")
-        print_table(headers, map(_run_row, found))
+        zones = zones_of(opened, (summary.run for summary in found))
+        print_table(headers, (_run_row(summary, zones[summary.run.task]) for summary in found))
 
 
 def audit(
@@ -100,13 +102,13 @@ def start_of(since: str | None) -> datetime | None:
         raise ConfigError(f"--since {since}: {error}.") from None
 
 
-def _run_row(summary: "RunSummary") -> tuple[object, ...]:
+def _run_row(summary: "RunSummary", zone: tzinfo) -> tuple[object, ...]:
     run = summary.run
     task = run.task if run.is_real else f"{run.task} ({run.trigger})"
     cause = f"{run.cause} ×{run.slots}" if run.slots > 1 else run.cause
     took = run.started_at and run.finished_at and spell_duration(run.finished_at - run.started_at)
-    cost, warnings = dollars(summary.cost.total), len(summary.warnings) or None
-    return run.id, task, local_time(run.slot), run.status, cause, took, run.model, cost, warnings
+    cost, warnings = cost_cell(summary.cost), len(summary.warnings) or None
+    return run.id, task, time_in(run.slot, zone), run.status, cause, took, run.model, cost, warnings
 
 
 def _call_row(call: "AuditedCall") -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """`why`, `transcript`, `costs`, `check` and `replay`."""
 
+from datetime import tzinfo
 from enum import StrEnum
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ import typer
 from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import (
-    dollars,
+    cost_cell,
     exit_code,
     print_json,
     print_table,
@@ -19,7 +20,7 @@ from briefd.cli.output import (
     trouble_line,
 )
 from briefd.cli.running import ModelOption
-from briefd.core.clock import local_time
+from briefd.core.clock import time_in
 from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def why(run: OptionalRun = None, home: HomeOption = None, as_json: JsonOption = 
 
 def transcript(run: RunArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Print all that was said and done in a run, in order."""
-    from briefd.control.history import find_run
+    from briefd.control.history import find_run, zones_of
     from briefd.control.opening import open_to_review
     from briefd.control.reviewing import transcript_of
 
@@ -65,11 +66,13 @@ def transcript(run: RunArgument, home: HomeOption = None, as_json: JsonOption = 
     if as_json:
         print_json(rows)
         return
-    say(_headline(found))
+    zone = zones_of(opened, [found])[found.task]
+    say(_headline(found, zone))
     for row in rows:
         session = row.session and f"session {row.session.removeprefix(f'{found.id}-')}"
-        place = filter(None, [local_time(row.at), session, f"step {row.step}" if row.step else None])
-        say(f"\n[{', '.join(place)}] {row.title}")
+        place = filter(None, [time_in(row.at, zone), session, f"step {row.step}" if row.step else None])
+        about = f" ({row.about})" if row.about else ""
+        say(f"\n[{', '.join(place)}] {row.title}{about}")
         if row.detail:
             say(indent(row.detail, "    "))
 
@@ -159,23 +162,18 @@ def _tell_of_the_choice(choice: "RunToExplain") -> "Run | None":
 def _cost_row(row: "CostRow") -> tuple[object, ...]:
     cost = row.cost
     tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
-    return row.name, cost.runs, cost.requests, *tokens, dollars(cost.total)
+    return row.name, cost.runs, cost.requests, *tokens, cost_cell(cost)
 
 
-def _headline(run: "Run") -> str:
+def _headline(run: "Run", zone: tzinfo) -> str:
     task = run.task if run.is_real else f"{run.task} ({run.trigger})"
     cause = f" ({run.cause})" if run.cause else ""
-    return f"{task}, run {run.id} of {local_time(run.slot)}: {run.status}{cause}"
+    return f"{task}, run {run.id} of {time_in(run.slot, zone)}: {run.status}{cause}"
 
 
 def _tell(run: "Run", explanation: "Explanation") -> None:
-    say(_headline(run))
-    if explanation.changes:
-        say(f"Changed since its last good run, {explanation.compared_with}:")
-    elif explanation.compared_with and explanation.cause:
-        say(f"The task and its cards are as they were in its last good run, {explanation.compared_with}.")
-    for change in explanation.changes:
-        say(f"  {change}")
+    say(_headline(run, explanation.timezone))
+    _tell_of_changes(explanation)
     say("What happened:")
     for link in explanation.chain:
         say(f"  {link.stage:<9}{one_line(link.message)}")
@@ -185,12 +183,25 @@ def _tell(run: "Run", explanation: "Explanation") -> None:
         say(f"  {fix.text}")
 
 
+def _tell_of_changes(explanation: "Explanation") -> None:
+    if not explanation.changes and explanation.compared_with and explanation.cause:
+        say(f"The task and its cards are as they were in its last good run, {explanation.compared_with}.")
+    for group in explanation.changes:
+        if group.good_runs_since:
+            good_runs = counted(group.good_runs_since, "good run")
+            say(f"Changed earlier, after run {group.compared_with}, with {good_runs} since:")
+        else:
+            say(f"Changed since its last good run, {group.compared_with}:")
+        for change in group.changes:
+            say(f"  {change.in_words(explanation.timezone)}")
+
+
 def _compare(replayed: "Replayed") -> None:
     rows = []
     for name, summary in (("original", replayed.original), ("replay", replayed.replay)):
         run, cost = summary.run, summary.cost
         tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
-        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, dollars(cost.total)))
+        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, cost_cell(cost)))
     print_table(("", "Run", "Model", "Status", "Cause", "Tokens in", "Tokens out", "Cost"), rows)
     report = replayed.replay.report
     say(f"\n{replayed.diff or ('The reports are the same.' if report else 'Neither has a report.')}")

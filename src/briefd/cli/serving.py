@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import tzinfo
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import print_json, remark, say, trouble_line
-from briefd.core.clock import local_time
+from briefd.core.clock import time_in
 
 if TYPE_CHECKING:
     from briefd.control.serving import ServedHome
@@ -39,15 +40,17 @@ def serve(
 
 def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Say whether the daemon is alive, what is running and what needs attention. Exits 1 if it is down."""
+    from briefd.control.history import zones_of
     from briefd.control.opening import open_to_review
     from briefd.control.status import status_of
 
-    found = status_of(open_to_review(home))
+    opened = open_to_review(home)
+    found = status_of(opened)
     if as_json:
         print_json(found.to_json())
     else:
         _tell_of_the_daemon(found)
-        _tell_of_its_work(found)
+        _tell_of_its_work(found, zones_of(opened, [*found.running, *found.queued]))
     raise typer.Exit(0 if found.is_alive else 1)
 
 
@@ -76,13 +79,13 @@ def _tell_of_the_daemon(found: "HomeStatus") -> None:
         say(f"Dashboard: {daemon.web}")
 
 
-def _tell_of_its_work(found: "HomeStatus") -> None:
+def _tell_of_its_work(found: "HomeStatus", zones: dict[str, tzinfo]) -> None:
     for run in found.running:
-        say(f"Running: {run.task} ({run.id}), since {local_time(run.started_at or run.created_at)}")
+        began = time_in(run.started_at or run.created_at, zones[run.task])
+        say(f"Running: {run.task} ({run.id}), since {began}")
     for run in found.queued:
-        retry = (
-            f", to be tried again at {local_time(run.not_before)} after {run.cause}" if run.not_before else ""
-        )
+        due = run.not_before and time_in(run.not_before, zones[run.task])
+        retry = f", to be tried again at {due} after {run.cause}" if due else ""
         say(f"Queued: {run.task} ({run.id}){retry}")
     for trouble in found.troubles:
         say(trouble_line(trouble))

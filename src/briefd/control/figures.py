@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from briefd.audit.costs import Cost, costs
+from briefd.audit.costs import Cost, added_up, costs
 from briefd.audit.counts import RunCount, count_calls, count_failures, count_open, count_runs
 from briefd.audit.runs import Run, find_runs
 from briefd.control.homes import OpenHome
@@ -38,6 +38,10 @@ def todays_costs(opened: OpenHome) -> dict[str, Cost]:
     """By model."""
     today = _today(opened)
     return costs(opened.db, "model", days=(today, today))
+
+
+def spent_today(opened: OpenHome) -> Cost:
+    return added_up(todays_costs(opened).values())
 
 
 def recent_costs(opened: OpenHome, tasks: list[str], days: int) -> dict[str, Cost]:

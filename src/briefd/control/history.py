@@ -1,24 +1,29 @@
 """Looking at what has happened: runs, calls, reports and costs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
+
+from loguru import logger
 
 from briefd.audit.calls import AuditedCall as AuditedCall
 from briefd.audit.calls import find_calls, tools_used
-from briefd.audit.costs import Cost, Grouping, costs
+from briefd.audit.costs import Cost as Cost
+from briefd.audit.costs import Grouping, costs
 from briefd.audit.events import FactsChecked, ReportReady, Warned
 from briefd.audit.history import FactCount, fact_counts, read_latest, warnings_of
-from briefd.audit.reports import KeptReport, kept_report
+from briefd.audit.reports import KeptReport, kept_report, next_published_run, published_runs
 from briefd.audit.runs import Run as Run
 from briefd.audit.runs import find_runs, last_run, runs_with_prefix
+from briefd.config.task import Task, load_task
 from briefd.control.homes import OpenHome
-from briefd.core.errors import NotFound
+from briefd.core.errors import ConfigError, NotFound
 from briefd.core.facts import Fact
-from briefd.core.outcomes import PUBLISHED, CallStatus, Status
+from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import suggestion
 from briefd.delivery.outbox import UNDER_WAY, Purpose, deliveries
 from briefd.delivery.outbox import Delivery as Delivery
+from briefd.review.zones import zone_of_task
 from briefd.tools.execute import problem_in
 
 _BATCH = 500
@@ -93,6 +98,14 @@ def has_runs(opened: OpenHome, task: str) -> bool:
     return bool(find_runs(opened.db, task, limit=1))
 
 
+def zones_of(opened: OpenHome, runs: Iterable[Run]) -> dict[str, tzinfo]:
+    """The zone that each of their tasks' times are shown in."""
+    names = {run.task for run in runs}
+    return {
+        name: zone_of_task(opened.db, name, _as_in_its_file(opened, name), opened.settings) for name in names
+    }
+
+
 def list_runs(
     opened: OpenHome,
     task: str | None = None,
@@ -112,11 +125,21 @@ def list_runs(
 
 
 def list_reports(
-    opened: OpenHome, status: Status | None, *, before: int | None, limit: int
+    opened: OpenHome,
+    task: str | None,
+    status: Status | None,
+    *,
+    due_before: datetime | None,
+    before: int | None,
+    limit: int,
 ) -> list[RunSummary]:
-    statuses = [each for each in PUBLISHED if status in (None, each)]
-    found = find_runs(opened.db, None, statuses, real=True, before=before, limit=limit) if statuses else []
-    return summarise(opened, found)
+    return summarise(opened, published_runs(opened.db, task, status, due_before, before, limit))
+
+
+def reports_beside(opened: OpenHome, run: Run) -> tuple[Run | None, Run | None]:
+    """The runs that published its task's previous report and its next."""
+    earlier = published_runs(opened.db, run.task, None, None, before=run.number, limit=1)
+    return next(iter(earlier), None), next_published_run(opened.db, run)
 
 
 def summarise(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:
@@ -160,6 +183,15 @@ def list_costs(opened: OpenHome, by: Grouping, since: datetime | None) -> list[C
     if by == "day":
         return sorted(rows, key=lambda row: row.name, reverse=True)
     return sorted(rows, key=lambda row: (-(row.cost.total or 0), row.name))
+
+
+def _as_in_its_file(opened: OpenHome, name: str) -> Task | None:
+    """`OpenHome.task` would list the whole folder for each name."""
+    try:
+        return load_task(opened.home.task_file(name))
+    except ConfigError as error:
+        logger.debug("{}", error)
+        return None
 
 
 def _summaries(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:

@@ -32,7 +32,7 @@ def find_run_to_explain(opened: OpenHome) -> RunToExplain:
 
 
 def explain_run(opened: OpenHome, run: Run) -> Explanation:
-    return explain(opened.db, run)
+    return explain(opened.db, run, opened.task_if_sound(run.task), opened.settings)
 
 
 def transcript_of(opened: OpenHome, run: Run) -> list[TimelineRow]:

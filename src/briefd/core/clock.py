@@ -1,7 +1,7 @@
 """Times and durations, as briefd reads and shows them."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _PART = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([dhmsDHMS]) ?")
@@ -53,3 +53,8 @@ def spell_duration(duration: timedelta) -> str:
 def local_time(moment: datetime) -> str:
     """A moment on this machine's clock, for people."""
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def time_in(moment: datetime, zone: tzinfo) -> str:
+    """A moment for people, with the zone's short name, as that may not be this machine's."""
+    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"

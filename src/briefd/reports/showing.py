@@ -33,6 +33,10 @@ def within_body(page: str, start: str, end: str) -> str:
     return f"{before}{end}{closing}{after}"
 
 
+def with_opening(page: str, markup: str) -> str:
+    return _put_after(page, "body", markup)
+
+
 def with_note(page: str, note: str) -> str:
     return _put_after(page, "body", f"{_BANNER}{html.escape(note)}</p>") if note else page
 

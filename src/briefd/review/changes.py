@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from enum import Enum, auto
 from typing import Any
 
@@ -17,7 +17,7 @@ from briefd.audit.events import (
     latest_attempt,
 )
 from briefd.config.task import Task
-from briefd.core.clock import local_time, spell_duration
+from briefd.core.clock import local_time, spell_duration, time_in
 from briefd.core.text import one_line
 
 _WIDTH = 60
@@ -53,14 +53,23 @@ class Change:
             Part.VERSION: "version",
         }[self.part]
 
-    def __str__(self) -> str:
-        before, after = _spelled(self.before), _spelled(self.after)
+    def to_json(self) -> dict[str, Any]:
+        before, after = (
+            local_time(value) if isinstance(value, datetime) else value for value in (self.before, self.after)
+        )
+        return {"what": self.what, "before": before, "after": after, "edited": self.edited}
+
+    def in_words(self, zone: tzinfo) -> str:
+        when = f", edited {time_in(self.edited, zone)}" if self.edited else ""
+        return self.difference(zone) + when
+
+    def difference(self, zone: tzinfo) -> str:
+        before, after = _spelled(self.before, zone), _spelled(self.after, zone)
         # Long texts are shown from just before the place where they part.
         alike = next((at for at, letter in enumerate(before) if after[at : at + 1] != letter), len(before))
         if alike > _WIDTH // 2:
             before, after = (f"…{text[alike - _WIDTH // 4 :]}" for text in (before, after))
-        when = f", edited {local_time(self.edited)}" if self.edited else ""
-        return f"{self.what}: {one_line(before, _WIDTH)} → {one_line(after, _WIDTH)}{when}"
+        return f"{self.what}: {one_line(before, _WIDTH)} → {one_line(after, _WIDTH)}"
 
 
 def changes_between(earlier: list[Event], later: list[Event]) -> list[Change]:
@@ -71,10 +80,15 @@ def changes_between(earlier: list[Event], later: list[Event]) -> list[Change]:
     found = [*model_changes(old, new), *_served_models(earlier, later), *_task_changes(old, new)]
     was_saved, saved = old.edited.get("env"), new.edited.get("env")
     if saved != was_saved:
-        found.append(Change(Part.ENV, was_saved and local_time(was_saved), saved and local_time(saved)))
+        found.append(Change(Part.ENV, was_saved, saved))
     if old.version != new.version:
         found.append(Change(Part.VERSION, old.version, new.version))
     return found
+
+
+def edits_between(old: Fingerprint, new: Fingerprint) -> list[Change]:
+    """Only those of the model, the cards and the task."""
+    return [*model_changes(old, new), *_task_changes(old, new)]
 
 
 def model_changes(old: Fingerprint, new: Fingerprint) -> Iterator[Change]:
@@ -130,5 +144,7 @@ def _edited_between(old: Fingerprint, new: Fingerprint, role: str) -> datetime |
     return new.edited.get(role) if old.edited.get(role) != new.edited.get(role) else None
 
 
-def _spelled(value: Any) -> str:
+def _spelled(value: Any, zone: tzinfo) -> str:
+    if isinstance(value, datetime):
+        return time_in(value, zone)
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)

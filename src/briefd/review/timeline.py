@@ -37,6 +37,7 @@ from briefd.core.gap_words import describe_gaps, describe_unsupported
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import counted, safe_name
 from briefd.review.event_words import budget_of, coverage_line
+from briefd.review.subjects import NAMING_EVENTS, with_subjects
 from briefd.store.database import Database
 
 Tone = Literal["good", "warning", "bad", "plain"]
@@ -55,6 +56,8 @@ class TimelineRow:
     # In full, however long.
     detail: str
     tone: Tone
+    # The item or story that it belongs to.
+    about: str | None
 
 
 @dataclass(frozen=True)
@@ -66,24 +69,25 @@ class RequestBudget:
     budget: int
     output_tokens: int | None
     context_window: int
+    about: str | None
 
 
 def timeline(db: Database, run: Run) -> list[TimelineRow]:
-    return [row for event in read_events(db, run.id) for row in _rows(event)]
+    return [row for event, about in with_subjects(read_events(db, run.id)) for row in _rows(event, about)]
 
 
 def budgets(db: Database, run: Run) -> list[RequestBudget]:
     requests: list[RequestBudget] = []
     # Items are asked about side by side, so a reply belongs to the last request of its own session.
     position: dict[str, int] = {}
-    for event in read_events(db, run.id, RequestSent, Replied):
+    for event, about in with_subjects(read_events(db, run.id, RequestSent, Replied, *NAMING_EVENTS)):
         session = event.session or ""
         match event.payload:
             case RequestSent() as sent:
                 position[session] = len(requests)
                 requests.append(
                     RequestBudget(
-                        session, sent.step, sent.input_estimate, sent.budget, None, sent.context_window
+                        session, sent.step, sent.input_estimate, sent.budget, None, sent.context_window, about
                     )
                 )
             case Replied(usage=usage):
@@ -95,10 +99,10 @@ def budgets(db: Database, run: Run) -> list[RequestBudget]:
     return requests
 
 
-def _rows(event: Event) -> Iterator[TimelineRow]:
+def _rows(event: Event, about: str | None) -> Iterator[TimelineRow]:
     payload = event.payload
     row = TimelineRow(
-        event.at, event.session, getattr(payload, "step", None), payload.kind, *_describe(payload)
+        event.at, event.session, getattr(payload, "step", None), payload.kind, *_describe(payload), about
     )
     yield row
     for call in payload.calls if isinstance(payload, Replied) else ():

@@ -1,6 +1,6 @@
 """The buttons."""
 
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -41,6 +41,6 @@ def _set_paused(request: Request, paused: bool) -> Response:
     pause_task(home_of(request), name, paused)
     home_of(request).wake()
     came_from = urlsplit(request.headers.get("referer", ""))
-    if came_from.path == "/":
-        return RedirectResponse(f"/?{came_from.query}".removesuffix("?"), 303)
-    return RedirectResponse(f"/tasks/{quote(name)}", 303)
+    path = "/" if came_from.path == "/" else f"/tasks/{quote(name)}"
+    query = came_from.query if unquote(came_from.path) == unquote(path) else ""
+    return RedirectResponse(f"{path}?{query}" if query else path, 303)

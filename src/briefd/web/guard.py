@@ -20,6 +20,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
+    # By this a page tells the daemon's answers from those of a proxy in front of it.
+    "X-Briefd": "1",
 }
 # The style sheet dresses the page that asks for the token.
 _PUBLIC = ("/healthz", "/static/dashboard.css")

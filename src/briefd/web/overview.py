@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from briefd.config.task import Task
 from briefd.control.attention import needs_attention
-from briefd.control.figures import count_open_runs, recent_costs, recent_runs, todays_costs
+from briefd.control.figures import count_open_runs, recent_costs, recent_runs, spent_today
 from briefd.control.history import Run
 from briefd.control.serving import ServedHome
 from briefd.control.tasks import summarise_tasks
@@ -44,7 +44,7 @@ async def page(request: Request) -> Response:
         cost_days=COST_DAYS,
         total=len(served.tasks),
         at_work=at_work,
-        spent=sum(cost.priced_total for cost in todays_costs(served).values()),
+        spent=spent_today(served),
         limit=served.settings.daily_cost_limit,
         search=search,
         number=number,

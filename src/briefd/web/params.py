@@ -1,5 +1,8 @@
 """What a request asks for."""
 
+from contextlib import suppress
+from datetime import date
+
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -9,6 +12,7 @@ from briefd.core.outcomes import Status
 from briefd.core.text import printable, suggestion
 
 PAGE_SIZE = 50
+_YEARS = range(1970, 3000)
 
 
 def home_of(request: Request) -> ServedHome:
@@ -33,6 +37,17 @@ def wanted_number(request: Request, name: str) -> int | None:
     if given and not (given.isdecimal() and len(given) < 18):
         raise HTTPException(400, f'{name}="{given}" is not a whole number of up to 17 digits.')
     return int(given) if given else None
+
+
+def wanted_day(request: Request, name: str) -> date | None:
+    given = request.query_params.get(name)
+    if not given:
+        return None
+    with suppress(ValueError):
+        day = date.fromisoformat(given)
+        if day.year in _YEARS:
+            return day
+    raise HTTPException(400, f'{name}="{given}" is not a day from 1970 to 2999. Write it as 2027-01-31.')
 
 
 def wanted_status(request: Request) -> Status | None:

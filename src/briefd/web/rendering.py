@@ -1,6 +1,7 @@
 """Templates to responses. Every value is masked and escaped on its way into a page."""
 
 from datetime import datetime, timedelta, tzinfo
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -11,9 +12,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from briefd import __version__
+from briefd.control.history import Cost, Run
+from briefd.control.serving import ServedHome
 from briefd.core.clock import now, spell_duration
 from briefd.core.secrets import mask
 from briefd.core.text import counted, printable
+from briefd.reports.formats import Format
 from briefd.web.params import home_of
 
 _END_LENGTH = 4000
@@ -21,12 +25,25 @@ _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 
 def render(template: str, status: int = 200, /, **values: Any) -> Response:
-    return HTMLResponse(_templates.get_template(f"{template}.html").render(values), status)
+    return HTMLResponse(filled(template, **values), status)
+
+
+def filled(template: str, /, **values: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(values)
 
 
 def show(request: Request, template: str, **values: Any) -> Response:
-    """A page, with its times in the home's zone."""
-    return render(template, zone=home_of(request).settings.zone, **values)
+    return render(template, **zones(home_of(request)), **values)
+
+
+def zones(served: ServedHome) -> dict[str, Any]:
+    """What a template needs to show times."""
+    return {"zone": served.settings.zone, "zone_of": partial(zone_of, served)}
+
+
+def zone_of(served: ServedHome, name: str | None) -> tzinfo:
+    task = served.tasks.get(name or "")
+    return task.zone(served.settings) if task else served.settings.zone
 
 
 def problem(status: int, message: str) -> Response:
@@ -40,23 +57,35 @@ def _shown(value: object) -> str:
 
 
 @pass_context
-def _when(context: Context, moment: datetime) -> str:
-    zone: tzinfo = context["zone"]
+def _when(context: Context, moment: datetime, task: str) -> str:
+    """In the task's zone, which is named unless it is the home's."""
+    zone: tzinfo = context["zone_of"](task)
     local, today = moment.astimezone(zone), now().astimezone(zone).date()
     day = f"{local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
-    return f"{_NEAR_DAYS.get((local.date() - today).days, day)} {local:%H:%M}"
+    mark = "" if str(zone) == str(context["zone"]) else f" {local:%Z}"
+    return f"{_NEAR_DAYS.get((local.date() - today).days, day)} {local:%H:%M}{mark}"
 
 
 def _duration(span: timedelta) -> str:
     return f"{span.total_seconds():.1f}s" if span < timedelta(seconds=10) else spell_duration(span)
 
 
-def _dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unpriced"
+def _cost(cost: Cost) -> str:
+    """Empty if no request was booked, where $0.00 would pass for a model's price."""
+    if cost.unpriced:
+        return f"{_dollars(cost.priced_total)} + unpriced" if cost.priced_total else "unpriced"
+    return _dollars(cost.priced_total) if cost.requests else ""
+
+
+def _dollars(cost: float) -> str:
     if 0 < cost < 0.0001:
         return "<$0.0001"
     return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+
+def _report_link(run: Run) -> str:
+    is_a_page = Format.of(run.report or "") in (Format.HTML, Format.MARKDOWN)
+    return f"/runs/{run.id}/report" + ("" if is_a_page else "?as=page")
 
 
 def _abridged(text: str) -> str:
@@ -90,7 +119,9 @@ _templates.filters.update(
     abridged=_abridged,
     when=_when,
     duration=_duration,
+    cost=_cost,
     dollars=_dollars,
+    report_link=_report_link,
     with_code=_with_code,
     counted=counted,
     thousands="{:,}".format,

@@ -2,15 +2,18 @@
 
 from urllib.parse import quote
 
+from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from briefd.control.history import read_report, unshown_note
+from briefd.control.history import Run, read_report, reports_beside, unshown_note
+from briefd.control.serving import ServedHome
 from briefd.core.secrets import mask_credentials
 from briefd.core.threads import in_thread
 from briefd.reports.formats import Format, is_prose
-from briefd.reports.showing import as_page, with_note
+from briefd.reports.showing import as_page, with_note, with_opening
 from briefd.web.params import home_of, is_from_a_browser, wanted_run
+from briefd.web.rendering import filled, zones
 
 _SANDBOX = {
     "Content-Security-Policy": (
@@ -26,11 +29,16 @@ async def report(request: Request) -> Response:
     kept, note = read_report(served, run), unshown_note(served, run)
     task, content = served.tasks.get(run.task), kept.content
     title, language = (task.title, task.language) if task else (run.task, None)
+    is_for_a_person = is_from_a_browser(request)
     # A script that asks for a report gets its Markdown.
-    is_for_a_person = is_from_a_browser(request) or Format.of(kept.name) is Format.HTML
-    page = await in_thread(as_page, kept.name, content, title, language) if is_for_a_person else None
+    wants_a_page = is_for_a_person or Format.of(kept.name) is Format.HTML
+    page = await in_thread(as_page, kept.name, content, title, language) if wants_a_page else None
+    if not page and request.query_params.get("as") == "page":
+        page = filled("report_text", title=title, text=Markup.escape(mask_credentials(content)))
     if page:
         content = with_note(page, note)
+        if is_for_a_person:
+            content = with_opening(content, _bar(served, run))
     elif note and is_prose(kept.name):
         content = f"{note}\n\n{content}"
     media_type = "text/html" if page else "text/plain"
@@ -41,3 +49,9 @@ async def report(request: Request) -> Response:
 async def index(request: Request) -> Response:
     """Where a brief's link to its index leads here. The task's page lists the same reports."""
     return RedirectResponse(f"/tasks/{quote(wanted_run(request).task)}", status_code=303)
+
+
+def _bar(served: ServedHome, run: Run) -> str:
+    """Plain links, which need nothing that the sandbox forbids."""
+    earlier, later = reports_beside(served, run)
+    return filled("report_bar", run=run, earlier=earlier, later=later, **zones(served))

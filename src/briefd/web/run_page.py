@@ -1,7 +1,5 @@
 """One run: why it ended as it did, its budgets, and every step."""
 
-from dataclasses import replace
-
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -28,8 +26,6 @@ async def page(request: Request) -> Response:
         is_open=run.status in OPEN,
         has_report=run.status in PUBLISHED,
         why=why,
-        # The page spells each edit's time itself, in its own zone.
-        changes=[(replace(change, edited=None), change.edited) for change in why.changes],
         facts=facts_of(served, run),
         stories=stories_of(served, run),
         chart=chart_of(budgets_of(served, run)),

@@ -14,6 +14,7 @@ from briefd.models.budget import ASSUMED, Budget
 from briefd.models.registry import Registry
 from briefd.review.changes import Part, model_changes
 from briefd.review.check.findings import Finding
+from briefd.review.zones import zone_of_task
 from briefd.run.fingerprint import as_stored, fingerprint
 from briefd.store.database import Database
 
@@ -31,7 +32,8 @@ def compare_with_past(db: Database, task: Task, settings: Settings, cards: Regis
     if then := read_latest(db, last.id, AttemptBegan):
         for change in model_changes(then, today):
             if change.part is Part.MODEL or change.field in _WATCHED_FIELDS:
-                yield Finding("warning", task.name, f"Changed since its last run: {change}.")
+                told = change.in_words(zone_of_task(db, task.name, task, settings))
+                yield Finding("warning", task.name, f"Changed since its last run: {told}.")
         ran_out = last.cause in (Cause.OUTPUT_TRUNCATED, Cause.CONTEXT_OVERFLOW)
         if ran_out and then.has_same_task_and_cards(today):
             message = f"Its last run ran out of budget ({last.cause}), and nothing has changed since."

@@ -1,6 +1,6 @@
 """The chain from a run's first trouble to its outcome, with its numbers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
@@ -20,13 +20,14 @@ from briefd.audit.events import (
     SourcesRead,
     Warned,
 )
-from briefd.core.clock import local_time
+from briefd.core.clock import time_in
 from briefd.core.gaps import FactsUnsupported
-from briefd.core.outcomes import BAD, CallStatus, Cause, Status, WarningCode
+from briefd.core.outcomes import CallStatus, Cause, Status, WarningCode
 from briefd.core.text import counted, one_line, safe_name
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.models.budget import Budget
 from briefd.review.event_words import budget_of, coverage_line
+from briefd.review.subjects import with_subjects
 from briefd.review.why.case import Case
 from briefd.tools.execute import problem_in
 
@@ -38,6 +39,7 @@ _TOLD_OTHERWISE = {
     WarningCode.CALL_FAILED,
     WarningCode.UNSUPPORTED_FACT,
 }
+_MOST_SUBJECTS = 3
 _INCOMPLETE = {
     Cause.OUTPUT_TRUNCATED: "was cut at the output limit",
     Cause.COST_LIMIT: "was cut at an output limit lowered to keep the cost limit",
@@ -59,18 +61,26 @@ _Told = tuple[Hashable, ChainLink]
 def chain_of(case: Case) -> list[ChainLink]:
     first: dict[Hashable, ChainLink] = {}
     times: Counter[Hashable] = Counter()
+    subjects: defaultdict[Hashable, list[str]] = defaultdict(list)
     model = case.model
-    for event in case.events:
+    for event, subject in with_subjects(case.events):
         model = event.payload.model if isinstance(event.payload, SessionBegan) else model
         for kind, link in _links(event, case):
             key = (link.stage, kind, None if link.stage == "sources" else model)
             first.setdefault(key, link)
             times[key] += link.stage != "budget"
-    links = [
-        ChainLink(link.stage, f"{link.message} ({times[key]} times in all)") if times[key] > 1 else link
-        for key, link in first.items()
-    ]
+            if subject and subject not in subjects[key]:
+                subjects[key].append(subject)
+    links = [_with_its_repeats(link, times[key], subjects[key]) for key, link in first.items()]
     return [*links, ChainLink("outcome", _outcome(case, bool(links))), *_aftermath(case)]
+
+
+def _with_its_repeats(link: ChainLink, times: int, subjects: list[str]) -> ChainLink:
+    remarks = [f"{times} times in all"] if times > 1 else []
+    remarks += subjects[:_MOST_SUBJECTS]
+    if unnamed := subjects[_MOST_SUBJECTS:]:
+        remarks.append(f"and {len(unnamed):,} more")
+    return ChainLink(link.stage, f"{link.message} ({'; '.join(remarks)})") if remarks else link
 
 
 def _links(event: Event, case: Case) -> Iterator[_Told]:
@@ -95,7 +105,7 @@ def _links(event: Event, case: Case) -> Iterator[_Told]:
         case GaveUp() as ended if not _outcome_is_a_failure(case):
             yield None, ChainLink("model", f'"{ended.model}" gave up ({ended.cause}): {ended.message}')
         case Interrupted(crashed=crashed):
-            how, when = "died" if crashed else "was stopped", local_time(event.at)
+            how, when = "died" if crashed else "was stopped", time_in(event.at, case.zone)
             yield crashed, ChainLink("process", f"briefd {how} during the run, as noted at {when}.")
         case AttemptBegan(number=number) if number > 1:
             first = case.all(AttemptFailed)[0]
@@ -155,7 +165,7 @@ def _outcome(case: Case, had_trouble: bool) -> str:
     ready = case.last(ReportReady)
     is_whole = ready is not None and all(isinstance(gap, FactsUnsupported) for gap in ready.gaps)
     if run.waits_for_retry:
-        when = f" at {local_time(run.not_before)}" if run.not_before else ""
+        when = f" at {time_in(run.not_before, case.zone)}" if run.not_before else ""
         return f"Attempt {run.attempt - 1} failed: {message} `briefd serve` tries again{when}."
     return {
         Status.QUEUED: message or "The run is waiting for its turn.",
@@ -173,6 +183,3 @@ def _aftermath(case: Case) -> Iterator[ChainLink]:
         state = "is to be tried again" if each.status is DeliveryStatus.PENDING else f"ended as {each.status}"
         tries = counted(each.attempts, "attempt")
         yield ChainLink("delivery", f"The {each.kind} for {each.channel} {state} after {tries}: {each.error}")
-    if case.sequel and case.run.status in BAD:
-        good = case.sequel
-        yield ChainLink("since", f"Run {good.id} of {local_time(good.slot)} has ended as {good.status}.")

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from briefd.audit.events import (
@@ -17,13 +17,15 @@ from briefd.audit.events import (
     Warned,
 )
 from briefd.core.gaps import ToolFailed
-from briefd.core.outcomes import BAD, Cause, CostLimit, Status, WarningCode
+from briefd.core.outcomes import Cause, CostLimit, Status, WarningCode
 from briefd.core.secrets import is_sealed
 from briefd.delivery.outbox import Purpose
 from briefd.models.ending import State
 from briefd.review.changes import Change, Part, task_value
 from briefd.review.event_words import budget_of
 from briefd.review.why.case import Case
+from briefd.review.why.earlier_changes import ChangeGroup
+from briefd.review.why.later_edits import LaterEdits, Notes
 
 # Causes that another model may well not meet.
 _THE_MODELS = {
@@ -36,6 +38,8 @@ _ABOUT_THE_BUDGET = {
     WarningCode.LIMIT_ASSUMED,
     WarningCode.CARD_CORRECTED,
 }
+_CHECKS = ("must_contain", "min_chars", "check_links", "check_facts", "allow_scripts")
+_FILTERS = ("include", "exclude", "max_age", "only_new", "sources")
 # For each cause, the fields of a card whose change may have brought it about.
 _SUSPECTS = {
     Cause.AUTH: ("api_key_env",),
@@ -49,85 +53,116 @@ _SUSPECTS = {
 class Fix:
     text: str
     is_command: bool = False
+    # The later edits by which it has been followed.
+    followed: Notes = field(default=(), compare=False)
+    # Then it is of no use once the task has another model.
+    is_about_the_card: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Adviser:
     case: Case
-    changes: list[Change]
+    changes: list[ChangeGroup]
+    edits: LaterEdits
     # The home, if a command would not find it by itself.
     home: Path | None
 
-    def fixes(self) -> list[Fix]:
-        run = self.case.run
-        if run.cause:
-            found = [*self._undo(*_SUSPECTS.get(run.cause, ())), *self._for_cause(run.cause)]
+    def for_the_run(self) -> list[Fix]:
+        cause = self.case.run.cause
+        if cause:
+            found = [*self._undo_edits(*_SUSPECTS.get(cause, ())), *self._for_cause(cause)]
         else:
             found = list(self._for_a_good_run())
-        if any(warning.code == WarningCode.UNSUPPORTED_FACT for warning in self.case.all(Warned)):
+        if WarningCode.UNSUPPORTED_FACT in self.case.troubles:
             found = [*self._for_the_facts(), *found]
-        if run.cause in _THE_MODELS and not self._task_value("fallback_models"):
-            found.append(Fix(f"Name another model in fallback_models in {self._task_file}."))
-        found += self._for_deliveries()
-        if run.status in BAD and run.is_real and run.cause is not Cause.OVERLAP and not self.case.sequel:
-            found.append(self._command("run", run.task))
-        return list(dict.fromkeys(found))
+        if cause in _THE_MODELS and not self._task_value("fallback_models"):
+            text = f"Name another model in fallback_models in {self._task_file}."
+            found.append(Fix(text, followed=self.edits.changed("fallback_models")))
+        return found
+
+    def for_deliveries(self) -> list[Fix]:
+        failed = [each for each in self.case.undelivered if not each.dismissed_at]
+        found = [self.command("check", "--send")] if failed else []
+        if any(delivery.kind is Purpose.REPORT for delivery in failed):
+            found.append(self.command("resend", self.case.run.id, "--missing"))
+        return found
+
+    def command(self, *words: str) -> Fix:
+        home = ["--home", str(self.home)] if self.home else []
+        return Fix(shlex.join(["briefd", *words, *home]), is_command=True)
 
     def _for_cause(self, cause: Cause) -> Iterator[Fix]:
-        run, key, file = self.case.run, self._key, self._task_file
+        yield from self._for_the_reply(cause)
+        yield from self._for_the_provider(cause)
+        yield from self._for_the_home(cause)
+
+    def _for_the_reply(self, cause: Cause) -> Iterator[Fix]:
+        run, edits, file = self.case.run, self.edits, self._task_file
         match cause:
             case Cause.OUTPUT_TRUNCATED | Cause.CONTEXT_OVERFLOW:
                 yield from self._for_the_budget(too_much_input=cause is Cause.CONTEXT_OVERFLOW)
             case Cause.MALFORMED_ARGUMENTS | Cause.MISSING_PARAMS:
-                yield self._command("audit", run.id)
+                yield self.command("audit", run.id)
             case Cause.CONTENT_FILTERED:
-                yield Fix(f"Keep out the item that trips the filter, with exclude on its source in {file}.")
-                yield self._command("transcript", run.id)
+                text = f"Keep out the item that trips the filter, with exclude on its source in {file}."
+                yield Fix(text, followed=edits.changed("exclude", "include", "sources"))
+                yield self.command("transcript", run.id)
             case Cause.STREAM_INTERRUPTED:
                 yield from self._for_a_broken_stream()
             case Cause.NO_REPORT | Cause.REPORT_INVALID:
-                yield self._command("transcript", run.id)
-                yield Fix(f"Say in the instruction in {file} what the report lacked, or loosen its checks.")
+                yield self.command("transcript", run.id)
+                text = f"Say in the instruction in {file} what the report lacked, or loosen its checks."
+                yield Fix(text, followed=edits.changed("instruction", "each", *_CHECKS))
             case Cause.STEP_LIMIT:
-                yield Fix(f"Raise max_steps above {self._task_value('max_steps')} in {file}.")
-                yield self._command("transcript", run.id)
+                yield self._raise("max_steps")
+                yield self.command("transcript", run.id)
             case Cause.TIMEOUT:
-                yield Fix(f"Raise timeout above {self._task_value('timeout')} in {file}.")
+                yield self._raise("timeout")
             case Cause.COST_LIMIT:
-                yield Fix(self._raise_the_cost_limit())
-                yield self._command("costs", "--since", "7d")
+                yield self._raise_the_cost_limit()
+                yield self.command("costs", "--since", "7d")
+
+    def _for_the_provider(self, cause: Cause) -> Iterator[Fix]:
+        key, card, edits = self._key, self.case.card, self.edits
+        match cause:
             case Cause.AUTH:
-                yield Fix(self._mend_the_key())
-                yield self._command("check", "--online")
+                yield _of_the_card(Fix(self._mend_the_key()), edits.changed("api_key_env") or edits.new_key)
+                yield self.command("check", "--online")
             case Cause.QUOTA:
-                yield Fix(f'Add credit to the account behind "{key}", or wait for its quota to renew.')
+                text = f'Add credit to the account behind "{key}", or wait for its quota to renew.'
+                yield _of_the_card(Fix(text), edits.changed("api_key_env"))
             case Cause.RATE_LIMIT:
-                yield Fix(f"Lower max_concurrent_runs in config/briefd.toml, or raise retry_delay in {file}.")
+                text = f"Lower max_concurrent_runs in config/briefd.toml, or raise retry_delay in {self._task_file}."
+                yield Fix(text, followed=edits.raised("retry_delay"))
             case Cause.UNKNOWN_MODEL:
-                yield Fix(
-                    f'Correct the id of "{key}" in config/custom_models.toml: {self.case.card.get("id")}.'
-                )
-                yield self._command("check", "--online")
+                text = f'Correct the id of "{key}" in config/custom_models.toml: {card.get("id")}.'
+                yield _of_the_card(Fix(text), edits.changed("id", "base_url"))
+                yield self.command("check", "--online")
             case Cause.UNREACHABLE:
-                yield Fix(
-                    f'See that the server of "{key}" is up: {self.case.card.get("base_url") or "it is local"}.'
-                )
-                yield self._command("check", "--online")
+                text = f'See that the server of "{key}" is up: {card.get("base_url") or "it is local"}.'
+                yield _of_the_card(Fix(text), edits.changed("base_url"))
+                yield self.command("check", "--online")
             case Cause.PROVIDER_ERROR:
-                yield self._command("check", "--online")
+                yield self.command("check", "--online")
+
+    def _for_the_home(self, cause: Cause) -> Iterator[Fix]:
+        run, edits, file = self.case.run, self.edits, self._task_file
+        match cause:
             case Cause.SOURCES_FAILED:
                 yield from self._for_the_sources()
             case Cause.CONFIG:
-                yield self._command("check")
+                yield self.command("check")
             case Cause.INTERRUPTED if run.status is Status.MISSED:
                 pass  # Its owner turned the task off.
             case Cause.INTERRUPTED | Cause.TOO_LATE:
-                yield Fix(f"Keep `briefd serve` running (see `briefd service`), or raise catch_up in {file}.")
-                yield self._command("status")
+                text = f"Keep `briefd serve` running (see `briefd service`), or raise catch_up in {file}."
+                yield Fix(text, followed=edits.changed("catch_up"))
+                yield self.command("status")
             case Cause.OVERLAP:
-                yield self._command("runs", run.task)
+                yield self.command("runs", run.task)
                 if run.scheduled_for:
-                    yield Fix(f"Give the schedule in {file} a longer interval than a run takes.")
+                    text = f"Give the schedule in {file} a longer interval than a run takes."
+                    yield Fix(text, followed=edits.changed("schedule"))
             case Cause.STORAGE:
                 yield Fix("Free some space, or mend the permissions, at the place named above.")
             case Cause.INTERNAL:
@@ -145,88 +180,107 @@ class Adviser:
             yield from self._for_the_sources()
         ready = self.case.last(ReportReady)
         if ready and any(isinstance(gap, ToolFailed) for gap in ready.gaps):
-            yield self._command("audit", self.case.run.id)
+            yield self.command("audit", self.case.run.id)
         if prompted and prompted.gaps:
             yield from self._for_the_budget(too_much_input=True)
         if WarningCode.ITEM_FAILED in codes:
-            yield self._command("transcript", self.case.run.id)
+            yield self.command("transcript", self.case.run.id)
         if self.case.run.status is Status.QUIET and any(source.left_out for source in coverage):
-            yield Fix(
+            text = (
                 f"If you expected news, look at include, exclude, max_age and only_new in {self._task_file}."
             )
+            yield Fix(text, followed=self.edits.changed(*_FILTERS))
 
     def _for_the_facts(self) -> Iterator[Fix]:
-        yield self._command("evidence", self.case.run.id)
+        yield self.command("evidence", self.case.run.id)
         yield Fix(
             f"If the model is meant to estimate, score or add what it knows, set check_facts = false in "
-            f"{self._task_file}. If not, try a better model."
+            f"{self._task_file}. If not, try a better model.",
+            followed=self.edits.changed("check_facts") or self.edits.new_model,
         )
 
     def _for_the_budget(self, *, too_much_input: bool = False) -> Iterator[Fix]:
         is_squeezed = too_much_input or any(budget_of(each).squeezed for each in self.case.all(RequestSent))
-        yield self._command("models", "probe", self._key, "--write")
-        # Another model's limit is no guide to this one's, and only the limit that bound is worth raising.
-        if not self._is_another_model:
-            yield from self._undo("context_window" if is_squeezed else "max_tokens")
+        # Only the limit that bound is worth raising.
+        limit = "context_window" if is_squeezed else "max_tokens"
+        raised = self.edits.raised(limit)
+        is_in_doubt = self.case.troubles & {WarningCode.LIMIT_ASSUMED, WarningCode.CARD_CORRECTED}
+        measured = self.edits.changed("max_tokens", "context_window") if is_in_doubt else raised
+        yield _of_the_card(self.command("models", "probe", self._key, "--write"), measured)
+        if former := self._higher_limit(limit):
+            yield _of_the_card(self.command("models", "set", self._key, limit, str(former)), raised)
         if is_squeezed:
-            yield Fix(f"Give the task less input (max_items, max_age or each in {self._task_file}).")
+            text = f"Give the task less input (max_items, max_age or each in {self._task_file})."
+            less = self.edits.lowered("max_age", "top") + self.edits.changed(
+                "sources", "each", "include", "exclude"
+            )
+            yield Fix(text, followed=less or raised)
 
     def _for_a_broken_stream(self) -> Iterator[Fix]:
-        replies = self.case.all(Replied)
+        replies, key = self.case.all(Replied), self._key
         if self.case.card.get("stream"):
-            yield self._command("models", "set", self._key, "stream", "false")
+            yield _of_the_card(
+                self.command("models", "set", key, "stream", "false"), self.edits.changed("stream")
+            )
         if replies and all(reply.ending == State.ABSENT for reply in replies):
-            yield Fix(f'If its server never sends a finish reason, set omits_finish_reason on "{self._key}".')
+            text = f'If its server never sends a finish reason, set omits_finish_reason on "{key}".'
+            yield _of_the_card(Fix(text), self.edits.changed("omits_finish_reason"))
 
     def _for_the_sources(self) -> Iterator[Fix]:
         if any(result.cause is Cause.SOURCES_FAILED for result in self.case.all(CallAnswered)):
-            yield self._command("audit", self.case.run.id, "--status", "error")
+            yield self.command("audit", self.case.run.id, "--status", "error")
         else:
             attempt = self.case.last(AttemptBegan)
             has_a_list = attempt and any("opml" in source for source in attempt.task.get("sources", []))
             place = f"{self._task_file} or its OPML file" if has_a_list else self._task_file
-            yield Fix(f"Correct or remove the source in {place}, unless it is only down for now.")
-            yield self._command("check", "--online")
+            yield Fix(
+                f"Correct or remove the source in {place}, unless it is only down for now.",
+                followed=self.edits.changed("sources"),
+            )
+            yield self.command("check", "--online")
 
-    def _for_deliveries(self) -> Iterator[Fix]:
-        if failed := [each for each in self.case.undelivered if not each.dismissed_at]:
-            yield self._command("check", "--send")
-        if any(delivery.kind is Purpose.REPORT for delivery in failed):
-            yield self._command("resend", self.case.run.id, "--missing")
+    def _raise(self, limit: str) -> Fix:
+        text = f"Raise {limit} above {self._task_value(limit)} in {self._task_file}."
+        return Fix(text, followed=self.edits.raised(limit))
 
-    def _raise_the_cost_limit(self) -> str:
+    def _raise_the_cost_limit(self) -> Fix:
         reached = [ended.limit for ended in self.case.all(GaveUp)]
         reached += [request.lowered_by for request in self.case.all(RequestSent)]
         if CostLimit.DAY in reached:
-            return "Raise daily_cost_limit in config/briefd.toml."
-        return f"Raise max_cost above {self._task_value('max_cost')} in {self._task_file}."
+            return Fix("Raise daily_cost_limit in config/briefd.toml.")
+        return self._raise("max_cost")
 
     def _mend_the_key(self) -> str:
         if variable := self.case.card.get("api_key_env"):
             return f"Put a valid key in .env, as {variable}=..."
         return f'The card "{self._key}" sends no key. Set its api_key_env, and put that variable in .env.'
 
-    def _undo(self, *fields: str) -> Iterator[Fix]:
-        for change in self.changes:
-            field = change.field if change.card == self._key else None
-            was_raised = isinstance(change.after, int) and change.after > (change.before or 0)
-            is_masked = is_sealed(str(change.before))
-            if field and field in fields and change.before and not was_raised and not is_masked:
-                yield self._command("models", "set", self._key, field, str(change.before))
+    def _undo_edits(self, *fields: str) -> Iterator[Fix]:
+        """An edit after which the model has answered is not to blame."""
+        untried = [change for group in self.changes if not group.has_answered for change in group.changes]
+        oldest = {change.field: change.before for change in untried if change.card == self._key}
+        for name in fields:
+            before = oldest.get(name)
+            if before and before != self.case.card.get(name) and not is_sealed(str(before)):
+                undo = self.command("models", "set", self._key, name, str(before))
+                yield _of_the_card(undo, self.edits.changed(name))
 
-    def _command(self, *words: str) -> Fix:
-        home = ["--home", str(self.home)] if self.home else []
-        return Fix(shlex.join(["briefd", *words, *home]), is_command=True)
+    def _higher_limit(self, name: str) -> int | None:
+        """The most that the card has allowed for this model. Another model's limit is no guide."""
+        former: list[int] = []
+        for group in self.changes:
+            if any(map(self._is_another_model, group.changes)):
+                break
+            of_the_limit = [each for each in group.changes if (each.card, each.field) == (self._key, name)]
+            former += [change.before for change in of_the_limit if change.before]
+        highest = max(former, default=0)
+        return highest if highest > (self.case.card.get(name) or 0) else None
+
+    def _is_another_model(self, change: Change) -> bool:
+        return change.part is Part.MODEL or (change.card, change.field) == (self._key, "id")
 
     def _task_value(self, name: str) -> object:
         return task_value(self.case.last(AttemptBegan), name)
-
-    @property
-    def _is_another_model(self) -> bool:
-        return any(
-            change.part is Part.MODEL or (change.card, change.field) == (self._key, "id")
-            for change in self.changes
-        )
 
     @property
     def _key(self) -> str:
@@ -235,3 +289,7 @@ class Adviser:
     @property
     def _task_file(self) -> str:
         return f"tasks/{self.case.run.task}.toml"
+
+
+def _of_the_card(fix: Fix, followed: Notes) -> Fix:
+    return replace(fix, followed=followed, is_about_the_card=True)
