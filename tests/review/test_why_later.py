@@ -8,8 +8,9 @@ import pytest
 
 from tests.review.test_causes import SCENES
 from tests.review.test_why import BAD_KEY, PAGE, changes
-from tests.support.home import cli
-from tests.support.provider import say, write
+from tests.support.home import cli, wait_for
+from tests.support.inbox import Webhook
+from tests.support.provider import say, stall, write
 from tests.support.site import rss
 
 SHORT_PAGE = "<html><body><p>All is well.</p></body></html>"
@@ -254,6 +255,30 @@ def test_a_run_that_was_tried_again_in_vain_leads_to_the_later_one(home, provide
 
     assert why["fixes"][-1].startswith(f"briefd why {second}")
     assert "failed (auth)" in since(why)
+
+
+def test_a_report_that_reached_the_corrected_channel_is_not_to_be_resent(home, provider):
+    provider.script(say("Hi."))
+    with Webhook() as wrong, Webhook() as right:
+        wrong.status = 404
+        home.task(notify=[wrong.channel])
+        run = home.run()["id"]
+        home.task(notify=[right.channel])
+        assert "resend" in fixes(home.json("why", run))
+
+        assert home.cli("resend", run, "--missing").code == 0
+
+        assert "resend" not in fixes(home.json("why", run))
+
+
+def test_status_tells_the_time_in_the_tasks_zone(home, provider):
+    home.task(timezone="Asia/Tokyo")
+    provider.script(stall())
+    home.start("run", "brief")
+    wait_for(lambda: provider.requests)
+    began = datetime.fromisoformat(home.runs()[0]["started_at"]).astimezone(ZoneInfo("Asia/Tokyo"))
+
+    assert f"since {began:%Y-%m-%d %H:%M:%S} JST" in home.cli("status").out
 
 
 def test_a_removed_task_is_not_to_be_mended_or_run(home, provider):

@@ -50,12 +50,12 @@ def test_a_report_leads_to_its_neighbours_its_run_and_its_task(home, provider, p
     bar = page.get_by_role("navigation")
 
     expect(page.get_by_text("Tuesday.")).to_be_visible()
-    assert bar.get_by_role("link", name="Next").count() == page.locator("#planted").count() == 0
-    bar.get_by_role("link", name="Previous").click()
+    assert bar.get_by_role("link", name="Newer").count() == page.locator("#planted").count() == 0
+    bar.get_by_role("link", name="Older").click()
     expect(page.get_by_text("Monday.")).to_be_visible()
-    assert bar.get_by_role("link", name="Previous").count() == 0
+    assert bar.get_by_role("link", name="Older").count() == 0
     assert page.evaluate("window.origin") == "null"
-    bar.get_by_role("link", name="Next").click()
+    bar.get_by_role("link", name="Newer").click()
     bar.get_by_role("link", name="Run", exact=True).click()
     expect(page).to_have_url(f"{web.address}/runs/{tuesday}")
     page.go_back()

@@ -84,9 +84,17 @@ def _about_running_again(db: Database, adviser: Adviser) -> Advice:
 
 def _about_its_deliveries(db: Database, adviser: Adviser, task: Task | None) -> Advice:
     fixes = adviser.for_deliveries()
-    is_replaced = adviser.edits.changed("notify") and not adviser.case.has_lost_a_notice
-    if fixes and task and is_replaced and not not_reached(db, adviser.case.run, task.notify):
-        return Advice([], ["The task's channels have been changed, and none of them lacks the report."])
+    is_replaced = bool(adviser.edits.changed("notify"))
+    if (
+        fixes
+        and task
+        and is_replaced
+        and adviser.case.run.report
+        and not not_reached(db, adviser.case.run, task.notify)
+    ):
+        # The report does not show that a channel for alerts works.
+        left = [adviser.command("check", "--send")] if adviser.case.has_lost_a_notice else []
+        return Advice(left, ["The task's channels have been changed, and none of them lacks the report."])
     return Advice(fixes, [])
 
 
