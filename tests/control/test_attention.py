@@ -162,7 +162,7 @@ def test_a_slot_that_came_with_no_daemon_needs_attention(home, provider):
 
     (message,) = wait_for(lambda: messages(home))
 
-    assert re.fullmatch("brief was due at .*, and no daemon is working on it", message)
+    assert re.fullmatch("brief was due at .*, and no daemon has been able to start it", message)
     home.task(schedule="every 2s", enabled=False)
     assert messages(home) == []
 

@@ -62,6 +62,8 @@ def test_the_headlines_or_the_alert_come_in_time_from_silent_models(
     assert outcome(run) == (status, "timeout")
     assert datetime.fromisoformat(run["finished_at"]) < due
     assert {seen.body["model"] for seen in provider.requests} == {"scripted", "spare"}
+    advice = home.cli("why", "brief").out.partition("What to do")[2]
+    assert "deliver_by" in advice and "timeout" not in advice
 
 
 def test_a_model_that_never_stops_writing_leaves_time_for_its_fallback(home, provider, hook):

@@ -4,6 +4,7 @@ import re
 import shutil
 import signal
 import sqlite3
+import time
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -185,6 +186,30 @@ def test_storage_that_fails_at_the_start_is_told_once_and_so_is_its_end(
     wait_for(lambda: "briefd has started" in titles(hook))
 
 
+def test_a_disk_that_fills_shows_in_status_and_is_the_cause_of_the_slots_it_costs(home, provider, hook):
+    resource = pytest.importorskip("resource")
+    provider.respond = lambda seen: say("News.")
+    home.task(schedule="every 2s", alert=[hook.channel])
+    daemon = serve_until_idle(home)
+    _, most = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (0, most))
+
+    wait_for(lambda: "Due runs have to wait" in home.cli("status").out)
+    wait_for(lambda: any(title.startswith("briefd cannot run") for title in titles(hook)))
+    time.sleep(4)  # for two more slots
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (most, most))
+    wait_for(lambda: not home.json("status")["attention"])
+    causes = {run["cause"] for run in home.runs("--status", "missed")}
+    assert "storage" in causes and "too_late" not in causes
+
+
+def test_a_state_link_that_leads_nowhere_is_named(home, tmp_path):
+    (home.root / "state").symlink_to(tmp_path / "unmounted")
+
+    assert "unmounted, which is not there" in home.cli("status").err
+
+
 @pytest.fixture
 def relay(home, hook):
     """Stands between the home and its PostgreSQL. It does not listen yet."""
@@ -221,6 +246,7 @@ def test_a_frozen_postgresql_is_told_and_freezes_no_node(home, provider, hook, r
     wait_for(lambda: "briefd cannot run its tasks: storage" in titles(hook), 60)
     assert web.get("/healthz").status_code == 503
     assert "does not answer" in web.get("/").text
+    assert "briefd_healthy 0.0" in web.get("/metrics").text
     relay.flowing.set()
     wait_for(lambda: web.get("/healthz").status_code == 200)
     schedule_soon(home, catch_up="1h")
@@ -239,7 +265,7 @@ def test_a_node_waits_for_its_dropped_tables_and_goes_on_with_new_ones(home, pro
     url = new_database()
     home.settings(database_url=url, alert=[hook.channel])
     home.task(schedule="every 2s")
-    serve(home)
+    serve_until_idle(home)
 
     def drop():
         with psycopg.connect(url, autocommit=True) as connection, suppress(psycopg.errors.DeadlockDetected):

@@ -39,7 +39,7 @@ class Deadline:
 
     def share(self, fraction: float) -> "Deadline":
         """Of the time that is left."""
-        return replace(self, at=_now() + self.seconds_left * fraction, name=f"its share of {self.name}")
+        return replace(self, at=_now() + self.seconds_left * fraction, name=f"a part of {self.name}")
 
     def with_patience(self, fraction: float) -> "Deadline":
         return replace(self, patience=fraction)
@@ -58,11 +58,13 @@ class Deadline:
     async def unless_silent(self, model: str) -> AsyncIterator[Callable[[], None]]:
         """For one request. Gives what to call whenever output arrives."""
         allowed = 0.0
+        # Or a model that writes up to the deadline would at last be cut between two words, as silent.
+        least = self.seconds_of_patience / 4
 
         def note_output() -> None:
             nonlocal allowed
             if self.patience < 1 and not limit.expired():
-                allowed = self.seconds_of_patience
+                allowed = max(self.seconds_of_patience, least)
                 limit.reschedule(_now() + allowed)
 
         try:
@@ -74,7 +76,7 @@ class Deadline:
                 raise
             silence = spell_duration(timedelta(seconds=allowed))
             raise self._failure(
-                f'The model "{model}" sent no output for {silence}, and was given up before {self.name} had passed.'
+                f'The model "{model}" sent no output for {silence}, which was its share of {self.name}.'
             ) from None
 
     def _failure(self, what_happened: str) -> Failure:

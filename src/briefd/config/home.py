@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from briefd.core.disk import using_disk
-from briefd.core.errors import ConfigError, NotFound
+from briefd.core.errors import ConfigError, NotFound, StorageError
 from briefd.core.text import suggestion
 
 
@@ -94,6 +94,9 @@ class Home:
         if not (self.tasks.is_dir() or self.settings_file.parent.is_dir()):
             raise ConfigError(f"{self.root} is not a briefd home. Run `briefd init`, or pass --home.")
         with using_disk(self.state):
+            if self.state.is_symlink() and not self.state.exists():
+                reason = f"it is a link to {self.state.readlink()}, which is not there"
+                raise StorageError(self.state, reason, "Put that folder back, or remove the link.")
             self.state.mkdir(mode=0o700, exist_ok=True)
             if self.state.stat().st_mode & 0o077:
                 self.state.chmod(0o700)

@@ -24,6 +24,7 @@ from briefd.core.outcomes import Status
 from briefd.core.text import printable
 from briefd.delivery.alerts import Alert, AlertKind, standing_alerts
 from briefd.delivery.arrivals import Missing, missing_reports
+from briefd.review.zones import zone_of_task
 from briefd.store.database import Database
 from briefd.store.task_state import paused_tasks, slot_accounts
 
@@ -73,7 +74,7 @@ def _not_started(opened: OpenHome) -> Iterator[Trouble]:
             slots[run.task] = run.scheduled_for
     for name, slot in sorted(slots.items()):
         if task := opened.task_if_sound(name):
-            yield NotStarted(name, None, slot.astimezone(task.zone(opened.settings)))
+            yield NotStarted(name, None, slot, task.zone(opened.settings))
 
 
 def _unclaimed_slots(opened: OpenHome) -> Iterator[tuple[str, datetime]]:
@@ -111,17 +112,18 @@ def _without_a_whole_report(db: Database, alerts: list[Alert]) -> Iterator[Troub
 
 
 def _not_delivered(opened: OpenHome) -> Iterator[Trouble]:
-    by_channel: dict[tuple[str | None, str], list[Missing]] = {}
+    by_channel: dict[tuple[str, str], list[Missing]] = {}
     missing = missing_reports(opened.db, opened.task_if_sound)
     is_served = bool(missing) and opened.is_served
     for each in missing:
         is_late = now() - each.delivery.queued_at > _TIME_TO_ARRIVE
         if each.has_failed_before or is_late or not is_served:
-            by_channel.setdefault((each.delivery.task, each.delivery.channel), []).append(each)
+            by_channel.setdefault((each.delivery.task or "", each.delivery.channel), []).append(each)
     for (task, channel), reports in by_channel.items():
+        zone = zone_of_task(opened.db, task, opened.task_if_sound(task), opened.settings)
         older, listed = reports[:-_MOST_LISTED], reports[-_MOST_LISTED:]
         runs = runs_by_id(opened.db, [each.delivery.run for each in listed if each.delivery.run])
-        yield from (NotDelivered(task, runs.get(each.delivery.run or ""), each) for each in listed)
+        yield from (NotDelivered(task, runs.get(each.delivery.run or ""), each, zone) for each in listed)
         if older:
             yield MoreNotDelivered(task, None, channel, len(older))
 

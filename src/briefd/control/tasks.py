@@ -29,6 +29,7 @@ class TaskSummary:
     description: str
     schedule: str | None
     in_words: str
+    deliver_by: str | None
     timezone: ZoneInfo
     state: TaskState
     next_fire: datetime | None
@@ -110,6 +111,7 @@ def _summary(opened: OpenHome, task: Task, state: TaskState, is_busy: bool) -> T
         description=task.description,
         schedule=task.schedule,
         in_words=parse_schedule(task.schedule).in_words() if task.schedule else "By hand only",
+        deliver_by=task.deliver_by,
         timezone=zone,
         state=state,
         next_fire=fires[0].astimezone(zone) if fires else None,

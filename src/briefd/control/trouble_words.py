@@ -1,5 +1,7 @@
 """Troubles in words."""
 
+from datetime import tzinfo
+
 from briefd.audit.runs import Run
 from briefd.control.troubles import (
     AwaitingRetry,
@@ -15,7 +17,7 @@ from briefd.control.troubles import (
     StorageDown,
     Trouble,
 )
-from briefd.core.clock import local_time
+from briefd.core.clock import time_in
 from briefd.core.text import counted
 from briefd.daemon.file_problems import describe_problem
 from briefd.delivery.announce import trouble_title
@@ -34,8 +36,8 @@ def describe_trouble(trouble: Trouble) -> str:
             first, *others = errors
             more = f" `briefd check` lists {len(others)} more." if others else ""
             return f"{task} is not ready to run: {first}{more}"
-        case NotStarted(task=task, slot=slot):
-            return f"{task} was due at {slot:%Y-%m-%d %H:%M:%S}, and no daemon is working on it"
+        case NotStarted(task=task, slot=slot, zone=zone):
+            return f"{task} was due at {time_in(slot, zone)}, and no daemon has been able to start it"
         case NoReport(run=run):
             return trouble_title(run) if run else f"{trouble.task} has had no good run since it last failed"
         case IncompleteReport(run=run):
@@ -44,8 +46,8 @@ def describe_trouble(trouble: Trouble) -> str:
             return f"{run.task} waits for its retry: {run.cause}"
         case SourcesStayDown(alert=alert):
             return alert.title
-        case NotDelivered(missing=missing):
-            return _describe_missing(missing, trouble.run)
+        case NotDelivered(missing=missing, zone=zone):
+            return _describe_missing(missing, trouble.run, zone)
         case MoreNotDelivered(task=task, channel=channel, count=count):
             return (
                 f"{counted(count, 'older report')} of {task} did not reach {channel} either. "
@@ -53,12 +55,12 @@ def describe_trouble(trouble: Trouble) -> str:
             )
 
 
-def _describe_missing(missing: Missing, run: Run | None) -> str:
+def _describe_missing(missing: Missing, run: Run | None, zone: tzinfo) -> str:
     delivery = missing.delivery
     if missing.has_given_up:
         state = "gave up"
     else:
         state = "is being tried again" if missing.has_failed_before else "has not been made yet"
     reason = f": {delivery.error}" if delivery.error else ""
-    report = f"{delivery.task} ({local_time(run.slot)})" if run else delivery.task
+    report = f"{delivery.task} ({time_in(run.slot, zone)})" if run else delivery.task
     return f"The delivery of {report} to {delivery.channel} {state}{reason}"

@@ -1,7 +1,7 @@
 """What can need attention, as a type with values. `trouble_words` puts it into words."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from briefd.audit.runs import Run
 from briefd.daemon.file_problems import FileProblem
@@ -44,6 +44,7 @@ class NotStarted(_About):
     """A slot has come, and no daemon is working on it."""
 
     slot: datetime
+    zone: tzinfo
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class AwaitingRetry(_About):
 @dataclass(frozen=True)
 class NotDelivered(_About):
     missing: Missing
+    zone: tzinfo
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def spell_duration(duration: timedelta) -> str:
 
 def local_time(moment: datetime) -> str:
     """A moment on this machine's clock, for people."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"
 
 
 def time_in(moment: datetime, zone: tzinfo) -> str:

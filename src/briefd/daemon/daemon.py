@@ -13,6 +13,7 @@ from briefd.audit.runs import next_retry
 from briefd.config.home import Home
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
+from briefd.core.outcomes import Cause
 from briefd.core.text import counted
 from briefd.daemon.checking import Checker
 from briefd.daemon.failed_start import tell_of_good_start
@@ -211,7 +212,8 @@ class Daemon:
         if self._due:
             due = (self.config.tasks.get(name) for name in self._due)
             tasks = [task for task in due if task and task.enabled and task.schedule]
-            claim_slots(self.db, tasks, self.config.settings, self._up_since)
+            late_for = Cause.STORAGE if self.outage.message else Cause.TOO_LATE
+            claim_slots(self.db, tasks, self.config.settings, self._up_since, late_for)
             self._due.clear()
             self.courier.wake()
 

@@ -45,7 +45,7 @@ def tell_of_good_start(db: Database, config: LiveConfig) -> None:
     if not (markers := [marker for marker in _markers(db.home) if _touched_at(marker)]):
         return
     channels = [each for task in _affected(config) for each in alert_channels(task, config.settings)]
-    body = "Its storage can be used again. To see what was missed, run: briefd status"
+    body = "Its storage can be used again. To see what was missed, run: briefd runs"
     queue(db, Purpose.ALERT, channels, "briefd has started", body, run_id=None, task_name=None)
     for marker in markers:
         with using_disk(marker):

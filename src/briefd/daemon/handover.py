@@ -55,4 +55,4 @@ def take_over(db: Database, handover: Handover, config: LiveConfig) -> None:
 
 
 def _why_lost(run: Run) -> str:
-    return f"{_LOST} It was published as {run.report}." if run.report else _LOST
+    return f"{_LOST} It is the file {run.report} in the home." if run.report else _LOST

@@ -26,11 +26,13 @@ def report_late_runs(db: Database, config: LiveConfig) -> datetime | None:
         # A slot that is made up for after its time has nothing left to warn of.
         if not (task and time and run.created_at < time.stop_at):
             continue
-        if now() < time.late_at:
-            coming.append(time.late_at)
+        # One that is at work may be ending just now.
+        late_at = time.late_at if run.started_at else time.stop_at
+        if now() < late_at:
+            coming.append(late_at)
         elif now() < time.due + _WORTH_TELLING_FOR:
             reason = _LATE_START if run.started_at else _NO_PLACE
-            body = f"Its report will not be ready by {task.deliver_by}. {reason} It is sent when it is."
+            body = f"Its report will not be ready by {task.deliver_by}. {reason} The report will follow."
             subject = Subject(AlertKind.TASK, run.task)
             raise_alert(
                 db,

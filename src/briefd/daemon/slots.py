@@ -96,7 +96,13 @@ def _close_old_schedule(db: Database, config: LiveConfig, account: SlotAccount, 
         _miss(db, before, config.settings, due.first, due.count, Cause.TOO_LATE)
 
 
-def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_since: datetime) -> None:
+def claim_slots(
+    db: Database,
+    tasks: Iterable[Task],
+    settings: Settings,
+    up_since: datetime,
+    late_for: Cause = Cause.TOO_LATE,
+) -> None:
     """Give every slot that has come its record, in one transaction with the note that it has one."""
     by_name = {task.name: task for task in tasks}
     with db.write():
@@ -108,14 +114,14 @@ def claim_slots(db: Database, tasks: Iterable[Task], settings: Settings, up_sinc
                 continue
             task = by_name[account.task]
             if due := due_slots(task, settings, account.accounted_to, now(), up_since):
-                _record(db, task, settings, due, task.name in busy)
+                _record(db, task, settings, due, task.name in busy, late_for)
                 advanced.append(replace(account, accounted_to=due.latest))
         save_slot_accounts(db, advanced)
 
 
-def _record(db: Database, task: Task, settings: Settings, due: Due, is_busy: bool) -> None:
+def _record(db: Database, task: Task, settings: Settings, due: Due, is_busy: bool, late_for: Cause) -> None:
     if too_late := due.count - due.latest_is_in_time:
-        _miss(db, task, settings, due.first, too_late, Cause.TOO_LATE)
+        _miss(db, task, settings, due.first, too_late, late_for)
     if due.latest_is_in_time and is_busy:
         _miss(db, task, settings, due.latest, 1, Cause.OVERLAP)
     elif due.latest_is_in_time:
@@ -140,7 +146,8 @@ def _why_missed(task: Task, settings: Settings, first: datetime, cause: Cause) -
     if cause is Cause.OVERLAP:
         return "An earlier run of the task had not ended, and a task never overlaps itself."
     patience = spell_duration(task.catch_up_from(first, settings))
+    away = "could not use its storage" if cause is Cause.STORAGE else "was stopped, or the machine was asleep"
     return (
-        "briefd was stopped, or the machine was asleep, and by the time it was back it was too late. "
+        f"briefd {away}, and by the time it was back it was too late. "
         f"Only the latest slot is made up for, within catch_up ({patience})."
     )

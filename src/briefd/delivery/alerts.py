@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, select
 
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.clock import local_time, now
+from briefd.core.clock import local_time, now, time_in
 from briefd.delivery.channels import alert_channels
 from briefd.delivery.outbox import DeliveryStatus, Purpose, queue
 from briefd.store.database import AnyRow, Database
@@ -82,7 +83,7 @@ def raise_alert(
             tell(db, title, body, task, settings, run_id)
         elif now() - standing.told_at >= _REMIND_AFTER:
             db.execute(update.values(told_at=now()))
-            lasting = f"{body}\n\nThe trouble began at {local_time(standing.since)}."
+            lasting = f"{body}\n\nThe trouble began at {time_for(task, settings, standing.since)}."
             tell(db, f"Reminder: {title}", lasting, task, settings, run_id)
         elif (title, body) != (standing.title, standing.body):
             db.execute(update)
@@ -126,7 +127,9 @@ def clear_alert(
     """Send the recovery notice `title`, if an alert on `subject` stands."""
     if not (standing := _standing(db, subject)):
         return
-    body = f"The trouble that began at {local_time(standing.since)} has passed: {standing.title}"
+    body = (
+        f"The trouble that began at {time_for(task, settings, standing.since)} has passed: {standing.title}"
+    )
     with db.write():
         if withdraw_alert(db, subject):
             tell(db, title, f"{body}\n\n{postscript}".rstrip(), task, settings, run_id)
@@ -149,6 +152,12 @@ def tell(
     waiting = (outbox.c.kind == Purpose.ALERT) & (outbox.c.status == DeliveryStatus.PENDING)
     db.execute(outbox.update().where(waiting, outbox.c.task == name).values(not_before=now()))
     queue(db, Purpose.ALERT, alert_channels(task, settings), title, body, run_id=run_id, task_name=name)
+
+
+def time_for(task: Task | None, settings: Settings, moment: datetime) -> str:
+    """For an alert's reader."""
+    zone = (task and task.timezone) or settings.timezone
+    return time_in(moment, ZoneInfo(zone)) if zone else local_time(moment)
 
 
 def _standing(db: Database, subject: Subject) -> Alert | None:

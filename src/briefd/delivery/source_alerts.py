@@ -1,11 +1,11 @@
 """The one alert about those of a task's optional sources that stay down."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from briefd.audit.runs import Run
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.clock import local_time, now
+from briefd.core.clock import now, time_in
 from briefd.core.items import Coverage
 from briefd.core.text import counted
 from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert_once
@@ -36,15 +36,22 @@ def watch_optional_sources(
         title = f"{task.name} has had {counted(len(dead), 'source')} down for three days or more"
         latest = max(moment for _, moment in dead) + _PATIENCE
         raise_alert_once(
-            db, subject, title, _body(run, dead), task, settings, run_id=run.id, changed_at=latest
+            db,
+            subject,
+            title,
+            _body(run, dead, task.zone(settings)),
+            task,
+            settings,
+            run_id=run.id,
+            changed_at=latest,
         )
     elif overdue.isdisjoint(unknown):
         title = f"The sources of {task.name} that were down are back or removed"
         clear_alert(db, subject, title, task, settings, run_id=run.id)
 
 
-def _body(run: Run, dead: list[tuple[Coverage, datetime]]) -> str:
-    lines = [f"{source.source}, since {local_time(since)}: {source.error}" for source, since in dead]
+def _body(run: Run, dead: list[tuple[Coverage, datetime]], zone: tzinfo) -> str:
+    lines = [f"{source.source}, since {time_in(since, zone)}: {source.error}" for source, since in dead]
     if len(lines) > _MOST_NAMED:
         lines[_MOST_NAMED:] = [f"And {len(lines) - _MOST_NAMED} more."]
     return "\n".join([f"Correct or remove each. To see why, run: briefd why {run.id}", "", *lines])

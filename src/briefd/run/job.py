@@ -70,6 +70,6 @@ class Job:
     def _deadline(self) -> Deadline:
         task, file = self.task, self._task_file
         if self.delivery_time and (left := self.delivery_time.stop_at - now()) < task.timeout:
-            name = f"the time that deliver_by ({task.deliver_by}) leaves"
+            name = f"the time before deliver_by ({task.deliver_by})"
             return Deadline.after(left, name, f"set an earlier schedule or a later deliver_by in {file}")
         return Deadline.of_timeout(task.timeout, file)

@@ -84,7 +84,12 @@ class _Reader:
             async with self._turn(reading):
                 found = await read_source(reading)
         except TimeoutError:
-            reason = "the time for sources ran out before it was fetched and parsed. Raise timeout."
+            fix = (
+                "Raise timeout, or leave more time before deliver_by"
+                if reading.task.deliver_by
+                else "Raise timeout"
+            )
+            reason = f"the time for sources ran out before it was fetched and parsed. {fix}."
             return [await _down(reading, reason)]
         except (Unreadable, ConfigError) as error:
             return [await _down(reading, one_line(mask(str(error))))]

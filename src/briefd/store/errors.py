@@ -22,7 +22,7 @@ class DatabaseError(StorageError):
 class ServerError(DatabaseError):
     def __init__(self, place: str, said: object) -> None:
         advice = "Check that the server is up and has room, and database_url in config/briefd.toml."
-        super().__init__(place, one_line(str(said), 200), advice)
+        super().__init__(place, one_line(str(said), 200).rstrip(".?"), advice)
 
 
 class FormatMoved(DatabaseError):

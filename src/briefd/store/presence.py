@@ -18,6 +18,9 @@ from briefd.store.lease import is_locked
 
 # Seconds without a pulse after which a daemon counts as stuck.
 STUCK_AFTER = 90
+_UNWRITTEN_OUTAGE = (
+    "The daemon cannot write to the home's state folder. Check its free space and permissions."
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Presence:
         self.lock_file = home.state / "daemon.lock"
         self._facts_file = home.state / "daemon.json"
         self._lock = FileLock(self.lock_file, thread_local=False)
+        # Held during an outage. Taking a lock needs no room on the disk, as writing the facts does.
+        self._outage_file = home.state / "outage.lock"
+        self._outage_lock = FileLock(self._outage_file, thread_local=False)
         self._locked: FileIdentity = None
         self._is_written = False
         self._facts = {
@@ -64,6 +70,7 @@ class Presence:
         finally:
             if self._speaks_for_the_home:
                 self._facts_file.unlink(missing_ok=True)
+            self._outage_lock.release(force=True)
             self._lock.release()
 
     def show_link(self, link: str) -> None:
@@ -72,6 +79,11 @@ class Presence:
 
     def show_outage(self, message: str | None) -> None:
         self._facts["outage"] = message and mask(message)
+        if not message:
+            self._outage_lock.release(force=True)
+        elif self._speaks_for_the_home:
+            with using_disk(self._outage_file):
+                self._outage_lock.acquire(timeout=1)
         self._write_facts()
 
     def pulse(self) -> None:
@@ -90,7 +102,8 @@ class Presence:
                 silence = now().timestamp() - self._facts_file.stat().st_mtime
                 said = json.loads(self._facts_file.read_bytes())
                 known = {name: said[name] for name in ("pid", "started_at", "version", "web")}
-                return DaemonFacts(**known, outage=said.get("outage"), is_stuck=silence > STUCK_AFTER)
+                outage = (said.get("outage") or _UNWRITTEN_OUTAGE) if is_locked(self._outage_file) else None
+                return DaemonFacts(**known, outage=outage, is_stuck=silence > STUCK_AFTER)
         return None
 
     @property
@@ -107,6 +120,7 @@ class Presence:
         with using_disk(self.lock_file), suppress(Timeout):
             self._lock.acquire(timeout=timeout)
             self._locked = file_identity(self.lock_file)
+            self._outage_file.touch()
             # At once, or an earlier daemon's would pass for this one's.
             self._facts_file.unlink(missing_ok=True)
         self._write_facts()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from loguru import logger
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from starlette.requests import Request
@@ -12,6 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from briefd.control.attention import needs_attention
 from briefd.control.figures import Totals, todays_costs, totals_on_record
 from briefd.control.serving import ServedHome
+from briefd.core.errors import StorageError
 from briefd.core.outcomes import GOOD
 from briefd.web.params import home_of
 
@@ -41,10 +43,19 @@ class _Figures:
 
     def collect(self) -> Iterator[Metric]:
         served = self.served
-        totals, today = totals_on_record(served), todays_costs(served)
-        yield _gauge("healthy", "1 while the daemon is healthy.", [], [[served.is_healthy]])
+        try:
+            on_record, troubles = list(self._on_record()), len(needs_attention(served))
+            is_healthy = served.is_healthy
+        except StorageError as error:
+            logger.debug("The metrics lack the database's figures. {}", error.message)
+            on_record, troubles, is_healthy = [], 1, False
+        yield _gauge("healthy", "1 while the daemon is healthy.", [], [[is_healthy]])
         yield _gauge("tasks", "Tasks that are loaded.", [], [[len(served.tasks)]])
-        yield _gauge("attention", "Things that need attention.", [], [[len(needs_attention(served))]])
+        yield _gauge("attention", "Things that need attention.", [], [[troubles]])
+        yield from on_record
+
+    def _on_record(self) -> Iterator[Metric]:
+        totals, today = totals_on_record(self.served), todays_costs(self.served)
         yield from _of_runs(totals)
         for name, field in _TODAY.items():
             by_model = [(model, getattr(cost, field)) for model, cost in today.items()]

@@ -34,7 +34,7 @@ async def page(request: Request) -> Response:
     return show(
         request,
         "overview",
-        troubles=worded if served.is_healthy else [(_UNHEALTHY, None), *worded],
+        troubles=worded if served.is_healthy or served.outage else [(_UNHEALTHY, None), *worded],
         troubles_of={
             name: [describe_trouble(each) for each in troubles if each.task == name] for name in shown
         },

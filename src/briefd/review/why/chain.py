@@ -174,7 +174,9 @@ def _outcome(case: Case, had_trouble: bool) -> str:
         Status.DEGRADED: f"The run {made}{'' if is_whole else ', but it is incomplete'}. {message}",
         Status.QUIET: f"Nothing was published or sent. {message}",
         Status.FAILED: f"{message} Nothing was published.",
-        Status.MISSED: f"{counted(run.slots, 'slot')} did not run. {message}",
+        Status.MISSED: message
+        if run.cause is Cause.STORAGE
+        else f"{counted(run.slots, 'slot')} did not run. {message}",
     }[run.status]
 
 

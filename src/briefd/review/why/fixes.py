@@ -16,6 +16,8 @@ from briefd.audit.events import (
     SourcesRead,
     Warned,
 )
+from briefd.config.schedule import parse_time_of_day
+from briefd.core.clock import parse_duration
 from briefd.core.gaps import ToolFailed
 from briefd.core.outcomes import Cause, CostLimit, Status, WarningCode
 from briefd.core.secrets import is_sealed
@@ -117,7 +119,7 @@ class Adviser:
                 yield self._raise("max_steps")
                 yield self.command("transcript", run.id)
             case Cause.TIMEOUT:
-                yield self._raise("timeout")
+                yield from self._for_more_time()
             case Cause.COST_LIMIT:
                 yield self._raise_the_cost_limit()
                 yield self.command("costs", "--since", "7d")
@@ -163,6 +165,8 @@ class Adviser:
                 if run.scheduled_for:
                     text = f"Give the schedule in {file} a longer interval than a run takes."
                     yield Fix(text, followed=edits.changed("schedule"))
+            case Cause.STORAGE if run.status is Status.MISSED:
+                pass  # It was recorded once storage worked again.
             case Cause.STORAGE:
                 yield Fix("Free some space, or mend the permissions, at the place named above.")
             case Cause.INTERNAL:
@@ -238,6 +242,20 @@ class Adviser:
                 followed=self.edits.changed("sources"),
             )
             yield self.command("check", "--online")
+
+    def _for_more_time(self) -> Iterator[Fix]:
+        """Each of the two limits, where it can have been the one that bound."""
+        run, deliver_by = self.case.run, self._task_value("deliver_by")
+        if not (deliver_by and run.scheduled_for):
+            yield self._raise("timeout")
+            return
+        allowed = next(parse_time_of_day(str(deliver_by)).fires(run.slot, self.case.zone)) - run.slot
+        timeout = parse_duration(str(self._task_value("timeout")))
+        if allowed > timeout:
+            yield self._raise("timeout")
+        if allowed < timeout * (run.attempt + 1):
+            text = f"Set an earlier schedule, or a deliver_by after {deliver_by}, in {self._task_file}."
+            yield Fix(text, followed=self.edits.changed("schedule", "deliver_by"))
 
     def _raise(self, limit: str) -> Fix:
         text = f"Raise {limit} above {self._task_value(limit)} in {self._task_file}."
