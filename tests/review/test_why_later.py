@@ -184,6 +184,47 @@ def test_an_edit_the_wrong_way_or_elsewhere_leaves_the_advice(home, provider):
     assert (why["fixes"], since(why)) == (advice, "")
 
 
+@pytest.mark.usefixtures("before_the_edit")
+def test_neither_a_small_report_nor_a_token_more_mends_a_lowered_limit(home, provider):
+    failed = cut_run(home, provider)
+    good_run(home, provider)
+    home.card(max_tokens=5001)
+
+    assert "max_tokens 64000" in fixes(home.json("why", failed))
+
+
+def test_a_good_run_proves_nothing_on_a_borrowed_model_or_once_the_fault_is_back(home, provider):
+    home.task(**WRITER)
+    home.card("other")
+    provider.script(BAD_KEY)
+    failed = home.run()["id"]
+    good_run(home, provider, SHORT_PAGE, "--model", "other")
+    assert "api_key_env" in fixes(home.json("why", failed))
+
+    good_run(home, provider)
+    assert home.json("why", failed)["fixes"] == []
+    provider.script(BAD_KEY)
+    home.run()
+    assert "api_key_env" in fixes(home.json("why", failed))
+
+
+def test_another_source_does_not_mend_the_broken_one(home):
+    home.task(sources=[{"path": "gone.txt"}])
+    home.run()
+    home.task(sources=[{"path": "gone.txt"}, {"path": "other.txt"}])
+
+    assert "Correct or remove" in fixes(home.json("why"))
+
+
+@pytest.mark.usefixtures("before_the_edit")
+def test_a_limit_is_no_suspect_for_a_refused_key(home, provider):
+    good_run(home, provider)
+    provider.script(BAD_KEY)
+    home.run()
+
+    assert home.json("why")["changes"] == []
+
+
 def test_a_key_that_has_been_set_is_not_asked_for(home):
     home.card(api_key_env="MY_API_KEY")
     home.task()

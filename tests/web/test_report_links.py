@@ -78,7 +78,7 @@ def test_a_models_own_styles_and_the_bar_leave_each_other_alone(home, provider, 
     for name in ("Run", "Task", "Reports"):
         expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert page.get_by_text("Tides are high.").bounding_box()["x"] == 0
-    for_a_script = web.get("/runs/brief/report")
+    for_a_script = web.get("/runs/brief/report", Accept="text/html")
     assert response.headers["content-security-policy"] == for_a_script.headers["content-security-policy"]
     assert "/tasks/brief" not in for_a_script.text
 
@@ -94,6 +94,8 @@ def test_a_data_file_stays_plain_text_unless_a_page_is_asked_for(home, provider)
 
     assert (plain.text, plain.headers["content-type"]) == (written, "text/plain; charset=utf-8")
     assert "&lt;b id=planted&gt;" in shown.text
+    assert shown.headers["content-disposition"].endswith("a.json.html")
+    assert "a.json as plain text" in shown.text
     assert shown.headers["content-security-policy"].startswith("sandbox")
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from sqlalchemy import bindparam, func, select
 
-from briefd.audit.runs import Run
+from briefd.audit.runs import Run, unindexed
 from briefd.core.disk import using_disk
 from briefd.core.outcomes import OPEN, REAL, Status
 from briefd.core.secrets import unseal
@@ -69,7 +69,7 @@ def published_runs(
     if task:
         query = query.where(runs.c.task == task)
     if status:
-        query = query.where(runs.c.status == status)
+        query = query.where((unindexed(runs.c.status) if task else runs.c.status) == status)
     if due_before:
         query = query.where(func.coalesce(runs.c.scheduled_for, runs.c.created_at) < due_before)
     if before:

@@ -125,7 +125,7 @@ def has_failed_alike(db: Database, run: Run, since: datetime) -> bool:
 
 def still_degraded(db: Database) -> list[Run]:
     """The degraded runs whose task has had no good run since."""
-    is_good = _unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)
+    is_good = unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)
     made_good = exists().where(_OTHER.c.task == runs.c.task, _OTHER.c.number > runs.c.number, is_good)
     return _newest(db, *_matching(None, [Status.DEGRADED], real=True), ~made_good)
 
@@ -182,7 +182,7 @@ def _matching(
         conditions.append(runs.c.task == task)
     if statuses:
         index_helps = len(statuses) == 1 and not task
-        conditions.append((runs.c.status if index_helps else _unindexed(runs.c.status)).in_(statuses))
+        conditions.append((runs.c.status if index_helps else unindexed(runs.c.status)).in_(statuses))
     if real:
         conditions.append(runs.c.trigger.in_(REAL))
     if since:
@@ -192,7 +192,7 @@ def _matching(
     return conditions
 
 
-def _unindexed(status: ColumnElement[str]) -> ColumnElement[str]:
+def unindexed(status: ColumnElement[str]) -> ColumnElement[str]:
     """Keeps SQLite off the status index, which would have it read and sort every task's runs."""
     return status + ""
 

@@ -33,16 +33,22 @@ async def report(request: Request) -> Response:
     # A script that asks for a report gets its Markdown.
     wants_a_page = is_for_a_person or Format.of(kept.name) is Format.HTML
     page = await in_thread(as_page, kept.name, content, title, language) if wants_a_page else None
+    name = kept.name
     if not page and request.query_params.get("as") == "page":
-        page = filled("report_text", title=title, text=Markup.escape(mask_credentials(content)))
+        text = Markup.escape(mask_credentials(content))
+        page, name = filled("report_text", title=title, text=text, run=run, name=name), f"{name}.html"
     if page:
         content = with_note(page, note)
-        if is_for_a_person:
+        # A script may send a browser's Accept.
+        if is_for_a_person and "authorization" not in request.headers:
             content = with_opening(content, _bar(served, run))
     elif note and is_prose(kept.name):
         content = f"{note}\n\n{content}"
     media_type = "text/html" if page else "text/plain"
-    named = {"Content-Disposition": f"inline; filename*=UTF-8''{quote(kept.name)}", "Vary": "Accept"}
+    named = {
+        "Content-Disposition": f"inline; filename*=UTF-8''{quote(name)}",
+        "Vary": "Accept, Authorization",
+    }
     return Response(mask_credentials(content), headers=_SANDBOX | named, media_type=media_type)
 
 

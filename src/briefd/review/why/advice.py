@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from briefd.audit.events import GaveUp
-from briefd.audit.runs import Run, last_run, written_runs
+from briefd.audit.runs import Run, has_failed_alike, last_run, written_runs
 from briefd.config.task import Task
 from briefd.core.clock import time_in
 from briefd.core.outcomes import BAD, GOOD, OPEN, Cause, Status
@@ -15,6 +15,7 @@ from briefd.store.database import Database
 
 # Their fixes are for the next time, so a good run in between does not end them.
 _OF_THE_SCHEDULE = (Cause.TOO_LATE, Cause.OVERLAP)
+_OF_THE_BUDGET = (Cause.OUTPUT_TRUNCATED, Cause.CONTEXT_OVERFLOW)
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,20 @@ def _run_without_the_trouble(db: Database, adviser: Adviser, fixes: list[Fix]) -
         return None
     sequel = open_case(db, later, adviser.case.zone)
     if run.cause:
-        is_saved_by_a_fallback = any(ended.cause is run.cause for ended in sequel.all(GaveUp))
-        return None if is_saved_by_a_fallback else later
+        return later if _is_past_its_cause(db, adviser, fixes, sequel) else None
     its_fixes = replace(adviser, case=sequel, changes=[], edits=LaterEdits()).for_the_run()
     needs_the_same = any(fix in fixes for fix in its_fixes)
     return None if needs_the_same or later.status is Status.DEGRADED else later
+
+
+def _is_past_its_cause(db: Database, adviser: Adviser, fixes: list[Fix], sequel: Case) -> bool:
+    case, has_new_model = adviser.case, bool(adviser.edits.new_model)
+    is_saved_by_a_fallback = any(ended.cause is case.run.cause for ended in sequel.all(GaveUp))
+    has_borrowed_a_model = case.concerns_the_model and sequel.model != case.model and not has_new_model
+    has_come_back = has_failed_alike(db, case.run, sequel.run.finished_at or sequel.run.created_at)
+    is_edited = has_new_model or any(fix.followed for fix in fixes)
+    may_have_had_less_to_do = case.run.cause in _OF_THE_BUDGET and not is_edited
+    return not (is_saved_by_a_fallback or has_borrowed_a_model or has_come_back or may_have_had_less_to_do)
 
 
 def _about_running_again(db: Database, adviser: Adviser) -> Advice:

@@ -13,6 +13,8 @@ from briefd.store.database import Database
 
 _RUNS_BACK = 100
 _MOST_EARLIER_GROUPS = 5
+_LIMITS = ("max_tokens", "context_window")
+_OF_THE_ACCOUNT = (Cause.AUTH, Cause.QUOTA, Cause.UNREACHABLE, Cause.UNKNOWN_MODEL)
 _INPUT_KEYS = ("sources", "max_age", "only_new", "include", "exclude", "full_text", "each", "top")
 # For each trouble, the keys of a task whose change may bring it about on some days only.
 _TASK_KEYS: dict[str, tuple[str, ...]] = {
@@ -87,4 +89,6 @@ def _runs_to_compare(db: Database, case: Case) -> list[_PastRun]:
 def _bears_on(change: Change, case: Case) -> bool:
     if change.part is Part.TASK:
         return any(change.field in _TASK_KEYS.get(trouble, ()) for trouble in case.troubles)
+    if change.field in _LIMITS and case.run.cause in _OF_THE_ACCOUNT:
+        return False
     return case.concerns_the_model and change.card in (None, case.model)

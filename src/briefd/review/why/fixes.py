@@ -207,11 +207,12 @@ class Adviser:
         is_squeezed = too_much_input or any(budget_of(each).squeezed for each in self.case.all(RequestSent))
         # Only the limit that bound is worth raising.
         limit = "context_window" if is_squeezed else "max_tokens"
-        raised = self.edits.raised(limit)
+        former = self._higher_limit(limit)
+        raised = self.edits.raised_to(limit, former) if former else self.edits.raised(limit)
         is_in_doubt = self.case.troubles & {WarningCode.LIMIT_ASSUMED, WarningCode.CARD_CORRECTED}
         measured = self.edits.changed("max_tokens", "context_window") if is_in_doubt else raised
         yield _of_the_card(self.command("models", "probe", self._key, "--write"), measured)
-        if former := self._higher_limit(limit):
+        if former:
             yield _of_the_card(self.command("models", "set", self._key, limit, str(former)), raised)
         if is_squeezed:
             text = f"Give the task less input (max_items, max_age or each in {self._task_file})."
@@ -239,7 +240,7 @@ class Adviser:
             place = f"{self._task_file} or its OPML file" if has_a_list else self._task_file
             yield Fix(
                 f"Correct or remove the source in {place}, unless it is only down for now.",
-                followed=self.edits.changed("sources"),
+                followed=self.edits.altered("sources"),
             )
             yield self.command("check", "--online")
 

@@ -39,6 +39,17 @@ class LaterEdits:
     def raised(self, *fields: str) -> Notes:
         return self._notes(change for change in self._of(fields) if _growth(change) > 0)
 
+    def raised_to(self, name: str, least: int) -> Notes:
+        return self._notes(change for change in self._of((name,)) if _amount(change.after, 0) >= least)
+
+    def altered(self, name: str) -> Notes:
+        """Of a list. An entry that is only added alters nothing."""
+        return self._notes(
+            change
+            for change in self._of((name,))
+            if any(entry not in (change.after or ()) for entry in change.before or ())
+        )
+
     def lowered(self, *fields: str) -> Notes:
         return self._notes(change for change in self._of(fields) if _growth(change) < 0)
 
