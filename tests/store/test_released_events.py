@@ -71,8 +71,21 @@ def test_every_kind_of_event_is_read(home, url):
 
 
 def test_each_run_is_explained_and_told_as_that_release_did(home):
+    # A task with no file gets no advice. One whose file does not load gets what its run calls for.
+    for task in {run["task"] for run in home.runs()} - set(Home(home.root).task_names()):
+        home.write(f"tasks/{task}.toml", "instruction =")
     for run, then in EXPECTED.items():
-        assert {command: home.json(command, run) for command in then} == then
+        assert without_additions({command: home.json(command, run) for command in then}) == then
+
+
+def without_additions(shown):
+    """Later releases add two fields, and name the item that a link of the chain is about."""
+    shown["why"].pop("timezone")
+    for row in shown["transcript"]:
+        row.pop("about")
+    for link in shown["why"]["chain"]:
+        link["message"] = link["message"].replace("; Item 2: Story 1)", ")")
+    return shown
 
 
 def test_a_replay_gets_the_recorded_items_gaps_and_fetches(home, provider):
