@@ -1,5 +1,6 @@
 """`why` over several runs: changes that good runs came after, and advice that has been followed."""
 
+import re
 import shlex
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -322,6 +323,17 @@ def test_status_tells_the_time_in_the_tasks_zone(home, provider):
     assert f"since {began:%Y-%m-%d %H:%M:%S} JST" in home.cli("status").out
 
 
+def test_a_run_that_was_not_resumed_tells_the_time_in_the_tasks_zone(home, provider):
+    home.task(timezone="Asia/Tokyo", catch_up=False)
+    provider.script(stall())
+    process = home.start("run", "brief")
+    wait_for(lambda: provider.requests)
+    process.kill()
+    process.wait()
+
+    assert " JST, when its catch_up ran out" in home.cli("why").out
+
+
 def test_a_removed_task_is_not_to_be_mended_or_run(home, provider):
     home.task()
     provider.script(BAD_KEY)
@@ -349,6 +361,7 @@ def test_times_are_in_the_tasks_zone_or_else_the_settings(home, provider, own, z
     failed = cut_run(home, provider)
     edited = spelled(home.json("why")["changes"][0]["edited"])
     label = edited.split()[-1]
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", home.json("why")["changes"][1]["after"])
 
     assert f"8192 → 5000, edited {edited}" in warned
     home.write("tasks/brief.toml", "instruction =")

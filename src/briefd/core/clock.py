@@ -50,11 +50,6 @@ def spell_duration(duration: timedelta) -> str:
     return spelled or f"{duration.total_seconds():.1g}s"
 
 
-def local_time(moment: datetime) -> str:
-    """A moment on this machine's clock, for people."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"
-
-
-def time_in(moment: datetime, zone: tzinfo) -> str:
-    """A moment for people, with the zone's short name, as that may not be this machine's."""
+def time_in(moment: datetime, zone: tzinfo | None) -> str:
+    """A moment for people, with the zone's short name. None is this machine's zone."""
     return f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, select
 
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.clock import local_time, now, time_in
+from briefd.core.clock import now, time_in
 from briefd.delivery.channels import alert_channels
 from briefd.delivery.outbox import DeliveryStatus, Purpose, queue
 from briefd.store.database import AnyRow, Database
@@ -157,7 +157,7 @@ def tell(
 def time_for(task: Task | None, settings: Settings, moment: datetime) -> str:
     """For an alert's reader."""
     zone = (task and task.timezone) or settings.timezone
-    return time_in(moment, ZoneInfo(zone)) if zone else local_time(moment)
+    return time_in(moment, ZoneInfo(zone) if zone else None)
 
 
 def _standing(db: Database, subject: Subject) -> Alert | None:

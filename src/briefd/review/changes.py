@@ -17,7 +17,7 @@ from briefd.audit.events import (
     latest_attempt,
 )
 from briefd.config.task import Task
-from briefd.core.clock import local_time, spell_duration, time_in
+from briefd.core.clock import spell_duration, time_in
 from briefd.core.text import one_line
 
 _WIDTH = 60
@@ -54,9 +54,7 @@ class Change:
         }[self.part]
 
     def to_json(self) -> dict[str, Any]:
-        before, after = (
-            local_time(value) if isinstance(value, datetime) else value for value in (self.before, self.after)
-        )
+        before, after = map(_as_json, (self.before, self.after))
         return {"what": self.what, "before": before, "after": after, "edited": self.edited}
 
     def in_words(self, zone: tzinfo) -> str:
@@ -142,6 +140,11 @@ def _task_changes(old: Fingerprint, new: Fingerprint) -> Iterator[Change]:
 
 def _edited_between(old: Fingerprint, new: Fingerprint, role: str) -> datetime | None:
     return new.edited.get(role) if old.edited.get(role) != new.edited.get(role) else None
+
+
+def _as_json(value: Any) -> Any:
+    """Programs read the times at which `.env` was saved in just this form, on this machine's clock."""
+    return f"{value.astimezone():%Y-%m-%d %H:%M:%S}" if isinstance(value, datetime) else value
 
 
 def _spelled(value: Any, zone: tzinfo) -> str:

@@ -8,9 +8,10 @@ from briefd.audit.runs import Run, open_runs
 from briefd.audit.transitions import requeue_dead
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.clock import local_time, now
+from briefd.core.clock import now
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, Status
+from briefd.delivery.alerts import time_for
 from briefd.run.outcome import MOST_CRASHES, end_unheld
 from briefd.run.waiting import drop_retry
 from briefd.store.database import Database
@@ -26,10 +27,9 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
         is_waiting_to_resume = run.status is Status.QUEUED and run.started_at and run.resume_until
         if not (has_died or is_waiting_to_resume):
             continue
-        if reason := _why_not_resume(db, run, has_died):
-            end_unheld(
-                db, run, Status.FAILED, Failure(Cause.INTERRUPTED, reason), task_named(run.task), settings
-            )
+        task = task_named(run.task)
+        if reason := _why_not_resume(db, run, has_died, task, settings):
+            end_unheld(db, run, Status.FAILED, Failure(Cause.INTERRUPTED, reason), task, settings)
         elif has_died:
             requeue_dead(db, run, "Its process died. `briefd serve`, or the next `briefd run`, continues it.")
 
@@ -62,7 +62,9 @@ def _patience(task: Task, run: Run, settings: Settings) -> timedelta:
     return max(task.catch_up_from(run.slot, settings), _MOMENT)
 
 
-def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:
+def _why_not_resume(
+    db: Database, run: Run, has_died: bool, task: Task | None, settings: Settings
+) -> str | None:
     if not run.is_real:
         return "Its process was stopped, and a trial is not resumed."
     standstill = standstill_of(db, run.id)
@@ -73,8 +75,6 @@ def _why_not_resume(db: Database, run: Run, has_died: bool) -> str | None:
         )
     # A report that is recorded only needs putting in place, however late.
     if run.resume_until and now() > run.resume_until and not standstill.has_report:
-        return (
-            f"briefd was stopped during this run and was not back by {local_time(run.resume_until)}, "
-            "when its catch_up ran out."
-        )
+        last_moment = time_for(task, settings, run.resume_until)
+        return f"briefd was stopped during this run and was not back by {last_moment}, when its catch_up ran out."
     return None
