@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.home import UserHome
+from tests.support.inbox import Webhook
 from tests.support.provider import ScriptedProvider
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -35,6 +36,12 @@ def home(tmp_path, provider):
     made = UserHome(tmp_path / "home", provider.url)
     yield made
     made.stop_processes()
+
+
+@pytest.fixture
+def hook():
+    with Webhook() as listening:
+        yield listening
 
 
 @pytest.fixture

@@ -16,12 +16,6 @@ from tests.support.serving import ended, schedule_soon, serve
 WINDOW = timedelta(seconds=24)
 
 
-@pytest.fixture
-def hook():
-    with Webhook() as webhook:
-        yield webhook
-
-
 def serve_warm(home, provider):
     """A slot that is set seconds ahead gives the daemon no time to load its libraries, so a run does."""
     provider.script(say("Warm."))
@@ -39,10 +33,6 @@ def promise(home, hook, name="brief", **keys):
     return due
 
 
-def titles(hook):
-    return [message.json["title"] for message in hook.received]
-
-
 @pytest.mark.parametrize(
     ("on_model_failure", "status", "title"),
     [("headlines", "degraded", "brief"), ("fail", "failed", "brief failed: timeout")],
@@ -56,7 +46,7 @@ def test_the_headlines_or_the_alert_come_in_time_from_silent_models(
     keys = {"fallback_models": ["spare"], "on_model_failure": on_model_failure}
     due = promise(home, hook, sources=[feed(home, "a")], **keys)
 
-    wait_for(lambda: title in titles(hook))
+    wait_for(lambda: title in hook.titles)
 
     (run,) = home.runs("brief")
     assert outcome(run) == (status, "timeout")
@@ -106,12 +96,12 @@ def test_a_run_that_gets_no_place_in_time_is_said_to_be_late_and_still_comes(hom
     wait_for(lambda: provider.requests)
     promise(home, hook)
 
-    wait_for(lambda: titles(hook))
+    wait_for(lambda: hook.titles)
 
     assert [each["message"] for each in home.json("status")["attention"]] == ["brief is late"]
     release.set()
     wait_for(lambda: len(hook.received) == 3)
-    assert sorted(titles(hook)) == ["brief", "brief has recovered", "brief is late"]
+    assert sorted(hook.titles) == ["brief", "brief has recovered", "brief is late"]
 
 
 def test_a_distant_time_takes_nothing_from_a_slow_model(home, provider):

@@ -10,22 +10,11 @@ from datetime import datetime
 import pytest
 
 from tests.support.home import wait_for
-from tests.support.inbox import Webhook
 from tests.support.provider import error, say, stall
 from tests.support.serving import CHUNKS, PAGE, ended, next_chunk, schedule_soon, serve
 
 WRITER = {"tools": ["file_write"], "output": "page.html"}
 OVERLOADED = error(503, {"error": {"message": "Overloaded"}}, {"retry-after": "0"})
-
-
-@pytest.fixture
-def hook():
-    with Webhook() as webhook:
-        yield webhook
-
-
-def titles(hook):
-    return [message.json["title"] for message in hook.received if message.body]
 
 
 def stall_once_at(provider, chunk):
@@ -134,7 +123,7 @@ def test_a_bad_key_is_not_retried_alerts_once_and_recovers_when_env_is_edited(ho
     assert {(run["cause"], run["attempt"]) for run in failed} == {("auth", 1)}
     assert "auth" in home.cli("status").out
     home.write(".env", "SCRIPTED_KEY=the-right-one\n")
-    wait_for(lambda: "brief has recovered" in titles(hook))
+    wait_for(lambda: "brief has recovered" in hook.titles)
     (alert,) = (message.json for message in hook.received if message.json["title"] == "brief failed: auth")
     assert f"briefd why {failed[-1]['id']}" in alert["message"]
 
@@ -144,7 +133,7 @@ def test_a_new_cause_is_told_although_an_alert_stands(home, provider, hook):
     for status in (402, 402, 401, 402, 401):
         provider.script(error(status, {"error": {"message": "No."}}))
         home.run()
-    assert titles(hook) == ["brief failed: quota", "brief failed: auth"]
+    assert hook.titles == ["brief failed: quota", "brief failed: auth"]
 
 
 def test_broken_edits_keep_the_last_good_version_across_a_restart(home, provider, hook):
@@ -152,7 +141,7 @@ def test_broken_edits_keep_the_last_good_version_across_a_restart(home, provider
     home.task(schedule="every 2s", alert=[hook.channel])
     daemon = serve(home)
     home.write("tasks/brief.toml", 'instruction = "Write."\nshedule = "every 2s"\n')
-    wait_for(lambda: "tasks/brief.toml does not load" in titles(hook))
+    wait_for(lambda: "tasks/brief.toml does not load" in hook.titles)
     home.card(max_tokens="8k")
     home.write("config/briefd.toml", "default_model = ")
     daemon.terminate()
@@ -165,8 +154,8 @@ def test_broken_edits_keep_the_last_good_version_across_a_restart(home, provider
     assert all(part in told for part in ('"schedule"', "8k", "briefd.toml"))
     assert "last good version" in home.output
     home.task(schedule="every 2s", alert=[hook.channel])
-    wait_for(lambda: "tasks/brief.toml loads again" in titles(hook))
-    assert titles(hook).count("tasks/brief.toml does not load") == 1
+    wait_for(lambda: "tasks/brief.toml loads again" in hook.titles)
+    assert hook.titles.count("tasks/brief.toml does not load") == 1
 
 
 def test_odd_files_are_reported_and_stop_no_other_task(home, provider, hook):
@@ -177,7 +166,7 @@ def test_odd_files_are_reported_and_stop_no_other_task(home, provider, hook):
     home.write(".env", "SOME_KEY=a\0b\n")
     serve(home)
     wait_for(lambda: home.runs("--status", "succeeded"))
-    wait_for(lambda: sum(title.endswith("does not load") for title in titles(hook)) == 3)
+    wait_for(lambda: sum(title.endswith("does not load") for title in hook.titles) == 3)
     assert len([matter for matter in home.json("status")["attention"] if "Rename" in matter["message"]]) == 1
 
 
@@ -205,13 +194,13 @@ def test_a_locked_database_fails_the_run_and_the_alert_still_goes_out(home, prov
 
         provider.respond = lock_and_answer
         schedule_soon(home, alert=[hook.channel])
-        wait_for(lambda: "brief failed: storage" in titles(hook), 90)
+        wait_for(lambda: "brief failed: storage" in hook.titles, 90)
         provider.respond = lambda seen: say("News.")
     (run,) = wait_for(lambda: ended(home))
     assert (run["cause"], home.reports()) == ("storage", [])
     schedule_soon(home, alert=[hook.channel])
-    wait_for(lambda: "brief has recovered" in titles(hook))
-    assert titles(hook).count("brief failed: storage") == 1
+    wait_for(lambda: "brief has recovered" in hook.titles)
+    assert hook.titles.count("brief failed: storage") == 1
 
 
 def test_reports_that_cannot_be_written_fail_the_run_and_the_daemon_goes_on(home, provider, hook):
@@ -237,6 +226,6 @@ def test_a_full_disk_fails_the_run_with_no_partial_report_and_alerts(home, provi
         resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
 
     assert home.start("run", "brief", preexec_fn=no_file_over_500_kb).wait() == 1
-    assert titles(hook) == ["brief failed: storage"]
+    assert hook.titles == ["brief failed: storage"]
     assert home.reports() == []
     assert "Traceback" not in home.output

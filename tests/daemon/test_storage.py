@@ -22,16 +22,6 @@ REPLACED = "briefd's state was replaced: storage"
 CANNOT_START = "briefd cannot start: storage"
 
 
-@pytest.fixture
-def hook():
-    with Webhook() as webhook:
-        yield webhook
-
-
-def titles(hook):
-    return [message.json["title"] for message in hook.received if message.body]
-
-
 def starts(home):
     return len(re.findall("Serving", home.output))
 
@@ -83,7 +73,7 @@ def test_a_daemon_whose_state_is_replaced_alerts_and_comes_back(home, provider, 
     wait_for(lambda: starts(home) == 2)
     schedule_soon(home)
     assert [run["status"] for run in wait_for(lambda: ended(home, "brief"))] == ["succeeded"]
-    assert titles(hook) == [REPLACED]
+    assert hook.titles == [REPLACED]
     assert len(home.runs("earlier")) == (
         how not in ("rm briefd.db*", "rm briefd.db", "rm -r state", "mv state")
     )
@@ -109,7 +99,7 @@ def test_what_the_old_database_owed_is_run_again_or_named(home, provider, hook):
 
         (home.root / "state").rename(home.root / "old")
 
-        wait_for(lambda: "undelivered missed 1 run: storage" in titles(hook))
+        wait_for(lambda: "undelivered missed 1 run: storage" in hook.titles)
     wait_for(lambda: ended(home, "cut-off"))
     assert {run["task"]: run["status"] for run in home.runs()} == {
         "cut-off": "succeeded",
@@ -153,7 +143,7 @@ def test_a_run_by_hand_does_not_succeed_into_a_deleted_database(home, provider, 
     provider.respond = lambda seen: remove_the_database(home.root / "state", None) or say("News.")
 
     assert home.start("run", "brief").wait() == 1
-    assert (titles(hook), home.reports()) == (["brief failed: storage"], [])
+    assert (hook.titles, home.reports()) == (["brief failed: storage"], [])
 
 
 def no_room():
@@ -178,12 +168,12 @@ def test_storage_that_fails_at_the_start_is_told_once_and_so_is_its_end(
     assert home.start("run", "brief", "--dry-run", **options).wait() == 1
     assert home.start("run", "brief", **options).wait() == 1
 
-    assert titles(hook) == [CANNOT_START, "brief failed: storage"]
+    assert hook.titles == [CANNOT_START, "brief failed: storage"]
     assert [message.path for message in hook.received if not message.body] == ["/hook/fail"] * 2
     assert ("It is damaged" in home.output) == (fault == "damaged")
     blocker.unlink()
     home.start("serve")
-    wait_for(lambda: "briefd has started" in titles(hook))
+    wait_for(lambda: "briefd has started" in hook.titles)
 
 
 def test_a_disk_that_fills_shows_in_status_and_is_the_cause_of_the_slots_it_costs(home, provider, hook):
@@ -192,15 +182,18 @@ def test_a_disk_that_fills_shows_in_status_and_is_the_cause_of_the_slots_it_cost
     home.task(schedule="every 2s", alert=[hook.channel])
     daemon = serve_until_idle(home)
     _, most = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # On a busy machine, loading a first run's libraries can cost a slot.
+    wait_for(lambda: len(home.runs("--status", "succeeded")) > 1)
+    earlier = {run["id"] for run in home.runs()}
 
     resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (0, most))
 
     wait_for(lambda: "Due runs have to wait" in home.cli("status").out)
-    wait_for(lambda: any(title.startswith("briefd cannot run") for title in titles(hook)))
+    wait_for(lambda: any(title.startswith("briefd cannot run") for title in hook.titles))
     time.sleep(4)  # for two more slots
     resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (most, most))
     wait_for(lambda: not home.json("status")["attention"])
-    causes = {run["cause"] for run in home.runs("--status", "missed")}
+    causes = {run["cause"] for run in home.runs("--status", "missed") if run["id"] not in earlier}
     assert "storage" in causes and "too_late" not in causes
 
 
@@ -225,13 +218,13 @@ def test_a_node_waits_for_a_postgresql_that_is_down_at_the_start(home, provider,
     provider.respond = lambda seen: say("News.")
     home.task(schedule="every 2s")
     daemon = home.start("serve")
-    wait_for(lambda: CANNOT_START in titles(hook))
+    wait_for(lambda: CANNOT_START in hook.titles)
 
     relay.listen()
 
     wait_for(lambda: home.runs("--status", "succeeded"))
-    wait_for(lambda: "briefd has started" in titles(hook))
-    assert (titles(hook).count(CANNOT_START), daemon.poll()) == (1, None)
+    wait_for(lambda: "briefd has started" in hook.titles)
+    assert (hook.titles.count(CANNOT_START), daemon.poll()) == (1, None)
 
 
 @pytest.mark.xdist_group("postgres")
@@ -243,7 +236,7 @@ def test_a_frozen_postgresql_is_told_and_freezes_no_node(home, provider, hook, r
 
     relay.flowing.clear()
 
-    wait_for(lambda: "briefd cannot run its tasks: storage" in titles(hook), 60)
+    wait_for(lambda: "briefd cannot run its tasks: storage" in hook.titles, 60)
     assert web.get("/healthz").status_code == 503
     assert "does not answer" in web.get("/").text
     assert "briefd_healthy 0.0" in web.get("/metrics").text
@@ -276,5 +269,5 @@ def test_a_node_waits_for_its_dropped_tables_and_goes_on_with_new_ones(home, pro
 
     home.runs()  # which makes them anew
 
-    wait_for(lambda: REPLACED in titles(hook))
+    wait_for(lambda: REPLACED in hook.titles)
     wait_for(lambda: home.runs("--status", "succeeded"))

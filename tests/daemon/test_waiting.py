@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.home import wait_for
-from tests.support.inbox import Webhook
 from tests.support.provider import say
 from tests.support.serving import ended, schedule_soon
 from tests.web.served import Served
@@ -26,12 +25,6 @@ with freezegun.freeze_time(sys.argv.pop(1), tick=True, real_asyncio=True):
 @pytest.fixture(autouse=True)
 def a_willing_model(provider):
     provider.respond = lambda seen: say("News.")
-
-
-@pytest.fixture
-def hook():
-    with Webhook() as hook:
-        yield hook
 
 
 @pytest.fixture

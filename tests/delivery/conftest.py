@@ -23,12 +23,6 @@ def clock():
 
 
 @pytest.fixture
-def hook():
-    with Webhook() as hook:
-        yield hook
-
-
-@pytest.fixture
 def pager():
     with Webhook() as pager:
         yield pager

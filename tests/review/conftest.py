@@ -1,6 +1,5 @@
 import pytest
 
-from tests.support.inbox import Webhook
 from tests.support.site import Site
 
 
@@ -8,9 +7,3 @@ from tests.support.site import Site
 def site():
     with Site() as serving:
         yield serving
-
-
-@pytest.fixture
-def hook():
-    with Webhook() as listening:
-        yield listening

@@ -6,17 +6,11 @@ import pytest
 
 from tests.run.shorthand import PAGE, feed, outcome, report
 from tests.run.test_tools import MCP_SERVER
-from tests.support.inbox import Mailbox, Webhook
+from tests.support.inbox import Mailbox
 from tests.support.provider import call, calls, say, write
 from tests.support.site import rss
 
 TOKEN = "k9x2-private-7731"
-
-
-@pytest.fixture
-def hook():
-    with Webhook() as receiving:
-        yield receiving
 
 
 def test_readers_and_the_model_get_names_and_the_owner_gets_reasons(home, provider, site, hook, tmp_path):

@@ -40,6 +40,11 @@ class Webhook:
     def accepted(self) -> list[Received]:
         return [request for request in self.received if request.status < 300]
 
+    @property
+    def titles(self) -> list[str]:
+        """Of the messages. A ping has no body."""
+        return [request.json["title"] for request in self.received if request.body]
+
     def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return self

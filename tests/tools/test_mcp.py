@@ -119,7 +119,10 @@ def test_a_frozen_server_is_killed_when_the_run_is_cancelled(tmp_path):
 
 
 def test_a_server_that_is_still_starting_is_killed_when_the_run_is_cancelled(tmp_path):
-    mute = McpServer(command=("sh", "-c", "echo $$ > pid; mv pid mcp_server.pid; exec sleep 600"))
+    # It waits to be spoken to. One that is killed in mid-spawn is reaped only a moment later.
+    mute = McpServer(
+        command=("sh", "-c", "read request; echo $$ > pid; mv pid mcp_server.pid; exec sleep 600")
+    )
 
     async def main() -> None:
         start = asyncio.ensure_future(open_servers(["docs.*"], {"docs": mute}, Home(tmp_path)).__aenter__())
