@@ -1,6 +1,6 @@
 """What the models have cost. Every figure that briefd shows comes from the one query here."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from datetime import date, datetime
 from functools import cache
@@ -29,6 +29,12 @@ class Cost:
     def total(self) -> float | None:
         """None if any request was unpriced, since the sum would then be too low."""
         return None if self.unpriced else round(self.priced_total, 8)
+
+    def in_words(self, dollars: Callable[[float], str]) -> str:
+        """Empty if no request was booked, where $0 would pass for a model's price."""
+        if self.unpriced:
+            return f"{dollars(self.priced_total)} + unpriced" if self.priced_total else "unpriced"
+        return dollars(self.priced_total) if self.requests else ""
 
 
 def added_up(parts: Collection[Cost]) -> Cost:

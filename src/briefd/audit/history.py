@@ -71,28 +71,21 @@ def read_latest(db: Database, run_id: str, kind: type[P]) -> P | None:
 
 
 def warnings_of(db: Database, run_ids: list[str]) -> dict[str, list[Warned]]:
-    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == Warned.kind)
     by_run: dict[str, list[Warned]] = defaultdict(list)
-    for row in db.rows(query.order_by(events.c.id)):
-        by_run[row.run] += payloads(list(_typed(db, [row])), Warned)
+    for run_id, warning in _of_runs(db, run_ids, Warned):
+        by_run[run_id].append(warning)
     return by_run
 
 
 def last_attempts(db: Database, run_ids: list[str]) -> dict[str, AttemptBegan]:
-    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == AttemptBegan.kind)
-    by_run = {}
-    for row in db.rows(query.order_by(events.c.id)):
-        [by_run[row.run]] = payloads(list(_typed(db, [row])), AttemptBegan)
-    return by_run
+    return dict(_of_runs(db, run_ids, AttemptBegan))
 
 
 def fact_counts(db: Database, run_ids: list[str]) -> dict[str, FactCount]:
-    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == FactsChecked.kind)
-    by_run = {}
-    for row in db.rows(query.order_by(events.c.id)):
-        [checked] = payloads(list(_typed(db, [row])), FactsChecked)
-        by_run[row.run] = FactCount(len(checked.facts), len(unsupported(checked.facts)))
-    return by_run
+    return {
+        run_id: FactCount(len(checked.facts), len(unsupported(checked.facts)))
+        for run_id, checked in _of_runs(db, run_ids, FactsChecked)
+    }
 
 
 def notes_before(db: Database, run: Run) -> str | None:
@@ -115,6 +108,14 @@ def standstill_of(db: Database, run_id: str) -> Standstill:
     has_report = len(recent) > len(stops) and recent[len(stops)].kind == ReportReady.kind
     crashes = sum(stop.crashed for stop in payloads(list(_typed(db, stops)), Interrupted))
     return Standstill(crashes, has_report)
+
+
+def _of_runs(db: Database, run_ids: list[str], kind: type[P]) -> Iterator[tuple[str, P]]:
+    """Oldest first, each with its run's id."""
+    query = select(events).where(events.c.run.in_(run_ids), events.c.kind == kind.kind)
+    for row in db.rows(query.order_by(events.c.id)):
+        for payload in payloads(list(_typed(db, [row])), kind):
+            yield row.run, payload
 
 
 def _typed(db: Database, rows: Iterable[AnyRow], exact: bool = False) -> Iterator[Event]:

@@ -2,20 +2,17 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import PurePosixPath
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 
-from briefd.audit.runs import Run, unindexed
 from briefd.core.disk import using_disk
-from briefd.core.outcomes import OPEN, REAL, Status
+from briefd.core.outcomes import OPEN
 from briefd.core.secrets import unseal
 from briefd.store.database import Database
 from briefd.store.tables import reports, runs
 
 _OF_RUN = select(reports).where(reports.c.run == bindparam("run"))
-_PUBLISHED = select(runs).where(runs.c.report.is_not(None), runs.c.trigger.in_(REAL))
 
 
 @dataclass(frozen=True)
@@ -54,33 +51,6 @@ def _as_published(db: Database, run_id: str, sha256: str) -> str | None:
     with using_disk(file):
         published = file.read_bytes() if file.is_file() else b""
     return published.decode() if hashlib.sha256(published).hexdigest() == sha256 else None
-
-
-def published_runs(
-    db: Database,
-    task: str | None,
-    status: Status | None,
-    due_before: datetime | None,
-    before: int | None,
-    limit: int,
-) -> list[Run]:
-    """The real runs that have a report, newest first. `before` is a run's number."""
-    query = _PUBLISHED.order_by(runs.c.number.desc()).limit(limit)
-    if task:
-        query = query.where(runs.c.task == task)
-    if status:
-        query = query.where((unindexed(runs.c.status) if task else runs.c.status) == status)
-    if due_before:
-        query = query.where(func.coalesce(runs.c.scheduled_for, runs.c.created_at) < due_before)
-    if before:
-        query = query.where(runs.c.number < before)
-    return [Run.of(row) for row in db.rows(query)]
-
-
-def next_published_run(db: Database, run: Run) -> Run | None:
-    later = _PUBLISHED.where(runs.c.task == run.task, runs.c.number > run.number)
-    row = db.row(later.order_by(runs.c.number).limit(1))
-    return Run.of(row) if row else None
 
 
 def promised_paths(db: Database, prefix: str) -> list[str]:

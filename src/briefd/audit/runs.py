@@ -16,6 +16,7 @@ from briefd.store.tables import calls, runs
 _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 _OPEN = select(runs).where(runs.c.status.in_(OPEN))
 _QUEUED = runs.c.status == Status.QUEUED.value
+_HAS_A_REPORT = runs.c.report.is_not(None)
 _NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
 
 _OTHER = runs.alias("other")
@@ -113,6 +114,27 @@ def written_runs(db: Database, task: str, limit: int, before: Run | None = None)
     return _newest(db, *published, runs.c.cause.is_(None), limit=limit)
 
 
+def published_runs(
+    db: Database,
+    task: str | None,
+    status: Status | None,
+    due_before: datetime | None,
+    before: int | None,
+    limit: int,
+) -> list[Run]:
+    """The real runs that have a report, newest first. `before` is a run's number."""
+    conditions = _matching(task, [status] if status else [], real=True, before=before)
+    if due_before:
+        conditions.append(func.coalesce(runs.c.scheduled_for, runs.c.created_at) < due_before)
+    return _newest(db, _HAS_A_REPORT, *conditions, limit=limit)
+
+
+def next_published_run(db: Database, run: Run) -> Run | None:
+    later = select(runs).where(_HAS_A_REPORT, *_matching(run.task, (), real=True), runs.c.number > run.number)
+    row = db.row(later.order_by(runs.c.number).limit(1))
+    return Run.of(row) if row else None
+
+
 def run_that_published(db: Database, task: str, path: str) -> Run | None:
     return next(iter(_newest(db, runs.c.task == task, runs.c.report == path, limit=1)), None)
 
@@ -125,7 +147,7 @@ def has_failed_alike(db: Database, run: Run, since: datetime) -> bool:
 
 def still_degraded(db: Database) -> list[Run]:
     """The degraded runs whose task has had no good run since."""
-    is_good = unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)
+    is_good = _unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)
     made_good = exists().where(_OTHER.c.task == runs.c.task, _OTHER.c.number > runs.c.number, is_good)
     return _newest(db, *_matching(None, [Status.DEGRADED], real=True), ~made_good)
 
@@ -182,7 +204,7 @@ def _matching(
         conditions.append(runs.c.task == task)
     if statuses:
         index_helps = len(statuses) == 1 and not task
-        conditions.append((runs.c.status if index_helps else unindexed(runs.c.status)).in_(statuses))
+        conditions.append((runs.c.status if index_helps else _unindexed(runs.c.status)).in_(statuses))
     if real:
         conditions.append(runs.c.trigger.in_(REAL))
     if since:
@@ -192,7 +214,7 @@ def _matching(
     return conditions
 
 
-def unindexed(status: ColumnElement[str]) -> ColumnElement[str]:
+def _unindexed(status: ColumnElement[str]) -> ColumnElement[str]:
     """Keeps SQLite off the status index, which would have it read and sort every task's runs."""
     return status + ""
 

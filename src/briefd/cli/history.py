@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
-from briefd.cli.output import cost_cell, print_json, print_table, remark
+from briefd.cli.output import dollars, print_json, print_table, remark
 from briefd.core.clock import now, parse_duration, spell_duration, time_in
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import CallStatus, Status
@@ -107,7 +107,7 @@ def _run_row(summary: "RunSummary", zone: tzinfo) -> tuple[object, ...]:
     task = run.task if run.is_real else f"{run.task} ({run.trigger})"
     cause = f"{run.cause} ×{run.slots}" if run.slots > 1 else run.cause
     took = run.started_at and run.finished_at and spell_duration(run.finished_at - run.started_at)
-    cost, warnings = cost_cell(summary.cost), len(summary.warnings) or None
+    cost, warnings = summary.cost.in_words(dollars), len(summary.warnings) or None
     return run.id, task, time_in(run.slot, zone), run.status, cause, took, run.model, cost, warnings
 
 

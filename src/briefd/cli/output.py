@@ -15,7 +15,7 @@ from briefd.core.secrets import mask, mask_all
 from briefd.core.text import printable
 
 if TYPE_CHECKING:
-    from briefd.control.history import Cost, Run
+    from briefd.control.history import Run
     from briefd.control.task_files import Timing
     from briefd.control.troubles import Trouble
 
@@ -98,10 +98,3 @@ def dollars(cost: float | None) -> str:
     if cost is None:
         return "unpriced"
     return "<$0.0001" if 0 < cost < 0.0001 else f"${cost:.4f}"
-
-
-def cost_cell(cost: "Cost") -> str:
-    """Empty if no request was booked, where $0 would pass for a model's price."""
-    if cost.unpriced and cost.priced_total:
-        return f"{dollars(cost.priced_total)} + unpriced"
-    return dollars(cost.total) if cost.requests else ""

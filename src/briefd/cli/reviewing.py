@@ -10,7 +10,7 @@ import typer
 from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import (
-    cost_cell,
+    dollars,
     exit_code,
     print_json,
     print_table,
@@ -162,7 +162,7 @@ def _tell_of_the_choice(choice: "RunToExplain") -> "Run | None":
 def _cost_row(row: "CostRow") -> tuple[object, ...]:
     cost = row.cost
     tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
-    return row.name, cost.runs, cost.requests, *tokens, cost_cell(cost)
+    return row.name, cost.runs, cost.requests, *tokens, cost.in_words(dollars)
 
 
 def _headline(run: "Run", zone: tzinfo) -> str:
@@ -201,7 +201,7 @@ def _compare(replayed: "Replayed") -> None:
     for name, summary in (("original", replayed.original), ("replay", replayed.replay)):
         run, cost = summary.run, summary.cost
         tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
-        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, cost_cell(cost)))
+        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, cost.in_words(dollars)))
     print_table(("", "Run", "Model", "Status", "Cause", "Tokens in", "Tokens out", "Cost"), rows)
     report = replayed.replay.report
     say(f"\n{replayed.diff or ('The reports are the same.' if report else 'Neither has a report.')}")

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import lru_cache
 from itertools import groupby, islice, pairwise
 from typing import Protocol
 
@@ -132,6 +133,7 @@ def parse_schedule(text: str) -> Schedule:
     return _from_words(typed)
 
 
+@lru_cache(maxsize=256)
 def parse_time_of_day(text: str) -> Schedule:
     """A schedule that fires at that time, each day."""
     unreal = ValueError('write one time of day, such as "07:30"')

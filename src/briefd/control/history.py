@@ -4,20 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from loguru import logger
-
 from briefd.audit.calls import AuditedCall as AuditedCall
 from briefd.audit.calls import find_calls, tools_used
 from briefd.audit.costs import Cost as Cost
 from briefd.audit.costs import Grouping, costs
 from briefd.audit.events import FactsChecked, ReportReady, Warned
 from briefd.audit.history import FactCount, fact_counts, read_latest, warnings_of
-from briefd.audit.reports import KeptReport, kept_report, next_published_run, published_runs
+from briefd.audit.reports import KeptReport, kept_report
 from briefd.audit.runs import Run as Run
-from briefd.audit.runs import find_runs, last_run, runs_with_prefix
-from briefd.config.task import Task, load_task
+from briefd.audit.runs import find_runs, last_run, next_published_run, published_runs, runs_with_prefix
 from briefd.control.homes import OpenHome
-from briefd.core.errors import ConfigError, NotFound
+from briefd.core.errors import NotFound
 from briefd.core.facts import Fact
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import suggestion
@@ -102,7 +99,7 @@ def zones_of(opened: OpenHome, runs: Iterable[Run]) -> dict[str, tzinfo]:
     """The zone that each of their tasks' times are shown in."""
     names = {run.task for run in runs}
     return {
-        name: zone_of_task(opened.db, name, _as_in_its_file(opened, name), opened.settings) for name in names
+        name: zone_of_task(opened.db, name, opened.task_if_sound(name), opened.settings) for name in names
     }
 
 
@@ -183,15 +180,6 @@ def list_costs(opened: OpenHome, by: Grouping, since: datetime | None) -> list[C
     if by == "day":
         return sorted(rows, key=lambda row: row.name, reverse=True)
     return sorted(rows, key=lambda row: (-(row.cost.total or 0), row.name))
-
-
-def _as_in_its_file(opened: OpenHome, name: str) -> Task | None:
-    """`OpenHome.task` would list the whole folder for each name."""
-    try:
-        return load_task(opened.home.task_file(name))
-    except ConfigError as error:
-        logger.debug("{}", error)
-        return None
 
 
 def _summaries(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:

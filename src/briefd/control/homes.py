@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 from loguru import logger
 
@@ -16,6 +17,7 @@ from briefd.daemon.checking import saved_obstacles
 from briefd.daemon.file_problems import FileProblem
 from briefd.daemon.live_config import LiveConfig
 from briefd.models.registry import Registry, load_registry
+from briefd.review.check.findings import obstacles_by_task
 from briefd.store.cluster_queue import living_nodes
 from briefd.store.database import Database
 from briefd.store.opening import open_database
@@ -101,14 +103,15 @@ class CommandHome(OpenHome):
             return saved.by_task
         from briefd.review.check.check import check
 
-        by_task: dict[str, list[str]] = {}
-        for finding in check(self.home):
-            if finding.task and finding.stops_task:
-                by_task.setdefault(finding.task, []).append(finding.message)
-        return by_task
+        return obstacles_by_task(check(self.home))
 
     def task(self, name: str) -> Task:
-        return load_task(self.home.require_task(name))
+        # `require_task` lists the folder, which is too slow to do for each of many tasks.
+        return load_task(self._task_files.get(name) or self.home.require_task(name))
+
+    @cached_property
+    def _task_files(self) -> dict[str, Path]:
+        return self.home.task_files()
 
     async def deliver(self, task: Task, run_id: str) -> None:
         from briefd.delivery.courier import Courier

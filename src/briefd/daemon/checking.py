@@ -16,6 +16,7 @@ from briefd.audit.runs import last_run
 from briefd.config.home import Home
 from briefd.core.disk import using_disk, write_whole
 from briefd.core.errors import StorageError
+from briefd.review.check.findings import Finding, obstacles_by_task
 from briefd.store.database import Database
 
 _MOST_LOGGED = 20
@@ -58,11 +59,8 @@ class Checker:
         if not printed:
             logger.warning("`briefd check` did not finish: {}", errors.decode(errors="replace")[-300:])
             return
-        findings = json.loads(printed)["findings"]
-        self.obstacles = Obstacles(began)
-        for finding in findings:
-            if finding["stops_task"]:
-                self.obstacles.by_task.setdefault(finding["task"], []).append(finding["message"])
+        findings = [Finding(**each) for each in json.loads(printed)["findings"]]
+        self.obstacles = Obstacles(began, obstacles_by_task(findings))
         if is_logged:
             _log(findings)
         try:
@@ -98,8 +96,8 @@ async def _run_check(home: Home) -> tuple[bytes, bytes]:
             await child.wait()
 
 
-def _log(findings: list[dict[str, str]]) -> None:
+def _log(findings: list[Finding]) -> None:
     for finding in findings[:_MOST_LOGGED]:
-        logger.warning("check: {}{}", f"{finding['task']}: " if finding["task"] else "", finding["message"])
+        logger.warning("check: {}{}", f"{finding.task}: " if finding.task else "", finding.message)
     if more := findings[_MOST_LOGGED:]:
         logger.warning("check: and {} more. `briefd check` lists them all.", len(more))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from loguru import logger
@@ -15,6 +15,7 @@ from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.outcomes import Cause
 from briefd.core.text import counted
+from briefd.core.waiting import sleep_until
 from briefd.daemon.checking import Checker
 from briefd.daemon.failed_start import tell_of_good_start
 from briefd.daemon.file_alerts import report_problems
@@ -133,9 +134,7 @@ class Daemon:
                 self.outage.report(error, affected or [self.config.listener], self.config.settings)
                 self._next["tick"] = 0
                 await asyncio.sleep(nap := 1)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(nap):
-                    await self._woken.wait()
+            await sleep_until(self._woken, at_most=nap)
 
     def _nap(self) -> float:
         nap = min(self._next.values()) - time.monotonic()

@@ -11,6 +11,7 @@ from loguru import logger
 
 from briefd.config.home import Home
 from briefd.core.errors import StorageError
+from briefd.core.waiting import sleep_until
 from briefd.daemon.daemon import Daemon
 from briefd.daemon.failed_start import tell_of_failed_start
 from briefd.daemon.handover import Handover
@@ -80,13 +81,13 @@ class Lifetime:
         elif time.monotonic() >= self._alert_at:
             was_told = await tell_of_failed_start(self._home, error)
             self._alert_at = time.monotonic() + (REMIND_AFTER if was_told else _ALERT_AGAIN_AFTER)
-        await self._sleep(_TRY_EVERY)
+        await sleep_until(self.stop, at_most=_TRY_EVERY)
 
     async def _wait_for_files_to_settle(self) -> None:
         before = None
         while not self.stop.is_set() and before != (sizes := self._sizes_in_state()):
             before = sizes
-            await self._sleep(_SETTLED_AFTER)
+            await sleep_until(self.stop, at_most=_SETTLED_AFTER)
 
     def _sizes_in_state(self) -> dict[str, int]:
         sizes = {}
@@ -95,11 +96,6 @@ class Lifetime:
             for entry in entries:
                 sizes[entry.name] = entry.stat().st_size
         return sizes
-
-    async def _sleep(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self.stop.wait()
 
 
 async def _tell(daemon: Daemon, title: str, body: str) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import StorageError
+from briefd.core.waiting import sleep_until
 from briefd.delivery import channels, claims
 from briefd.delivery.message import Outgoing, Signal, Undelivered
 from briefd.delivery.outbox import Purpose, subject_of
@@ -60,7 +60,7 @@ class Courier:
                 except StorageError as error:
                     logger.error("Deliveries are held up. {}", error.message)
                     nap = _AFTER_STORAGE_ERROR
-                await self._nap(nap)
+                await sleep_until(self._woken, at_most=nap)
         finally:
             await self._close()
 
@@ -81,7 +81,7 @@ class Courier:
                     and not (self._open and claims.in_flight(self._db, run_id))
                 ):
                     return
-                await self._nap(min(next_due, _FLUSH_POLL))
+                await sleep_until(self._woken, at_most=min(next_due, _FLUSH_POLL))
         except StorageError as error:
             logger.error("Deliveries are held up. {}", error.message)
         finally:
@@ -157,11 +157,6 @@ class Courier:
             settings, tasks = self._current()
             settle(self._db, row, fault, tasks.get(row.task), settings)
             del self._unsettled[0]
-
-    async def _nap(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._woken.wait()
 
     async def _close(self) -> None:
         """Sends in flight get a moment to end, since one that is cut off has to be repeated."""

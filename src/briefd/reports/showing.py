@@ -38,7 +38,7 @@ def with_opening(page: str, markup: str) -> str:
 
 
 def with_note(page: str, note: str) -> str:
-    return _put_after(page, "body", f"{_BANNER}{html.escape(note)}</p>") if note else page
+    return with_opening(page, f"{_BANNER}{html.escape(note)}</p>") if note else page
 
 
 def with_viewport(page: str) -> str:

@@ -70,13 +70,6 @@ def _duration(span: timedelta) -> str:
     return f"{span.total_seconds():.1f}s" if span < timedelta(seconds=10) else spell_duration(span)
 
 
-def _cost(cost: Cost) -> str:
-    """Empty if no request was booked, where $0.00 would pass for a model's price."""
-    if cost.unpriced:
-        return f"{_dollars(cost.priced_total)} + unpriced" if cost.priced_total else "unpriced"
-    return _dollars(cost.priced_total) if cost.requests else ""
-
-
 def _dollars(cost: float) -> str:
     if 0 < cost < 0.0001:
         return "<$0.0001"
@@ -119,7 +112,7 @@ _templates.filters.update(
     abridged=_abridged,
     when=_when,
     duration=_duration,
-    cost=_cost,
+    cost=partial(Cost.in_words, dollars=_dollars),
     dollars=_dollars,
     report_link=_report_link,
     with_code=_with_code,

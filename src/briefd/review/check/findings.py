@@ -1,6 +1,6 @@
 """What `briefd check` finds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, ParamSpec
 
@@ -17,6 +17,15 @@ class Finding:
     message: str
     # Whether its task's next run, or the delivery of its report, is expected to fail for this.
     stops_task: bool = False
+
+
+def obstacles_by_task(findings: Iterable[Finding]) -> dict[str, list[str]]:
+    """The errors that keep each task from running."""
+    by_task: dict[str, list[str]] = {}
+    for finding in findings:
+        if finding.task and finding.stops_task:
+            by_task.setdefault(finding.task, []).append(finding.message)
+    return by_task
 
 
 def objection(attempt: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Iterator[str]:

@@ -167,6 +167,8 @@ def _outcome(case: Case, had_trouble: bool) -> str:
     if run.waits_for_retry:
         when = f" at {time_in(run.not_before, case.zone)}" if run.not_before else ""
         return f"Attempt {run.attempt - 1} failed: {message} `briefd serve` tries again{when}."
+    # A report that was lost with its database had run.
+    not_run = "" if run.cause is Cause.STORAGE else f"{counted(run.slots, 'slot')} did not run. "
     return {
         Status.QUEUED: message or "The run is waiting for its turn.",
         Status.RUNNING: "The run is still going.",
@@ -174,9 +176,7 @@ def _outcome(case: Case, had_trouble: bool) -> str:
         Status.DEGRADED: f"The run {made}{'' if is_whole else ', but it is incomplete'}. {message}",
         Status.QUIET: f"Nothing was published or sent. {message}",
         Status.FAILED: f"{message} Nothing was published.",
-        Status.MISSED: message
-        if run.cause is Cause.STORAGE
-        else f"{counted(run.slots, 'slot')} did not run. {message}",
+        Status.MISSED: f"{not_run}{message}",
     }[run.status]
 
 
