@@ -17,8 +17,9 @@ from briefd.audit.events import RequestFailed, RequestSent, Warned
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.usage import Usage
+from briefd.models.backoff import backoff
 from briefd.models.budget import ASSUMED, Budget
-from briefd.models.corrections import SMALLEST_REPLY, Correction, backoff, correction_for
+from briefd.models.corrections import SMALLEST_REPLY, Correction, correction_for
 from briefd.models.ending import Ending, ending_of
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.loader import as_text

@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from briefd.config.env import secret_variable
-from briefd.config.fields import Address, Dollars, Positive, Words
+from briefd.config.env import expand, secret_variable
+from briefd.config.fields import Address, Dollars, NamedValues, Positive, Words
 from briefd.config.files import Table
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
@@ -28,6 +28,7 @@ class Card(Table):
     api_type: Literal["openai", "openai-responses", "anthropic", "embedded"] = "openai"
     base_url: Address | None = None
     api_key_env: str | None = None
+    headers: NamedValues = Field(default_factory=dict)
     context_window: Positive | None = None
     max_tokens: Positive | None = None
 
@@ -88,6 +89,11 @@ class Card(Table):
         if self.api_type != "embedded" and not self.base_url:
             raise ValueError('the key "base_url" is missing. Give the address of the model\'s server')
         return self
+
+    def with_headers(self, usual: dict[str, str]) -> dict[str, str]:
+        """The card's own replace those of the same name, in whichever case it is written."""
+        own = {name.lower(): expand(value) for name, value in self.headers.items()}
+        return {name.lower(): value for name, value in usual.items()} | own
 
     def api_key(self) -> str | None:
         """The key to send, or None for a server that needs none."""

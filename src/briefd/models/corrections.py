@@ -1,7 +1,6 @@
-"""What a provider's refusal teaches about the card, and how long to wait after one that teaches nothing."""
+"""What a provider's refusal teaches about the card."""
 
 import json
-import random
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,6 @@ from briefd.models.budget import Budget
 from briefd.models.card import Card
 from briefd.models.errors import Refusal, RefusalKind
 
-RETRIES = 4
 SMALLEST_REPLY = 256
 _OTHER_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 _INDISPENSABLE = {"model", "messages", "input", "tools", "system", "max_output_tokens", *_OTHER_FIELD}
@@ -49,18 +47,6 @@ def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correc
         )
     limit = _output_that_would_pass(refusal, sent_max_tokens)
     return Correction("max_tokens", limit) if limit and limit < sent_max_tokens else None
-
-
-def backoff(refusal: Refusal, failures: int, seconds_left: float) -> float | None:
-    """Seconds to wait before sending the same request again, or None if there is no point."""
-    if not refusal.retryable or failures > RETRIES:
-        return None
-    if refusal.retry_after is not None:
-        wait = refusal.retry_after + random.uniform(0, 0.1)
-    else:
-        first = 1.0 if refusal.kind is RefusalKind.RATE_LIMIT else 0.5
-        wait = first * 2 ** (failures - 1) * random.uniform(0.5, 1)
-    return wait if wait < seconds_left else None
 
 
 def _output_that_would_pass(refusal: Refusal, sent: int) -> int | None:

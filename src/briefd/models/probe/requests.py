@@ -8,8 +8,9 @@ from itertools import count
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
 from briefd.core.usage import Usage
+from briefd.models.backoff import backoff
 from briefd.models.card import Card
-from briefd.models.corrections import backoff, correction_for
+from briefd.models.corrections import correction_for
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.messages import Message, Reply, Request
 from briefd.models.prices import cost_of, most_cost, prices

@@ -25,7 +25,7 @@ class AnthropicMessages(Endpoint):
             # Compatible servers read one or the other.
             headers |= {"Authorization": f"Bearer {key}", "X-Api-Key": key}
         method = "GET" if content is None else "POST"
-        request = self.http.build_request(method, url, content=content, headers=headers)
+        request = self.http.build_request(method, url, content=content, headers=card.with_headers(headers))
         return await self.http.send(request, stream=True)
 
     async def send(self, card: Card, request: Request) -> Reply:
