@@ -1,24 +1,35 @@
 import os
 import shutil
+import socket
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.home import UserHome
 from tests.support.inbox import Webhook
+from tests.support.ollama import ScriptedOllama
 from tests.support.provider import ScriptedProvider
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
+@pytest.fixture(scope="session")
+def nowhere():
+    """A loopback address at which nothing listens."""
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{unheard.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def own_environment():
-    """A home's .env lands in the environment, and a developer's keys must not reach a test."""
+def own_environment(nowhere):
+    """A home's .env lands in the environment, and a developer's keys and Ollama must not reach a test."""
     before = dict(os.environ)
     for name in before:
         if name.endswith("_API_KEY") or name == "BRIEFD_HOME":
             del os.environ[name]
+    os.environ["OLLAMA_HOST"] = nowhere
     yield
     os.environ.clear()
     os.environ.update(before)
@@ -27,6 +38,12 @@ def own_environment():
 @pytest.fixture
 def provider():
     with ScriptedProvider() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def ollama():
+    with ScriptedOllama() as scripted:
         yield scripted
 
 

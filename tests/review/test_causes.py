@@ -76,7 +76,9 @@ SCENES = {
     "quota": Scene(
         refusal(429, "You exceeded your current quota.", code="insufficient_quota"), "HTTP 429", "Add credit"
     ),
-    "rate_limit": Scene(refusal(429, "Rate limit reached."), "times in all", "max_concurrent_runs"),
+    "rate_limit": Scene(
+        refusal(429, "Rate limit reached. Try again in 0s."), "times in all", "max_concurrent_runs"
+    ),
     "provider_error": Scene(refusal(500, "The kettle exploded."), "kettle exploded", "check --online"),
     "unknown_model": Scene(
         refusal(404, "The model `typo` does not exist.", code="model_not_found"),

@@ -92,7 +92,7 @@ def test_an_estimate_alone_never_fails_a_run(home, provider):
 
 
 @pytest.mark.parametrize(
-    ("file", "ending"), [("t.txt", ("succeeded", None)), ("t.csv", ("failed", "context_overflow"))]
+    ("file", "ending"), [("t.txt", ("degraded", None)), ("t.csv", ("failed", "context_overflow"))]
 )
 def test_a_dropped_prompt_warns_and_with_figures_fails(home, provider, file, ending):
     home.write(file, TABLE)

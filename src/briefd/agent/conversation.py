@@ -19,6 +19,7 @@ from briefd.core.threads import in_thread
 from briefd.models.budget import size_of_messages, size_of_tools
 from briefd.models.compaction import KEPT_CHARACTERS, compacted, last_turn
 from briefd.models.messages import Request
+from briefd.models.rates import fewest_tokens
 from briefd.tools.files import WRITERS
 from briefd.tools.toolbox import Toolbox
 
@@ -109,6 +110,7 @@ class Conversation:
 
     def _prepare(self, overflowed: bool) -> PendingRequest:
         state = self.transcript
+        overflowed |= len(state.messages) > 1 and self.model.may_drop(self._size)
         if overflowed or self.model.budget(self._size).squeezed:
             self._compact(last_turn(state.messages), KEPT_CHARACTERS)
         if overflowed and self._excess > 0:
@@ -120,7 +122,10 @@ class Conversation:
             self._fit_prompt()
         tools = self.tools.toolbox.schemas
         request = Request(state.system, state.messages, tools, max_tokens=0, cache=bool(tools))
-        return PendingRequest(self.session, state.step + 1, request, self._size, self.assignment.sharers)
+        at_least = state.prompt_tokens + fewest_tokens(size_of_messages(state.messages[1:]))
+        return PendingRequest(
+            self.session, state.step + 1, request, self._size, self.assignment.sharers, at_least
+        )
 
     @property
     def _excess(self) -> int:

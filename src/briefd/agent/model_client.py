@@ -1,36 +1,38 @@
 """Every request to a model goes through here, with its budget, its cost and the one retry policy."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
 from loguru import logger
 
+from briefd.agent import card_warnings
 from briefd.agent.context import Context
 from briefd.agent.embedded_lock import one_embedded_at_a_time
+from briefd.agent.loaded_window import LoadedWindow
+from briefd.agent.request_records import RequestRecords
 from briefd.agent.spending import Allowance, Spending
 from briefd.agent.token_estimate import TokenEstimate
-from briefd.audit.charges import settle_lost
-from briefd.audit.events import RequestFailed, RequestSent, Warned
+from briefd.audit.events import RequestSent, Warned
+from briefd.audit.ledger import LeaseLost
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.usage import Usage
 from briefd.models.backoff import backoff
-from briefd.models.budget import ASSUMED, Budget
+from briefd.models.budget import MORE_AFTER_A_CUT, SHORT_ANSWER, Budget
 from briefd.models.corrections import SMALLEST_REPLY, Correction, correction_for
+from briefd.models.dropping import PromptSize, seems_dropped
 from briefd.models.ending import Ending, ending_of
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.loader import as_text
 from briefd.models.messages import Reply, Request
-from briefd.models.prices import prices
+from briefd.models.prices import most_cost
 from briefd.models.providers import Provider, connect
-from briefd.models.rates import is_plausible
 
 _MOST_CORRECTIONS = 5
-# So many characters fit any server's window.
-_SHORT_PROMPT = 4000
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class PendingRequest:
     characters: int
     # How many such requests may be in flight together. More than one means short answers about items.
     sharers: int = 1
+    # The tokens that it is known to hold.
+    at_least: int = 0
 
 
 @dataclass(frozen=True)
@@ -66,63 +70,85 @@ class ModelClient:
         self._deadline = context.deadline
         self._spending = Spending(self.ledger, self.limits)
         self._provider = provider
+        self._window = LoadedWindow(provider, self.card, self._deadline)
         self._has_overflowed = False
+        # What a short answer asks for. It grows to what this model has needed, as for its reasoning.
+        self._short_answer = SHORT_ANSWER
         self._warned = {
             event.payload.code
             for event in self.ledger.progress
             if isinstance(event.payload, Warned) and event.session == session
         }
-        self._warn_of_unset_fields()
+
+    async def begin(self) -> None:
+        await self._learn_window()
+        for warning in card_warnings.unset_fields(self.card):
+            self._warn_once(warning)
 
     def budget(self, characters: int = 0) -> Budget:
         return Budget.of(self.card, self.estimate.tokens(characters))
 
+    def may_drop(self, characters: int) -> bool:
+        """Whether so much comes too near the window of a server that would not refuse it."""
+        window = self._window.tokens
+        return bool(window and self.estimate.tokens(characters) > window * 9 // 10)
+
+    @property
+    def has_dropped_input(self) -> bool:
+        """Whether a reply that was used came from a part of its prompt."""
+        return WarningCode.PROMPT_DROPPED in self._warned
+
     async def ask(self, prepare: Callable[[bool], PendingRequest]) -> Exchange:
         """`prepare` builds each try afresh. It is told whether the last one overflowed the window."""
-        pending, failures, corrections = prepare(False), 0, count(1)
+        pending, corrections = prepare(False), count(1)
+        failures: Counter[RefusalKind] = Counter()
+        short_answer = self._short_answer
         while True:
-            allowance = await self._allow(pending)
+            allowance = await self._allow(pending, short_answer)
             try:
-                return await self._send(pending, allowance)
+                exchange = await self._send(pending, allowance)
             except ProviderError as error:
-                if (
-                    self._learn(error, pending, allowance.max_tokens)
-                    and next(corrections) <= _MOST_CORRECTIONS
-                ):
-                    refused, pending = pending, prepare(error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW)
-                    is_same = (
-                        pending.characters == refused.characters
-                        and self._wanted(pending) >= allowance.max_tokens
-                    )
-                    if is_same and error.refusal.kind is RefusalKind.CONTEXT_OVERFLOW:
+                kind, sent = error.refusal.kind, allowance.max_tokens
+                if self._learn(error, pending, sent) and next(corrections) <= _MOST_CORRECTIONS:
+                    refused, pending = pending, prepare(kind is RefusalKind.CONTEXT_OVERFLOW)
+                    is_same = pending.characters == refused.characters and self._most(pending) >= sent
+                    if is_same and kind is RefusalKind.CONTEXT_OVERFLOW:
                         raise
                     continue
-                failures += 1
-                if (wait := backoff(error.refusal, failures, self._deadline.seconds_of_patience)) is None:
-                    raise
-                logger.info("{}: asking again in {:.1f} s", error.refusal.kind, wait)
-                await asyncio.sleep(wait)
+                failures[kind] += 1
+                await self._wait_after(error, failures[kind])
+                continue
+            if not self._was_cut_for_thrift(pending, exchange, short_answer):
+                self._short_answer = max(self._short_answer, short_answer)
+                return exchange
+            reason = (
+                f"It was cut at the {short_answer} tokens that a short answer gets, so more is asked for."
+            )
+            self._discard(pending, exchange, Cause.OUTPUT_TRUNCATED, reason)
+            short_answer *= MORE_AFTER_A_CUT
 
     def settle(self, exchange: Exchange) -> float | None:
         """Book what it cost. Call this in the transaction that records its reply."""
         return self._spending.settle(self.card, exchange.allowance, exchange.usage)
 
-    def _warn_once(self, code: WarningCode, message: str) -> None:
-        if code not in self._warned:
-            self._warned.add(code)
-            self.ledger.warn(code, message, self.session)
+    def _warn_once(self, warning: Warned) -> None:
+        if warning.code not in self._warned:
+            self._warned.add(warning.code)
+            self.ledger.warn(warning.code, warning.message, self.session)
 
-    def _wanted(self, pending: PendingRequest) -> int:
+    def _most(self, pending: PendingRequest) -> int:
+        """The output that a request can have."""
         budget = self.budget(pending.characters)
         # The budget has a floor, which a server that counts it against the window will not grant.
-        left = (budget.context_window - budget.input_estimate) * 95 // 100
-        return (
-            min(budget.effective, left)
-            if self._has_overflowed and left >= SMALLEST_REPLY
-            else budget.effective
-        )
+        is_counted = self._has_overflowed or self._window.tokens
+        left = ((self._window.tokens or budget.context_window) - budget.input_estimate) * 95 // 100
+        return min(budget.effective, left) if is_counted and left >= SMALLEST_REPLY else budget.effective
 
-    async def _allow(self, pending: PendingRequest) -> Allowance:
+    def _was_cut_for_thrift(self, pending: PendingRequest, exchange: Exchange, short_answer: int) -> bool:
+        is_cut = exchange.ending.cause is Cause.OUTPUT_TRUNCATED
+        return is_cut and pending.sharers > 1 and exchange.max_tokens == short_answer < self._most(pending)
+
+    async def _allow(self, pending: PendingRequest, short_answer: int) -> Allowance:
         budget = self.budget(pending.characters)
         if budget.effective < budget.max_tokens:
             logger.info(
@@ -130,61 +156,86 @@ class ModelClient:
                 *(budget.max_tokens, budget.effective, budget.input_estimate, budget.context_window),
             )
         if budget.squeezed or (budget.in_danger and pending.sharers == 1):
-            self._warn_once(WarningCode.DANGER_ZONE, self._danger(budget))
+            self._warn_once(card_warnings.danger_zone(self.card, budget))
+        wanted = min(self._most(pending), short_answer) if pending.sharers > 1 else self._most(pending)
         most_input = self.estimate.most_tokens(pending.characters, pending.request)
-        return await self._spending.allow(self.card, most_input, self._wanted(pending), pending.sharers)
+        return await self._spending.allow(self.card, most_input, wanted, pending.sharers)
+
+    async def _wait_after(self, error: ProviderError, failures: int) -> None:
+        if (wait := backoff(error.refusal, failures, self._deadline.seconds_of_patience)) is None:
+            raise error
+        logger.info("{}: asking again in {:.1f} s", error.refusal.kind, wait)
+        await asyncio.sleep(wait)
 
     async def _send(self, pending: PendingRequest, allowance: Allowance) -> Exchange:
-        ledger, sent = self.ledger, allowance.max_tokens
-        figures = vars(self.budget(pending.characters))
-        request = RequestSent(pending.step, sent, allowance.lowered_by, **figures, sharers=pending.sharers)
-        ledger.append(request, pending.session)
+        sent, budget = allowance.max_tokens, self.budget(pending.characters)
+        request = RequestSent(
+            pending.step, sent, allowance.lowered_by, **vars(budget), sharers=pending.sharers
+        )
+        self.ledger.append(request, pending.session)
         async with self._deadline.unless_silent(self.card.key) as note_output:
             reply = await self._reply(pending, allowance, note_output)
         ending = ending_of(reply, sent, omits_finish_reason=self.card.omits_finish_reason)
         if ending.cause is Cause.OUTPUT_TRUNCATED and allowance.lowered_by:
             ending = replace(ending, cause=Cause.COST_LIMIT)
-        return Exchange(
-            reply, ending, sent, allowance, self._usage(pending, reply, sent), self._dropped(pending, reply)
-        )
+        usage = reply.usage or self._estimated_usage(pending, reply, sent)
+        exchange = Exchange(reply, ending, sent, allowance, usage, prompt_dropped=False)
+        await self._learn_window()
+        if not (reply.usage and reply.usage.input_tokens):
+            return exchange
+        return self._checked_for_dropping(pending, exchange, budget.input_estimate)
+
+    def _checked_for_dropping(self, pending: PendingRequest, exchange: Exchange, estimate: int) -> Exchange:
+        prompt, usage = PromptSize(pending.characters, estimate, pending.at_least), exchange.usage
+        if overflow := self._window.overflow(self.card, prompt, usage):
+            self._discard(pending, exchange, overflow.cause, f"Ollama answered, but {overflow.refusal.said}.")
+            raise overflow
+        if not self._window.tokens and seems_dropped(prompt, usage, is_paid=bool(most_cost(self.card, 1, 1))):
+            self._warn_once(card_warnings.prompt_dropped(self.card, usage.input_tokens, estimate))
+            return replace(exchange, prompt_dropped=True)
+        self.estimate.measure(pending.characters, usage.input_tokens)
+        return exchange
 
     async def _reply(
-        self, pending: PendingRequest, allowance: Allowance, on_output: Callable[[], None]
+        self, pending: PendingRequest, allowance: Allowance, note_output: Callable[[], None]
     ) -> Reply:
-        ledger = self.ledger
+        so_far: Callable[[], Reply] | None = None
+
+        def on_output(streamed: Callable[[], Reply]) -> None:
+            nonlocal so_far
+            so_far = streamed
+            note_output()
+
         request = replace(pending.request, max_tokens=allowance.max_tokens, on_output=on_output)
         try:
             return await self._provider.send(self.card, request)
         except Failure as failure:
-            with ledger.write():
-                if allowance.reservation:
-                    self._spending.settle(self.card, allowance, Usage(0, 0))
-                ledger.append(_described(failure, pending.step), pending.session)
+            self._records(pending, allowance).failed(failure, so_far() if so_far else None)
             raise
         except asyncio.CancelledError:
-            if allowance.reservation:
-                settle_lost(ledger.db, ledger.run.id, allowance.reservation)
+            with suppress(LeaseLost):  # the run's new owner settles what this one left
+                self._records(pending, allowance).lost(so_far() if so_far else None)
             raise
 
-    def _usage(self, pending: PendingRequest, reply: Reply, sent: int) -> Usage:
-        """The provider's figures, or an estimate where it gave none."""
-        if reply.usage:
-            self.estimate.measure(pending.characters, reply.usage.input_tokens)
-            return reply.usage
+    def _records(self, pending: PendingRequest, allowance: Allowance) -> RequestRecords:
+        return RequestRecords(
+            self.ledger, self._spending, self.card, allowance, pending.session, pending.step
+        )
+
+    def _discard(self, pending: PendingRequest, exchange: Exchange, cause: Cause, reason: str) -> None:
+        self._records(pending, exchange.allowance).discarded(exchange.reply, exchange.usage, cause, reason)
+
+    def _estimated_usage(self, pending: PendingRequest, reply: Reply, sent: int) -> Usage:
         written = len(reply.text) + sum(len(as_text(call.arguments)) for call in reply.calls)
         return Usage(self.estimate.tokens(pending.characters), min(sent, self.estimate.tokens(written)))
 
-    def _dropped(self, pending: PendingRequest, reply: Reply) -> bool:
-        counted = reply.usage.input_tokens if reply.usage else 0
-        if not counted or pending.characters <= _SHORT_PROMPT or is_plausible(pending.characters, counted):
-            return False
-        self._warn_once(
-            WarningCode.PROMPT_DROPPED,
-            f"The server counted {counted} tokens in a prompt of about {self.estimate.tokens(pending.characters)}, "
-            "so it dropped a part. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), "
-            f'or lower context_window on the card "{self.card.key}".',
-        )
-        return True
+    async def _learn_window(self) -> None:
+        await self._window.learn(self.card)
+        loaded, stated = self._window.tokens, self.card.context_window
+        if loaded and stated and loaded < stated:
+            self._warn_once(card_warnings.smaller_window(self.card, loaded))
+        if loaded:
+            self.card = Correction("context_window", min(loaded, stated or loaded)).applied_to(self.card)
 
     def _learn(self, error: ProviderError, pending: PendingRequest, sent: int) -> bool:
         """Take what a refusal says about the model's limits. False if it says nothing."""
@@ -205,35 +256,6 @@ class ModelClient:
             WarningCode.CARD_CORRECTED, correction.explained(self.card.key, before), self.session
         )
 
-    def _danger(self, budget: Budget) -> str:
-        card = f'the card "{self.card.key}"'
-        if budget.squeezed:
-            why = f"about {budget.input_estimate} tokens of input fill a context_window of {budget.context_window}"
-            fix = f"Give the task less input, or check the limits of {card}"
-        else:
-            why, fix = "the card allows no more", f"Raise max_tokens on {card} if the model can take it"
-        return (
-            f"The output budget is only {budget.effective} tokens (max_tokens = {budget.max_tokens}): {why}. "
-            f"Long replies will be cut. {fix}: `briefd models probe {self.card.key}`."
-        )
-
-    def _warn_of_unset_fields(self) -> None:
-        key = self.card.key
-        if unset := [
-            f"{name} = {value}" for name, value in ASSUMED.items() if getattr(self.card, name) is None
-        ]:
-            self._warn_once(
-                WarningCode.LIMIT_ASSUMED,
-                f'The card "{key}" leaves a limit out, so this run assumes {" and ".join(unset)}. '
-                f"Measure it with `briefd models probe {key} --write`.",
-            )
-        if prices(self.card) is None:
-            self._warn_once(
-                WarningCode.UNPRICED_MODEL,
-                f'The card "{key}" has no prices, so max_cost and daily_cost_limit cannot hold. '
-                "Set its cost_input and cost_output (both 0 for a free server).",
-            )
-
 
 @asynccontextmanager
 async def open_model(context: Context, session: str) -> AsyncIterator[ModelClient]:
@@ -244,12 +266,8 @@ async def open_model(context: Context, session: str) -> AsyncIterator[ModelClien
     async with context.deadline.enforced(waiting), one_embedded_at_a_time(card):
         provider = connect(card)
         try:
-            yield ModelClient(context, provider, session)
+            model = ModelClient(context, provider, session)
+            await model.begin()
+            yield model
         finally:
             await provider.close()
-
-
-def _described(failure: Failure, step: int) -> RequestFailed:
-    stated = vars(failure.refusal) if isinstance(failure, ProviderError) else {}
-    refusal = {name: value for name, value in stated.items() if value is not None}
-    return RequestFailed(step, failure.cause, failure.message, refusal)

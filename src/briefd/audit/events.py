@@ -32,6 +32,7 @@ class EventKind(StrEnum):
     REQUEST = "request"
     ERROR = "error"
     REPLY = "reply"
+    DISCARDED = "discarded"
     RESULT = "result"
     CHECK = "check"
     WARNING = "warning"
@@ -311,6 +312,19 @@ class Replied:
 
 
 @dataclass(frozen=True)
+class ReplyDiscarded:
+    """A reply, or the start of one, that is no part of the conversation."""
+
+    kind: ClassVar = EventKind.DISCARDED
+    step: int
+    # This and `usage` are None if it did not end.
+    cause: Cause | None
+    reason: str
+    text: str
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True)
 class CallAnswered:
     kind: ClassVar = EventKind.RESULT
     step: int
@@ -352,6 +366,7 @@ Payload = (
     | RequestSent
     | RequestFailed
     | Replied
+    | ReplyDiscarded
     | CallAnswered
     | SentBack
 )

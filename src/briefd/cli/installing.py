@@ -1,12 +1,14 @@
 """`init` and `service`."""
 
 import shlex
+import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import print_json, remark, say
+from briefd.core.text import printable
 
 if TYPE_CHECKING:
     from briefd.control.installing import Started
@@ -21,6 +23,8 @@ _NEXT_STEPS = {
 def init(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Make a home with settings and starter tasks. No file is overwritten.
 
+    With no key set, it offers the Ollama that is running here or at OLLAMA_HOST.
+
     \b
     Example:
       briefd init --home ~/briefs
@@ -28,7 +32,7 @@ def init(home: HomeOption = None, as_json: JsonOption = False) -> None:
     from briefd.config.home import Home
     from briefd.control.installing import init_home
 
-    started = init_home(home)
+    started = init_home(home, _accept_ollama)
     if as_json:
         print_json(started)
         return
@@ -69,13 +73,23 @@ def service(
         remark(f"Warning: {warning}")
 
 
+def _accept_ollama(model: str) -> bool:
+    question = printable(f'No key is set, but Ollama is running with "{model}". Use it?')
+    return not sys.stdin.isatty() or typer.confirm(question, default=True, err=True)
+
+
 def _tell(started: "Started") -> None:
     say(f"Home: {started.home}")
     for verb, names in (("created", started.created), ("kept", started.kept)):
         for name in names:
             say(f"  {verb:8}{name}")
     for key, value in started.settings.items():
-        reason = f", since {started.key.name} is set" if started.key and key == "default_model" else ""
-        say(f'Set {key} = "{value}"{reason}.')
+        say(f'Set {key} = "{value}"{_why_that_model(started) if key == "default_model" else ""}.')
     for note in started.notes:
         say(note)
+
+
+def _why_that_model(started: "Started") -> str:
+    if started.key:
+        return f", since {started.key.name} is set"
+    return f', since Ollama is running with "{started.ollama}"' if started.ollama else ""

@@ -1,5 +1,6 @@
 """`briefd models`: list, change and measure model cards."""
 
+import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -69,6 +70,7 @@ def add(
     ] = None,
     base_url: Annotated[Text, _flag("URL", "The server's address.")] = None,
     api_key_env: Annotated[Text, _flag("NAME", "The variable that holds the key, if one is needed.")] = None,
+    headers: Annotated[Text, _flag("JSON", "More headers for every request.")] = None,
     context_window: Annotated[Text, _flag("TOKENS", "The most input and output together.")] = None,
     max_tokens: Annotated[Text, _flag("TOKENS", "The most output in one reply.")] = None,
     cost_input: Annotated[Text, _flag("USD", "The price of a million input tokens.")] = None,
@@ -87,8 +89,8 @@ def add(
     omit: Annotated[Text, _flag("A,B", "Parameters that the server rejects.")] = None,
     home: HomeOption = None,
 ) -> None:
-    """Add a card to config/custom_models.toml."""
-    from briefd.control.cards import add_card, limits_left_out
+    """Add a card to config/custom_models.toml. A server of your own is asked for what you leave out."""
+    from briefd.control.cards import add_filled_card, limits_left_out
 
     # Every other parameter is named after the field that it gives.
     fields = {
@@ -97,9 +99,13 @@ def add(
         if parameter.name and parameter.name not in ("key", "home")
     }
     given = {name: value for name, value in fields.items() if value is not None}
-    registry = add_card(_open(context, home), key, given)
-    say(f'Added "{key}" to {registry.file}.')
-    for limit, assumed in limits_left_out(registry.card(key)).items():
+    added = add_filled_card(_open(context, home), key, given)
+    say(f'Added "{key}" to {added.registry.file}.' + (" From its server:" if added.filled else ""))
+    for field, value in added.filled.items():
+        say(f"  {field} = {json.dumps(value)}")
+    for note in added.notes:
+        remark(note)
+    for limit, assumed in limits_left_out(added.registry.card(key)).items():
         remark(
             f"{limit} is left out, so runs will assume {assumed:,} and warn. "
             f"To measure it, run: briefd models probe {key} --write"

@@ -62,6 +62,8 @@ class Started:
     # The values written into a new settings file.
     settings: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # The model of a running Ollama, if it was made the default.
+    ollama: str | None = None
 
 
 def start_home(home: Home) -> Started:
@@ -74,7 +76,6 @@ def start_home(home: Home) -> Started:
                 _create(home, name, started)
                 started.created.append(name)
     home.prepare()
-    started.notes += _key_advice(home, started)
     return started
 
 
@@ -134,13 +135,13 @@ def _env_template() -> str:
     )
 
 
-def _key_advice(home: Home, started: Started) -> Iterator[str]:
+def key_advice(home: Home, started: Started) -> Iterator[str]:
     key = started.key
     if key and not key.in_env_file:
         yield f"{key.name} is only in this shell. For a service, add it to {home.env_file}."
     if key and not started.settings:
         yield f'To use {key.name}, have this line in {home.settings_file}: default_model = "{key.model}"'
-    if not key and started.settings:
+    if not key and started.settings and not started.ollama:
         yield (
             "No key was found, and local-tiny is too weak for more than short summaries. For a good model, "
             f'put DEEPSEEK_API_KEY in {home.env_file} and set default_model = "deepseek-flash". '

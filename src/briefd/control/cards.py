@@ -1,9 +1,11 @@
 """Listing and changing model cards."""
 
+import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from briefd.config.home import Home
-from briefd.models.editing import add_card as add_card
+from briefd.models.editing import add_card
 from briefd.models.editing import remove_card as remove_card
 from briefd.models.editing import set_fields as set_fields
 from briefd.models.editing import unset_field as unset_field
@@ -19,6 +21,24 @@ class CardList:
     cards: list[CardSummary]
     # The date of the built-in figures.
     as_of: str
+
+
+@dataclass(frozen=True)
+class Added:
+    registry: Registry
+    # The fields that its server gave.
+    filled: dict[str, object]
+    notes: list[str]
+
+
+def add_filled_card(home: Home, key: str, given: Mapping[str, object]) -> Added:
+    """What was given stands, but for an address that would not work."""
+    from briefd.models.filling import listed_for
+
+    registry = add_card(home, key, given)
+    listed = asyncio.run(listed_for(registry.card(key)))
+    filled = {name: value for name, value in listed.fields.items() if name not in given or name == "base_url"}
+    return Added(set_fields(home, key, filled) if filled else registry, filled, listed.notes)
 
 
 def list_cards(home: Home) -> CardList:

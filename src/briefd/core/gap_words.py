@@ -31,6 +31,11 @@ def describe_gap(gap: Gap) -> str:
         case gaps.ItemsShortened():
             items = counted(gap.count, "item")
             return f"{items} had to be shortened by {gap.characters:,} characters to fit the model's window."
+        case gaps.InputDropped():
+            return (
+                "The model's server dropped a part of the input. "
+                "Give it a larger window, or lower the card's context_window to the one that it has."
+            )
         case gaps.ItemsUnanswered():
             return f"{gap.count} of {gap.total} items have no summary ({', '.join(gap.causes)})."
         case gaps.HeadlinesOnly():

@@ -18,6 +18,7 @@ class GapCode(StrEnum):
     TEXT_GARBLED = "text_garbled"
     ARTICLES_MISSING = "articles_missing"
     ITEMS_SHORTENED = "items_shortened"
+    INPUT_DROPPED = "input_dropped"
     ITEMS_UNANSWERED = "items_unanswered"
     HEADLINES_ONLY = "headlines_only"
     TOOL_FAILED = "tool_failed"
@@ -79,6 +80,13 @@ class ItemsShortened:
 
 
 @dataclass(frozen=True)
+class InputDropped:
+    """The model's server answered from a part of a prompt. Which part is not known."""
+
+    code: Literal[GapCode.INPUT_DROPPED] = GapCode.INPUT_DROPPED
+
+
+@dataclass(frozen=True)
 class ItemsUnanswered:
     count: int
     total: int
@@ -132,6 +140,7 @@ Gap = (
     | TextGarbled
     | ArticlesMissing
     | ItemsShortened
+    | InputDropped
     | ItemsUnanswered
     | HeadlinesOnly
     | ToolFailed

@@ -50,6 +50,8 @@ def _missing(gap: Gap, words: Wording) -> str | None:
             return words.say("articles_missing", source=source, articles=words.counted(gap.count, "article"))
         case gaps.ItemsShortened():
             return words.say("items_shortened", items=words.counted(gap.count, "item"))
+        case gaps.InputDropped():
+            return words.say("input_dropped")
         case gaps.ItemsUnanswered():
             return words.say("items_unanswered", count=gap.count, total=gap.total)
         case gaps.HeadlinesOnly():

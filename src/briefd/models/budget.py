@@ -10,6 +10,9 @@ from briefd.models.messages import Message, ToolSchema
 DANGER_ZONE = 4096
 LARGEST_CHUNK = 3000
 UNMEASURED_RATE = 0.5
+# A summary or a choice asks for this much first, as some providers count what is asked for against the minute.
+SHORT_ANSWER = 1024
+MORE_AFTER_A_CUT = 4
 # For a card that leaves a limit out. The run warns that it assumes them.
 ASSUMED = {"context_window": 128_000, "max_tokens": 8192}
 

@@ -90,6 +90,11 @@ class Card(Table):
             raise ValueError('the key "base_url" is missing. Give the address of the model\'s server')
         return self
 
+    @property
+    def address(self) -> str:
+        """`base_url` with its variables filled in."""
+        return expand(self.base_url or "")
+
     def with_headers(self, usual: dict[str, str]) -> dict[str, str]:
         """The card's own replace those of the same name, in whichever case it is written."""
         own = {name.lower(): expand(value) for name, value in self.headers.items()}

@@ -46,8 +46,9 @@ class Request:
     max_tokens: int
     # Whether more turns will follow, so that caching the prompt pays.
     cache: bool = False
-    # Called whenever a stream brings a part of the reply, or of the model's reasoning.
-    on_output: Callable[[], None] = field(default=lambda: None, compare=False)
+    # Called whenever a stream brings a part of the reply or of the model's reasoning, with a way to read the
+    # reply so far.
+    on_output: "OnOutput" = field(default=lambda _: None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -72,3 +73,6 @@ class Reply:
     # The model's id as the provider reported it.
     model: str | None = None
     echo: dict[str, Any] = field(default_factory=dict)
+
+
+OnOutput = Callable[[Callable[[], Reply]], None]

@@ -20,6 +20,7 @@ from briefd.audit.events import (
     Payload,
     Prompted,
     Replied,
+    ReplyDiscarded,
     ReportReady,
     RequestFailed,
     RequestSent,
@@ -36,6 +37,7 @@ from briefd.core.facts import unsupported
 from briefd.core.gap_words import describe_gaps, describe_unsupported
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import counted, safe_name
+from briefd.core.usage import Usage
 from briefd.review.event_words import budget_of, coverage_line
 from briefd.review.subjects import NAMING_EVENTS, with_subjects
 from briefd.store.database import Database
@@ -80,7 +82,9 @@ def budgets(db: Database, run: Run) -> list[RequestBudget]:
     requests: list[RequestBudget] = []
     # Items are asked about side by side, so a reply belongs to the last request of its own session.
     position: dict[str, int] = {}
-    for event, about in with_subjects(read_events(db, run.id, RequestSent, Replied, *NAMING_EVENTS)):
+    for event, about in with_subjects(
+        read_events(db, run.id, RequestSent, Replied, ReplyDiscarded, *NAMING_EVENTS)
+    ):
         session = event.session or ""
         match event.payload:
             case RequestSent() as sent:
@@ -90,7 +94,7 @@ def budgets(db: Database, run: Run) -> list[RequestBudget]:
                         session, sent.step, sent.input_estimate, sent.budget, None, sent.context_window, about
                     )
                 )
-            case Replied(usage=usage):
+            case Replied(usage=usage) | ReplyDiscarded(usage=Usage() as usage):
                 asked = requests[position[session]]
                 input_tokens = usage.input_tokens or asked.input_tokens
                 requests[position[session]] = replace(
@@ -149,6 +153,8 @@ def _describe(event: Payload) -> tuple[str, str, Tone]:
             return f"The request failed: {event.cause}", event.message, "bad"
         case Replied():
             return _reply_title(event), event.said.text, "warning" if event.cause else "plain"
+        case ReplyDiscarded():
+            return f"Reply not used. {event.reason}", event.text, "warning"
         case CallAnswered():
             title = f"{safe_name(event.tool)}: {event.status}{_in_brackets(event.cause)}"
             return title, event.text, _CALL_TONES.get(event.status, "warning")

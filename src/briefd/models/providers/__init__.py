@@ -6,6 +6,7 @@ from typing import Protocol
 
 from briefd.models.card import Card
 from briefd.models.messages import Reply, Request
+from briefd.models.providers.loose_json import Json
 
 # api_type -> the module that implements it. Each loads on first use, since their libraries are heavy.
 _MODULES = {
@@ -21,6 +22,12 @@ class Provider(Protocol):
         """Send one request, once. Raises `ProviderError`; a stream that breaks is a reply without a finish.
 
         The card comes with each request because a run corrects it as it learns.
+        """
+
+    async def look_up(self, card: Card, path: str, question: Json | None = None) -> object | None:
+        """GET `path`, or POST `question` to it. None if there is no such page, or it is not JSON.
+
+        The path is relative to the API's root, which for Anthropic includes /v1: "models", or "../props".
         """
 
     async def close(self) -> None: ...

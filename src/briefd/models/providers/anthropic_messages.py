@@ -29,9 +29,7 @@ class AnthropicMessages(Endpoint):
         return await self.http.send(request, stream=True)
 
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(
-            card, "messages", _body(card, request), AnthropicReplyBuilder(), request.on_output
-        )
+        return await self.exchange(card, "messages", _body(card, request), AnthropicReplyBuilder(), request)
 
 
 def connect(card: Card) -> AnthropicMessages:

@@ -19,7 +19,7 @@ class ChatCompletions(OpenAIEndpoint):
             body["tools"] = chat_tools(request)
         if card.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
-        return await self.exchange(card, "chat/completions", body, ChatReplyBuilder(), request.on_output)
+        return await self.exchange(card, "chat/completions", body, ChatReplyBuilder(), request)
 
 
 def connect(card: Card) -> ChatCompletions:

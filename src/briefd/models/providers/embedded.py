@@ -46,6 +46,9 @@ class Embedded:
         builder.add_whole(answer)
         return builder.reply()
 
+    async def look_up(self, card: Card, path: str, question: Json | None = None) -> object | None:
+        return None
+
     async def close(self) -> None:
         child, self._child = self._child, None
         if child:

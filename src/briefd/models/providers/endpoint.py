@@ -1,25 +1,23 @@
 """A card's server: where it is, and one exchange with it, whatever the dialect."""
 
-import asyncio
 import json
 import posixpath
 import ssl
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import lru_cache
 
 import httpx2
 
 from briefd import __version__
-from briefd.config.env import expand
 from briefd.core.errors import ConfigError
 from briefd.models.card import Card
-from briefd.models.messages import Reply
+from briefd.models.messages import Reply, Request
 from briefd.models.providers.advice import refused, unreachable
-from briefd.models.providers.events import EventParser, GarbledEvent, carries_output
-from briefd.models.providers.loose_json import Json, decoded, table
+from briefd.models.providers.events import GarbledEvent
+from briefd.models.providers.loose_json import Json, decoded
 from briefd.models.providers.reply_builder import ReplyBuilder
+from briefd.models.providers.response_reader import ResponseReader, limit_page
 from briefd.net import authorities, proxies
 
 # In place of the OpenAI SDK's defaults, which take in organisations, tokens and headers from the environment.
@@ -30,8 +28,6 @@ HEADERS = {
 }
 # A model on a CPU may read for minutes before its first word. The run's deadline bounds the whole.
 TIMEOUT = httpx2.Timeout(900, connect=15)
-# How long a stream may stay open after its last event. Reading to the end keeps the connection for reuse.
-_LINGER = 1.0
 BROKEN = (httpx2.RequestError, ssl.SSLError, TimeoutError, GarbledEvent, proxies.NOT_SOCKS)
 
 
@@ -44,7 +40,12 @@ class Endpoint(ABC):
         local = self.base.host in ("localhost", "127.0.0.1", "::1")
         # Redirects are not followed: they could carry the key to another host.
         try:
-            self.http = httpx2.AsyncClient(verify=authorities.trusted(), trust_env=not local, timeout=TIMEOUT)
+            self.http = httpx2.AsyncClient(
+                verify=authorities.trusted(),
+                trust_env=not local,
+                timeout=TIMEOUT,
+                event_hooks={"response": [limit_page]},
+            )
         except proxies.UNUSABLE as error:
             raise ConfigError(
                 f'The model "{card.key}" is not asked, as a proxy\'s address cannot be used. {proxies.ADVICE}'
@@ -57,9 +58,10 @@ class Endpoint(ABC):
     async def close(self) -> None:
         await self.http.aclose()
 
-    async def get(self, card: Card, path: str) -> object | None:
+    async def look_up(self, card: Card, path: str, question: Json | None = None) -> object | None:
+        content = json.dumps(question).encode() if question else None
         try:
-            async with aclosing(await self.open(card, _url(self.base, path), None)) as response:
+            async with aclosing(await self.open(card, _url(self.base, path), content)) as response:
                 await response.aread()
         except self.broken as error:
             raise unreachable(card, error) from error
@@ -70,7 +72,7 @@ class Endpoint(ABC):
         raise refused(card, response.status_code, response.text, response.headers)
 
     async def exchange(
-        self, card: Card, path: str, body: Json, builder: ReplyBuilder, on_output: Callable[[], None]
+        self, card: Card, path: str, body: Json, builder: ReplyBuilder, request: Request
     ) -> Reply:
         sent = {name: value for name, value in (body | card.extra_body).items() if name not in card.omit}
         content = json.dumps(sent, ensure_ascii=False, separators=(",", ":"), default=str)
@@ -79,66 +81,10 @@ class Endpoint(ABC):
             async with aclosing(response):
                 if not response.is_success:
                     raise refused(card, response.status_code, await _error_text(response), response.headers)
-                await _ResponseReader(card, response, builder, on_output).read(self.broken)
+                await ResponseReader(card, response, builder, request).read(self.broken)
         except self.broken as error:
             raise unreachable(card, error) from error
         return builder.reply()
-
-
-class _ResponseReader:
-    """Reads a 200 into a builder. It may hold a stream, a whole reply or an error, whichever was asked for."""
-
-    def __init__(
-        self, card: Card, response: httpx2.Response, builder: ReplyBuilder, on_output: Callable[[], None]
-    ) -> None:
-        self._card = card
-        self._response = response
-        self._builder = builder
-        self._on_output = on_output
-        self._parser = EventParser()
-        self._streamed = False
-
-    async def read(self, broken: tuple[type[Exception], ...]) -> None:
-        try:
-            await self._read_events()
-        except broken:
-            # A stream that broke midway is a reply without a finish.
-            if not (self._streamed or self._parser.done):
-                raise
-        if not self._streamed:
-            self._read_whole()
-        elif self._parser.plain:
-            self._check(table(decoded(self._parser.plain)))
-
-    async def _read_events(self) -> None:
-        async with asyncio.timeout(None) as linger:
-            async for chunk in self._response.aiter_bytes():
-                for event in self._parser.feed(chunk):
-                    self._add(event)
-                if (self._parser.done or self._builder.ended) and linger.when() is None:
-                    linger.reschedule(asyncio.get_running_loop().time() + _LINGER)
-        for event in self._parser.flush():
-            self._add(event)
-
-    def _add(self, event: Json) -> None:
-        self._check(event)
-        self._streamed = True
-        self._builder.add_event(event)
-        if carries_output(event):
-            self._on_output()
-
-    def _read_whole(self) -> None:
-        plain = self._parser.plain
-        body = decoded(plain)
-        if body is None and plain[:1] in (b"", b"{"):
-            raise unreachable(self._card, "it closed the connection before it had answered")
-        self._check(table(body))
-        if not self._builder.add_whole(table(body)):
-            raise refused(self._card, 200, plain.decode(errors="replace"), self._response.headers)
-
-    def _check(self, event: Json) -> None:
-        if error := self._builder.error_in(event):
-            raise refused(self._card, 200, error, self._response.headers)
 
 
 async def _error_text(response: httpx2.Response) -> str:
@@ -163,7 +109,7 @@ def _base_url(card: Card) -> httpx2.URL:
         "Write one such as https://host/v1."
     )
     try:
-        url = httpx2.URL(expand(card.base_url or ""))
+        url = httpx2.URL(card.address)
     except httpx2.InvalidURL:
         raise wrong from None
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:

@@ -11,9 +11,7 @@ from briefd.models.providers.responses_reply import ResponsesReplyBuilder
 
 class Responses(OpenAIEndpoint):
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(
-            card, "responses", _body(card, request), ResponsesReplyBuilder(), request.on_output
-        )
+        return await self.exchange(card, "responses", _body(card, request), ResponsesReplyBuilder(), request)
 
 
 def connect(card: Card) -> Responses:

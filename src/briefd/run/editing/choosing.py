@@ -78,6 +78,8 @@ async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesR
         if not conversation.transcript.step:
             raise
         raise UnusableChoice(f"it is cut or empty ({failure.cause})") from failure
+    if model.has_dropped_input:
+        raise UnusableChoice("its server dropped a part of the headlines")
     sent = set(conversation.transcript.messages[0].text.splitlines())
     shown = ranked.stories[: sum(line in sent for line in lines)]
     headlines = [items[story.items[0]].title for story in shown]

@@ -18,7 +18,7 @@ from briefd.run.editing.edition import COPIES_READ, ChosenStory, Edition
 from briefd.run.job import Job
 from briefd.run.writing import story_prompts as prompts
 from briefd.run.writing.digest import headlines_heading
-from briefd.run.writing.draft import Draft, NothingNew, all_passed_over, gaps_of
+from briefd.run.writing.draft import Draft, NothingNew, all_passed_over
 from briefd.run.writing.each import AT_ONCE, Answer, EachItem, facts_in, left_out, unanswered
 from briefd.run.writing.instruction import follow_instruction
 from briefd.run.writing.session import Session
@@ -71,7 +71,7 @@ async def _laid_out(
     if problems := check_report("\n".join(words), "brief.txt", task, None, markdown=False):
         raise Failure(Cause.REPORT_INVALID, f"The brief failed its checks: {' '.join(problems)}")
     facts = facts_in([opening, *(answer for _, answer in kept)])
-    gaps = [*gaps, *gaps_of(facts)]
+    gaps = [*gaps, *session.gaps_in_writing(facts)]
     content = await in_thread(render_brief, brief, job.output, session.heading(gaps))
     told = [_told(job, story, each) for story, each in zip(stories, shown, strict=True)]
     return Draft(content, gaps, told=told, facts=facts)

@@ -11,7 +11,7 @@ from briefd.reports.checks import check_report
 from briefd.reports.heading import HEADLINES_LABEL
 from briefd.reports.pages import DigestItem, Heading, render_digest
 from briefd.run.job import Job
-from briefd.run.writing.draft import Draft, gaps_of
+from briefd.run.writing.draft import Draft
 from briefd.run.writing.each import Answer, facts_in
 from briefd.run.writing.session import Session
 
@@ -24,7 +24,7 @@ async def write_digest(session: Session, answered: list[tuple[Item, Answer]], ga
     if problems := check_report(words, "digest.txt", task, None, markdown=False):
         raise Failure(Cause.REPORT_INVALID, f"The digest failed its checks: {' '.join(problems)}")
     facts = facts_in([answer for _, answer in answered])
-    gaps = [*gaps, *gaps_of(facts)]
+    gaps = [*gaps, *session.gaps_in_writing(facts)]
     content = await in_thread(render_digest, shown, session.job.output, session.heading(gaps))
     return Draft(content, gaps, facts=facts, lead=_lead(shown))
 

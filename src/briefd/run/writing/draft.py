@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from briefd.core.errors import Failure
-from briefd.core.facts import Fact, unsupported
+from briefd.core.facts import Fact
 from briefd.core.gap_words import describe_gaps
-from briefd.core.gaps import FactsUnsupported, FileUnreadable, Gap, SourceDown
+from briefd.core.gaps import FileUnreadable, Gap, SourceDown
 from briefd.core.items import Gathered, Item
 from briefd.core.outcomes import Cause
 from briefd.core.stories import Told
@@ -40,11 +40,6 @@ class NothingNew:
     # The keys of the items that were judged and passed over.
     seen: list[str] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
-
-
-def gaps_of(facts: list[Fact]) -> list[Gap]:
-    missing = unsupported(facts)
-    return [FactsUnsupported(missing)] if missing else []
 
 
 def all_passed_over(gathered: Gathered, reason: str) -> NothingNew:

@@ -22,7 +22,7 @@ from briefd.reports.lead import lead_of
 from briefd.reports.pages import render_answer
 from briefd.run.job import Job
 from briefd.run.writing import prompts
-from briefd.run.writing.draft import Draft, NothingNew, gaps_of
+from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.fitting import shortened
 from briefd.run.writing.session import Session, spelled
 from briefd.store.task_state import notes_of
@@ -67,7 +67,7 @@ async def follow_instruction(
     if text is None:
         return NothingNew(transcript.nothing_new or "", transcript.notes)
     facts = await in_thread(checks.facts, text, transcript.results)
-    all_gaps = [*gaps, *transcript.gaps, *tools.gaps(transcript), *gaps_of(facts)]
+    all_gaps = [*gaps, *transcript.gaps, *tools.gaps(transcript), *session.gaps_in_writing(facts)]
     return await _finished(session, Draft(text, all_gaps, transcript.notes, facts=facts))
 
 

@@ -2,7 +2,11 @@
 
 from dataclasses import replace
 
+from briefd.core.errors import Failure
+from briefd.core.gap_words import describe_gap
+from briefd.core.gaps import InputDropped
 from briefd.core.items import Gathered
+from briefd.core.outcomes import Cause
 from briefd.core.text import counted
 from briefd.run.editing.edition import Edition
 from briefd.run.writing import prompts
@@ -15,6 +19,16 @@ from briefd.run.writing.session import Session
 
 
 async def write_in(session: Session, gathered: Gathered, edition: Edition | None) -> Draft | NothingNew:
+    written = await _write(session, gathered, edition)
+    if isinstance(written, NothingNew) and session.model.has_dropped_input:
+        message = (
+            f"The model found nothing new, but it did not see everything. {describe_gap(InputDropped())}"
+        )
+        raise Failure(Cause.CONTEXT_OVERFLOW, message)
+    return written
+
+
+async def _write(session: Session, gathered: Gathered, edition: Edition | None) -> Draft | NothingNew:
     task = session.job.task
     if edition:
         return await (write_own_page(session, edition) if task.tools else write_brief(session, edition))

@@ -10,7 +10,7 @@ from briefd.audit.events import FactsChecked
 from briefd.core.errors import Failure
 from briefd.core.facts import Fact, SourceText, unsupported
 from briefd.core.gap_words import describe_unsupported
-from briefd.core.gaps import Gap
+from briefd.core.gaps import FactsUnsupported, Gap, InputDropped
 from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import Cause, WarningCode
@@ -41,6 +41,11 @@ class Session:
         return Heading(
             task.title, self.job.slot, card.name or card.key, gaps, None, task.language, self._footnotes
         )
+
+    def gaps_in_writing(self, facts: list[Fact]) -> list[Gap]:
+        found: list[Gap] = [InputDropped()] if self.model.has_dropped_input else []
+        missing = unsupported(facts)
+        return [*found, FactsUnsupported(missing)] if missing else found
 
     def _reading_of(self, item: Item) -> SourceText:
         """A table stands alone, so that its columns can be added up."""

@@ -1,0 +1,94 @@
+"""What Ollama tells of its models through its own API, which lies beside the one that a card points at."""
+
+import asyncio
+from dataclasses import dataclass
+
+from loguru import logger
+
+from briefd.models.card import Card
+from briefd.models.errors import ProviderError, RefusalKind
+from briefd.models.providers import Provider
+from briefd.models.providers.loose_json import Json, number, string, table, tables
+
+# For a page that a server has at hand.
+_PATIENCE = 3
+
+
+class NoAnswer(Exception):
+    """So it is not known whether the server is an Ollama."""
+
+
+@dataclass(frozen=True)
+class OllamaModel:
+    id: str
+    # Each of these three is None where Ollama does not say.
+    capabilities: list[str] | None
+    parameters: int | None
+    trained_window: int | None
+    # Run by Ollama's cloud service, and not on its machine.
+    is_remote: bool
+
+    def can(self, capability: str) -> bool:
+        return self.capabilities is None or capability in self.capabilities
+
+
+def may_be_ollama(card: Card) -> bool:
+    """Hosted services are not asked for pages that they do not have."""
+    if card.api_type == "embedded":
+        return False
+    return (card.provider or "").lower() == "ollama" or not card.address.startswith("https:")
+
+
+class Ollama:
+    def __init__(self, provider: Provider, card: Card) -> None:
+        self._provider = provider
+        self._card = card
+
+    async def is_there(self) -> bool:
+        """Raises `NoAnswer`."""
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                return isinstance((await self._page("ps")).get("models"), list)
+        except TimeoutError:
+            raise NoAnswer("it did not answer in time") from None
+
+    async def loaded_window(self, model: str) -> int | None:
+        """Loads the model first: another program may have it loaded with a window that `/v1` would not get."""
+        await self._page("generate", {"model": model, "stream": False})
+        for entry in tables((await self._page("ps")).get("models")):
+            if is_same_model(model, string(entry.get("name") or entry.get("model"))):
+                return number(entry.get("context_length")) or None
+        return None
+
+    async def installed(self) -> list[str]:
+        """Those that are loaded, then the others from the newest down."""
+        entries = [
+            entry for page in ("ps", "tags") for entry in tables((await self._page(page)).get("models"))
+        ]
+        return list(dict.fromkeys(filter(None, (string(entry.get("name")) for entry in entries))))
+
+    async def describe(self, model: str) -> OllamaModel:
+        shown = await self._page("show", {"model": model})
+        facts, capabilities = table(shown.get("model_info")), shown.get("capabilities")
+        parameters = facts.get("general.parameter_count")
+        return OllamaModel(
+            model,
+            list(map(str, capabilities)) if isinstance(capabilities, list) else None,
+            parameters if isinstance(parameters, int) else None,
+            number(facts.get(f"{facts.get('general.architecture')}.context_length")) or None,
+            bool(shown.get("remote_host")),
+        )
+
+    async def _page(self, name: str, question: Json | None = None) -> Json:
+        """Empty if it is refused. Whatever is wrong with the model or the key, its first request will say."""
+        try:
+            return table(await self._provider.look_up(self._card, f"../api/{name}", question))
+        except ProviderError as error:
+            if error.refusal.kind is RefusalKind.UNREACHABLE:
+                raise NoAnswer(error.refusal.said) from error
+            logger.debug("/api/{}: {}", name, error.message)
+            return {}
+
+
+def is_same_model(one: str, other: str) -> bool:
+    return one.lower().removesuffix(":latest") == other.lower().removesuffix(":latest")

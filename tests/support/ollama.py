@@ -1,0 +1,54 @@
+"""The scripted provider as an Ollama: it tells its window only when asked, and drops what does not fit."""
+
+from tests.support.provider import ScriptedProvider, error
+
+CHAT = ["completion", "tools"]
+
+
+class ScriptedOllama(ScriptedProvider):
+    def __init__(self):
+        super().__init__()
+        self.window = 4096
+        # By name, the capabilities and the number of parameters.
+        self.models = {"scripted:latest": (CHAT, 8_000_000_000)}
+        # By name, the window.
+        self.loaded = {}
+        self.cuts_to_half = False
+        # A gateway passes on nothing but the chat.
+        self.is_behind_a_gateway = False
+        self.loads_on_request = True
+        # The requests of which a part was dropped.
+        self.dropped = []
+
+    def get(self, seen):
+        pages = {
+            "/api/ps": [{"name": name, "context_length": window} for name, window in self.loaded.items()],
+            "/api/tags": [{"name": name} for name in self.models],
+        }
+        if seen.path in pages and not self.is_behind_a_gateway:
+            return error(200, {"models": pages[seen.path]})
+        return super().get(seen)
+
+    def post(self, seen):
+        name = seen.body["model"] if ":" in seen.body["model"] else f"{seen.body['model']}:latest"
+        if name not in self.models:
+            return error(404, {"error": f"model '{name}' not found"})
+        if seen.path == "/api/show":
+            capabilities, parameters = self.models[name]
+            facts = {"general.architecture": "llama", "llama.context_length": 40_960}
+            facts["general.parameter_count"] = parameters
+            return error(200, {"capabilities": capabilities, "model_info": facts})
+        if seen.path == "/api/generate" and not self.loads_on_request:
+            return error(404, "Not Found")
+        self.loaded[name] = self.window
+        return error(200, {"done_reason": "load"}) if seen.path == "/api/generate" else super().post(seen)
+
+    def _overflow(self, seen):
+        if seen.input_tokens <= self.window:
+            return
+        self.dropped.append(seen)
+        for message in seen.messages[:-1]:
+            if seen.input_tokens > self.window:
+                seen.input_tokens -= self._tokens(len(message["text"]))
+        if seen.input_tokens > self.window:
+            seen.input_tokens = self.window // 2 + 2 if self.cuts_to_half else self.window
