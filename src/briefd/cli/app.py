@@ -11,6 +11,7 @@ from briefd.cli import (
     history,
     installing,
     models,
+    replaying,
     resending,
     reviewing,
     running,
@@ -58,7 +59,7 @@ app.command()(history.report)
 app.command()(stories.stories)
 app.command()(evidence.evidence)
 app.command()(reviewing.costs)
-app.command()(reviewing.replay)
+app.command()(replaying.replay)
 app.command()(resending.resend)
 app.command()(resending.dismiss)
 app.command()(installing.service)

@@ -1,4 +1,4 @@
-"""`why`, `transcript`, `costs`, `check` and `replay`."""
+"""`why`, `transcript`, `costs` and `check`."""
 
 from datetime import tzinfo
 from enum import StrEnum
@@ -11,7 +11,6 @@ from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import (
     dollars,
-    exit_code,
     print_json,
     print_table,
     remark,
@@ -19,14 +18,12 @@ from briefd.cli.output import (
     timing_line,
     trouble_line,
 )
-from briefd.cli.running import ModelOption
 from briefd.core.clock import time_in
 from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
     from briefd.control.history import CostRow, Run
     from briefd.control.reviewing import Explanation, RunToExplain
-    from briefd.control.running import Replayed
 
 
 class By(StrEnum):
@@ -125,30 +122,6 @@ def check(
     raise typer.Exit(1 if checked.errors else 0)
 
 
-def replay(
-    run: RunArgument, model: ModelOption = None, home: HomeOption = None, as_json: JsonOption = False
-) -> None:
-    """Run today's task on a past run's inputs, and compare. Nothing is fetched, published or sent.
-
-    \b
-    Example:
-      briefd replay daily-news --model claude-haiku
-    """
-    import asyncio
-
-    from briefd.control.history import find_run
-    from briefd.control.opening import open_to_review
-    from briefd.control.running import replay_run
-
-    opened = open_to_review(home)
-    replayed = asyncio.run(replay_run(opened, find_run(opened, run), model))
-    if as_json:
-        print_json(replayed.to_json())
-    else:
-        _compare(replayed)
-    raise typer.Exit(exit_code(replayed.replay.run))
-
-
 def _tell_of_the_choice(choice: "RunToExplain") -> "Run | None":
     for trouble in choice.other_troubles:
         remark(trouble_line(trouble))
@@ -194,16 +167,3 @@ def _tell_of_changes(explanation: "Explanation") -> None:
             say(f"Changed since its last good run, {group.compared_with}:")
         for change in group.changes:
             say(f"  {change.in_words(explanation.timezone)}")
-
-
-def _compare(replayed: "Replayed") -> None:
-    rows = []
-    for name, summary in (("original", replayed.original), ("replay", replayed.replay)):
-        run, cost = summary.run, summary.cost
-        tokens = f"{cost.input_tokens:,}", f"{cost.output_tokens:,}"
-        rows.append((name, run.id, run.model, run.status, run.cause, *tokens, cost.in_words(dollars)))
-    print_table(("", "Run", "Model", "Status", "Cause", "Tokens in", "Tokens out", "Cost"), rows)
-    report = replayed.replay.report
-    say(f"\n{replayed.diff or ('The reports are the same.' if report else 'Neither has a report.')}")
-    if report:
-        remark(f"The replay's report is {report}")

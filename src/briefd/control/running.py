@@ -1,8 +1,8 @@
-"""Starting a run by hand, and replaying one."""
+"""Starting a run by hand."""
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +22,6 @@ from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.direct import send_now
-from briefd.review.replay import diff_reports, inputs_of
 from briefd.run.fingerprint import as_stored, fingerprint
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld
@@ -31,17 +30,6 @@ if TYPE_CHECKING:
     from briefd.control.serving import ServedHome
 
 _DOUBLE_CLICK = timedelta(seconds=1)
-
-
-@dataclass(frozen=True)
-class Replayed:
-    original: RunSummary
-    replay: RunSummary
-    # From the original's report to the replay's. Empty if they are the same.
-    diff: str
-
-    def to_json(self) -> dict[str, object]:
-        return self.replay.to_json() | {"original": self.original.to_json(), "diff": self.diff}
 
 
 def queue_run(served: "ServedHome", name: str, *, is_a_click: bool = False) -> Run:
@@ -79,16 +67,9 @@ def open_to_run(given: Path | None, name: str, *, dry_run: bool) -> CommandHome:
 
 
 async def run_task(opened: CommandHome, name: str, model: str | None, *, dry_run: bool) -> RunSummary:
-    task = _task_for(opened, name, model)
+    task = task_for(opened, name, model)
     ended = await run_here(opened, task, Trigger.DRY_RUN if dry_run else Trigger.MANUAL, model)
     return summarise(opened, [ended])[0]
-
-
-async def replay_run(opened: CommandHome, original: Run, model: str | None) -> Replayed:
-    task = _task_for(opened, original.task, model)
-    ended = await run_here(opened, task, Trigger.REPLAY, model, inputs_of(opened.db, original, task))
-    before, after = summarise(opened, [original, ended])
-    return Replayed(before, after, diff_reports(opened.db, original, ended))
 
 
 async def run_here(
@@ -119,7 +100,7 @@ async def run_here(
     return get_run(opened.db, run.id)
 
 
-def _task_for(opened: CommandHome, name: str, model: str | None) -> Task:
+def task_for(opened: CommandHome, name: str, model: str | None) -> Task:
     task = opened.task(name)
     if model:
         opened.cards.card(model)  # a wrong name is a wrong call, and gets no run

@@ -1,7 +1,7 @@
-"""`briefd replay`: a past run's inputs for today's task, and how the two reports differ."""
+"""What a replay is given: a past run's inputs, for today's task."""
 
 from collections.abc import Iterator
-from difflib import unified_diff
+from dataclasses import replace
 
 from briefd.audit.events import (
     ArticlesRead,
@@ -19,21 +19,31 @@ from briefd.audit.events import (
     since_the_last_read,
 )
 from briefd.audit.history import notes_before, read_events
-from briefd.audit.reports import kept_report
 from briefd.audit.runs import Run, last_run
 from briefd.config.task import Task
 from briefd.core.errors import ConfigError
+from briefd.core.items import Item
 from briefd.core.outcomes import GOOD, CallStatus
+from briefd.review.stories import entry_of
 from briefd.store.database import Database
 from briefd.tools.execute import problem_in
 from briefd.tools.tool import reaches_outside
 
 
-def inputs_of(db: Database, original: Run, task: Task) -> list[Payload]:
-    """What it read, and the stories that it chose of that."""
+def inputs_of(db: Database, original: Run, task: Task, *, choose_again: bool) -> list[Payload]:
+    """What it read, and as much of its editing as the replay keeps."""
+    sources = _sources_of(db, original, task)
     kinds = (SourcesRead, StoriesRanked, StoriesChosen, ArticlesRead)
     events = since_the_last_read(read_events(db, original.id, *kinds, exact=True))
-    return [_sources_of(db, original, task), *(event.payload for event in events[1:])]
+    ranked, chosen = latest(events, StoriesRanked), latest(events, StoriesChosen)
+    articles = latest(events, ArticlesRead)
+    if not (task.top and ranked):
+        return [sources]
+    if choose_again or not chosen:
+        return [_with_articles(sources, articles.items) if articles else sources, ranked]
+    # `top` may have been lowered since.
+    kept = replace(chosen, picks=chosen.picks[: task.top])
+    return [sources, ranked, kept, articles] if articles else [sources, ranked, kept]
 
 
 def _sources_of(db: Database, original: Run, task: Task) -> SourcesRead:
@@ -56,11 +66,11 @@ def _sources_of(db: Database, original: Run, task: Task) -> SourcesRead:
     return SourcesRead(gathered.items, gathered.coverage, recording)
 
 
-def diff_reports(db: Database, original: Run, replayed: Run) -> str:
-    """Empty if they are the same."""
-    old, new = (kept_report(db, run.id) if run.report else None for run in (original, replayed))
-    lines = [report.content.splitlines() if report else [] for report in (old, new)]
-    return "\n".join(unified_diff(lines[0], lines[1], original.id, replayed.id, lineterm=""))
+def _with_articles(sources: SourcesRead, articles: list[Item]) -> SourcesRead:
+    """Whichever stories are chosen, the items that were read in full then have their full text."""
+    read = {entry_of(article): article for article in articles}
+    items = [read.get(entry_of(item), item) if item.full_text else item for item in sources.items]
+    return replace(sources, items=items)
 
 
 def _outside_calls(history: list[Event]) -> Iterator[RecordedCall]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from briefd.audit.events import (
+    ArticlesRead,
     ReportReady,
     SourcesRead,
     StoriesChosen,
@@ -12,7 +13,7 @@ from briefd.audit.events import (
     latest,
     since_the_last_read,
 )
-from briefd.audit.history import read_events
+from briefd.audit.history import read_events, read_latest
 from briefd.audit.runs import Run
 from briefd.core.items import Item
 from briefd.core.stories import Pick, Story
@@ -93,6 +94,21 @@ def stories_of_run(db: Database, run: Run) -> list[JudgedStory]:
     if not (read and ranked and chosen):
         return []
     return judged(read.items, ranked.stories, chosen, ready.skipped if ready else [])
+
+
+def lacking_articles(db: Database, run: Run, stories: list[JudgedStory]) -> list[JudgedStory]:
+    """The run's chosen stories of which `full_text` wanted an article that the writer did not get."""
+    articles = read_latest(db, run.id, ArticlesRead)
+    given = articles.items if articles else []
+    unread = {entry_of(item) for item in given if item.full_text and item.url}
+    return [
+        story for story in stories if story.is_chosen and not unread.isdisjoint(map(entry_of, story.items))
+    ]
+
+
+def entry_of(item: Item) -> tuple[str, str | None, str]:
+    """The same before and after `full_text`."""
+    return item.source, item.url, item.title
 
 
 def judged(

@@ -29,7 +29,7 @@ async def edit(job: Job, gathered: Gathered) -> Edition:
 
     async def read() -> ArticlesRead:
         wanted = [item for story in listed for item in story[:COPIES_READ]]
-        if job.recording:  # A replay reaches no source.
+        if job.recording:  # A replay reaches no source. Its items come with the articles that were read.
             return ArticlesRead(wanted, [])
         async with job.deadline.enforced("reading the articles"):
             return ArticlesRead(*await with_articles(job.task, job.settings, wanted, job.deadline.at))
