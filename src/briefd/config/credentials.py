@@ -11,6 +11,7 @@ _NAME = re.compile(
 )
 _HARMLESS_NAME = re.compile(
     r"referer|origin|user-agent|host|from|dnt|pragma|x-requested-with|(?:accept|content|cache|sec-)[\w-]*"
+    r"|http-referer|x-title"
     r"|[\w-]*version|lang|lc_\w+|tz|path|home|\w*log_level",
     re.IGNORECASE,
 )

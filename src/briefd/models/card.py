@@ -3,15 +3,18 @@
 import re
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PrivateAttr, field_validator
 
-from briefd.config.env import expand, secret_variable
+from briefd.config.env import VARIABLE, expand, secret_variable
 from briefd.config.fields import Address, Dollars, NamedValues, Positive, Words
 from briefd.config.files import Table
-from briefd.core.errors import Failure
+from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Cause
+from briefd.models.known_providers import is_blank
 
 _LOOKS_LIKE_A_KEY = re.compile(r"(?=.*\d).*[a-z]\w{23}")
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 class PriceTier(Table):
@@ -50,10 +53,22 @@ class Card(Table):
     # Request parameters that the server rejects, and that are therefore not sent.
     omit: Words = ()
 
+    _refused_id: str | None = PrivateAttr(default=None)
+
+    @property
+    def refused_id(self) -> str | None:
+        """The id as it is written, once the server has refused it and `id` has taken its place."""
+        return self._refused_id
+
     @property
     def is_weak(self) -> bool:
         """It can sum up a short text, but not choose, judge or keep a form."""
         return "weak" in self.tags
+
+    @field_validator("base_url", mode="before")
+    @classmethod
+    def _blank_is_left_out(cls, address: object) -> object:
+        return None if is_blank(address) else address
 
     @field_validator("api_key_env")
     @classmethod
@@ -84,11 +99,25 @@ class Card(Table):
             )
         return body
 
-    @model_validator(mode="after")
-    def _has_an_address(self) -> Self:
-        if self.api_type != "embedded" and not self.base_url:
-            raise ValueError('the key "base_url" is missing. Give the address of the model\'s server')
-        return self
+    @field_validator("headers")
+    @classmethod
+    def _can_be_sent(cls, headers: dict[str, str]) -> dict[str, str]:
+        for name, value in headers.items():
+            # Such a name may be a whole pasted line, key and all, so it is not repeated.
+            if not _HEADER_NAME.fullmatch(name):
+                raise ValueError(
+                    'write each name in letters, digits and dashes, as in { "X-Team" = "${TEAM}" }'
+                )
+            if name.lower() in _FRAMING_HEADERS:
+                raise ValueError(f"briefd sets {name} itself. Leave it out")
+            if not _fits_a_header(value.strip()):
+                raise ValueError(f"write the value of {name} in ASCII, on one line")
+        return headers
+
+    def with_id_replaced(self, other: str) -> Self:
+        card = self.model_copy(update={"id": other})
+        card._refused_id = self.id
+        return card
 
     @property
     def address(self) -> str:
@@ -97,15 +126,32 @@ class Card(Table):
 
     def with_headers(self, usual: dict[str, str]) -> dict[str, str]:
         """The card's own replace those of the same name, in whichever case it is written."""
-        own = {name.lower(): expand(value) for name, value in self.headers.items()}
-        return {name.lower(): value for name, value in usual.items()} | own
+        return {name.lower(): value for name, value in usual.items()} | self.own_headers()
+
+    def own_headers(self) -> dict[str, str]:
+        """With their names in lower case, and their variables filled in."""
+        return {name.lower(): self._header(name) for name in self.headers}
+
+    def _header(self, name: str) -> str:
+        place = f'The model "{self.key}" cannot send its header {name}'
+        try:
+            value = expand(self.headers[name]).strip()
+        except ConfigError as error:
+            raise ConfigError(f"{place}: {error.message}") from None
+        if not _fits_a_header(value):
+            variables = " or ".join(VARIABLE.findall(self.headers[name]))
+            raise ConfigError(
+                f"{place}: {variables} holds a line break or a character outside ASCII. "
+                "Paste it into the home's .env file again."
+            )
+        return value
 
     def api_key(self) -> str | None:
         """The key to send, or None for a server that needs none."""
         if not self.api_key_env:
             return None
         if key := secret_variable(self.api_key_env):
-            if key.isascii() and key.isprintable():
+            if _fits_a_header(key):
                 return key
             raise Failure(
                 Cause.AUTH, f"{self.api_key_env} holds characters that no key has. Paste it into .env again."
@@ -115,3 +161,7 @@ class Card(Table):
             f'The model "{self.key}" needs a key, and {self.api_key_env} is not set. '
             f"Add {self.api_key_env}=... to the home's .env file.",
         )
+
+
+def _fits_a_header(value: str) -> bool:
+    return value.isascii() and value.isprintable()

@@ -15,13 +15,14 @@ from briefd.config.toml_editor import TomlEditor, editing
 from briefd.core.errors import ConfigError
 from briefd.core.text import suggestion
 from briefd.models.card import Card
+from briefd.models.known_providers import derived_fields
 from briefd.models.registry import Registry, load_registry
 
 _FIELDS = Card.model_fields.keys() - {"key"}
 _LISTS = ("tags", "input_types", "omit")
-_TABLES = ("extra_body", "price_tier")
+_TABLES = ("extra_body", "price_tier", "headers")
 # New values are judged on this card, so that another field's mistake cannot stand in their way.
-_SOUND = {"key": "", "id": "model", "base_url": "http://localhost"}
+_SOUND = {"key": "", "id": "model"}
 
 
 def add_card(home: Home, key: str, given: Mapping[str, object]) -> Registry:
@@ -74,7 +75,10 @@ def _typed(registry: Registry, key: str, given: Mapping[str, object]) -> dict[st
     if unknown := sorted(given.keys() - _FIELDS):
         raise ConfigError(f'{place}: unknown key "{unknown[0]}". {suggestion(unknown[0], _FIELDS)}')
     values = {name: _structured(name, value) for name, value in given.items()}
-    typed = validate(Card, _SOUND | values, place).model_dump(mode="json")
+    derived = derived_fields(values)
+    typed = validate(Card, _SOUND | values | derived, place).model_dump(mode="json")
+    # What is derived is not saved, so that it goes on following the provider.
+    typed |= {name: values[name] for name in derived.keys() & values.keys()}
     # An empty api_key_env takes a built-in card's key away.
     fields = {name: "" if typed[name] is None else typed[name] for name in given}
     try:
@@ -95,7 +99,7 @@ def _structured(name: str, value: object) -> object:
     try:
         return tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
-        example = '["a", "b"]' if name in _LISTS else '{"name": 1}'
+        example = '["a", "b"]' if name in _LISTS else '{"name": "value"}'
         raise ConfigError(
             f"Cannot read the value of {name}. Write it as JSON, such as '{example}'."
         ) from None

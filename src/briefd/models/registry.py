@@ -10,6 +10,7 @@ from briefd.config.windows_paths import MANGLED, is_mangled_path
 from briefd.core.errors import ConfigError
 from briefd.core.text import one_line, suggestion
 from briefd.models.card import Card
+from briefd.models.known_providers import address_advice, derived_fields, is_blank
 
 
 @cache
@@ -64,7 +65,16 @@ class Registry:
         for name, value in own.items():
             if isinstance(value, dict) and "id" in value and name not in Card.model_fields:
                 raise ConfigError(f'{place}: a name with a dot takes quotes: [models."{key}.{name}"].')
-        return validate(Card, {**built_in()["models"].get(key, {}), **own, "key": key}, place)
+        fields = {name: value for layer in self._layers(key).values() for name, value in layer.items()}
+        card = validate(Card, fields | {"key": key}, place)
+        if card.api_type != "embedded" and not card.base_url:
+            advice = address_advice(card.provider, card.api_type)
+            raise ConfigError(f'{place}: the key "base_url" is missing. {advice}')
+        return card
+
+    def sound_custom_cards(self) -> dict[str, Card]:
+        broken = self.problems()
+        return {key: self.card(key) for key in self.custom if key not in broken}
 
     def problems(self) -> dict[str, str]:
         """What is wrong with each of the user's broken cards."""
@@ -78,9 +88,18 @@ class Registry:
 
     def origin(self, key: str, name: str) -> str:
         """Where a card's field got its value."""
-        if name in self.custom.get(key, {}):
-            return "custom"
-        return "built-in" if name in built_in()["models"].get(key, {}) else "unset"
+        origins = [origin for origin, layer in self._layers(key).items() if name in layer]
+        return origins[-1] if origins else "unset"
+
+    def _layers(self, key: str) -> dict[str, dict[str, Any]]:
+        """A card's fields by their origin. Each layer overrides those before it."""
+        original, own = dict(built_in()["models"].get(key, {})), dict(self.own(key))
+        if is_blank(own.get("base_url")):
+            own.pop("base_url", None)
+        # The built-in discount is no guide to another price list.
+        if "cost_input" in own and own["cost_input"] != original.get("cost_input"):
+            original.pop("cost_cached_input", None)
+        return {"built-in": original, "custom": own, "provider": derived_fields(original | own)}
 
 
 def cards_in(document: dict[str, Any], file: Path) -> dict[str, Any]:

@@ -25,9 +25,9 @@ class OpenAIEndpoint(Endpoint):
 
     async def open(self, card: Card, url: str, content: bytes | None) -> httpx2.Response:
         key = card.api_key()
-        options: openai.RequestOptions = {
-            "headers": {"Authorization": f"Bearer {key}" if key else openai.omit}
-        }
+        headers = card.with_headers({"Authorization": f"Bearer {key}"} if key else {})
+        # The SDK merges names in any case, and the last one wins.
+        options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **headers}}
         try:
             if content is None:
                 return await self._client.get(url, cast_to=httpx2.Response, options=options)
