@@ -21,10 +21,17 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize("key", built_in()["models"])
-def test_every_built_in_card_has_a_window_and_a_price(tmp_path, key):
+def test_every_built_in_card_has_its_limits_and_prices(tmp_path, key):
     card = load_registry(tmp_path / "absent.toml").card(key)
-    assert card.context_window
+    assert card.max_tokens < card.context_window
     assert prices(card)
+    assert card.api_type == "embedded" or 0 < card.cost_cached_input < card.cost_input
+
+
+def test_a_price_of_ones_own_does_not_inherit_the_built_in_discount(load):
+    registry = load("[models.glm]\ncost_input = 9")
+    assert registry.card("glm").cost_cached_input is None
+    assert registry.origin("glm", "cost_cached_input") == "unset"
 
 
 def test_an_override_changes_just_its_fields(load):

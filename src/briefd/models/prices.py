@@ -6,7 +6,7 @@ from briefd.core.usage import Usage
 from briefd.models.card import Card
 
 _MILLION = 1_000_000
-# Writing to a provider's prompt cache costs this much more than plain input.
+# Writing to Anthropic's or OpenAI's prompt cache costs this much more than plain input.
 _CACHE_WRITE = 1.25
 
 
@@ -35,7 +35,8 @@ def cost_of(card: Card, usage: Usage) -> float | None:
 
 def most_cost(card: Card, input_tokens: int, output_tokens: int) -> float:
     """What a request can come to at worst: with all its input written to the cache."""
-    written = input_tokens if card.api_type == "anthropic" else 0
+    bills_writes = card.api_type == "anthropic" or "//api.openai.com" in (card.base_url or "")
+    written = input_tokens if bills_writes else 0
     return cost_of(card, Usage(input_tokens, output_tokens, cache_write_tokens=written)) or 0.0
 
 
