@@ -1,12 +1,14 @@
 """What a provider's refusal teaches about the card."""
 
 import json
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
 from briefd.models.budget import Budget
 from briefd.models.card import Card
 from briefd.models.errors import Refusal, RefusalKind
+from briefd.models.router_prefix import id_without_prefix
 
 SMALLEST_REPLY = 256
 _OTHER_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -35,7 +37,25 @@ class Correction:
         )
 
 
+class IdCorrection(Correction):
+    """A guess, unlike the others: the server has not said which id it wants."""
+
+    def applied_to(self, card: Card) -> Card:
+        return card.with_id_replaced(self.value)
+
+    def explained(self, key: str, before: Any) -> str:
+        command = shlex.join(["briefd", "models", "set", key, "id", self.value])
+        return (
+            f'The server does not know the id "{before}" of the card "{key}", so briefd tries "{self.value}", '
+            f"without the router's prefix. If that works, keep it with `{command}`."
+        )
+
+
 def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correction | None:
+    if refusal.kind is RefusalKind.UNKNOWN_MODEL:
+        # A router takes off one prefix. What is left is the server's own id, slashes and all.
+        bare = None if card.refused_id else id_without_prefix(card)
+        return IdCorrection("id", bare) if bare else None
     if refusal.kind is RefusalKind.UNSUPPORTED_PARAMETER and refusal.parameter:
         return _without(refusal.parameter, refusal.set_to, card)
     if refusal.kind is RefusalKind.CONTEXT_OVERFLOW:

@@ -8,6 +8,7 @@ from briefd.config.settings import load_settings
 from briefd.core.errors import Failure
 from briefd.models.budget import UNMEASURED_RATE
 from briefd.models.card import Card
+from briefd.models.corrections import IdCorrection
 from briefd.models.editing import set_fields
 from briefd.models.errors import ProviderError, Refusal, RefusalKind
 from briefd.models.messages import Reply
@@ -75,6 +76,10 @@ class _Probe:
             return self._found
         await self._read_listings()
         await self._measure_rate()
+        card = self._requests.card
+        if card.refused_id:
+            self._note(IdCorrection("id", card.id).explained(card.key, card.refused_id))
+            await self._read_listings()
         for limit, find in (("max_tokens", self._find_output_limit), ("context_window", self._find_window)):
             if limit not in self._found.limits:
                 try:
@@ -191,7 +196,8 @@ class _Probe:
         return await self._requests.send(prompt_of(characters), max_tokens, self._rate)
 
     def _note(self, text: str) -> None:
-        self._found.notes.append(text)
+        if text not in self._found.notes:
+            self._found.notes.append(text)
 
     @property
     def _rate(self) -> float:

@@ -25,6 +25,8 @@ ASSUMED_PRICES = {"cost_input": 2.0, "cost_output": 10.0}
 # One word is asked for, so a reply is reckoned at this many tokens however many it is allowed.
 _LIKELY_REPLY = 256
 _PATIENCE = 300
+# A refusal of a size is what a probe is after, so only these are corrected.
+_CORRECTED = (RefusalKind.UNSUPPORTED_PARAMETER, RefusalKind.UNKNOWN_MODEL)
 _ASK = "Reply with the one word OK."
 _PROSE = (
     "The harbour council met on Tuesday and approved 14 new moorings, despite objections from the ferry "
@@ -80,8 +82,8 @@ class ProbeRequests:
                 return await self._provider.send(self.card, request)
             except ProviderError as error:
                 refusal, failed = error.refusal, next(failures)
-                unsupported = refusal.kind is RefusalKind.UNSUPPORTED_PARAMETER and failed <= 4
-                if unsupported and (correction := correction_for(refusal, self.card, request.max_tokens)):
+                may_correct = refusal.kind in _CORRECTED and failed <= 4
+                if may_correct and (correction := correction_for(refusal, self.card, request.max_tokens)):
                     self.card = correction.applied_to(self.card)
                 elif (wait := backoff(refusal, failed, _PATIENCE)) is not None:
                     await asyncio.sleep(wait)

@@ -13,7 +13,7 @@ from briefd.core.items import Coverage
 from briefd.core.secrets import mask
 from briefd.delivery.channels import label, send_test
 from briefd.models.card import Card
-from briefd.models.corrections import correction_for
+from briefd.models.corrections import IdCorrection, correction_for
 from briefd.models.errors import ProviderError
 from briefd.models.messages import Message, Request
 from briefd.models.providers import connect
@@ -77,6 +77,7 @@ def _usable_cards(home: Home, task: Task, settings: Settings, cards: Registry) -
         with suppress(Failure):  # which is a finding already
             card = card_for(home, user, key, cards)
             card.api_key()
+            card.own_headers()
             usable.append(card)
     return usable
 
@@ -93,7 +94,10 @@ async def _greet(card: Card) -> list[Finding]:
         if not (correction := correction_for(error.refusal, card, _GREETING.max_tokens)):
             raise
         # A run would make this correction by itself.
-        return [Finding("warning", None, correction.explained(card.key, getattr(card, correction.field)))]
+        warning = Finding("warning", None, correction.explained(card.key, getattr(card, correction.field)))
+        if isinstance(correction, IdCorrection):
+            return [warning, *await _greet(correction.applied_to(card))]
+        return [warning]
     finally:
         await provider.close()
     return []
