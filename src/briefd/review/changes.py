@@ -21,6 +21,8 @@ from briefd.core.clock import spell_duration, time_in
 from briefd.core.text import one_line
 
 _WIDTH = 60
+# What a card had, in effect, in a run that was stored before cards had the field.
+_BEFORE_IT_EXISTED: dict[str, Any] = {"headers": {}}
 
 
 class Part(Enum):
@@ -97,7 +99,8 @@ def model_changes(old: Fingerprint, new: Fingerprint) -> Iterator[Change]:
         yield Change(Part.MODEL, was, now, _edited_between(old, new, chosen_in))
     for key, card in new.cards.items():
         is_replacement = key == now and was != now
-        before = old.cards.get(was if is_replacement else key, {})
+        stored = old.cards.get(was if is_replacement else key)
+        before = _BEFORE_IT_EXISTED | stored if stored else {}
         for name in filter(card.__contains__, before):
             is_beside_the_point = is_replacement and name not in ("max_tokens", "context_window")
             if before[name] != card[name] and not is_beside_the_point:

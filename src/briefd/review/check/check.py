@@ -11,6 +11,7 @@ from briefd.config.settings import load_settings
 from briefd.config.task import Task, build_task
 from briefd.core.errors import ConfigError, Failure
 from briefd.models.registry import load_registry
+from briefd.review.check.card_slips import slips_in
 from briefd.review.check.findings import Finding, objection
 from briefd.review.check.offline import Inspection
 from briefd.review.check.past_runs import compare_with_past
@@ -30,6 +31,7 @@ def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
         *cards.problems().values(),
     ):
         yield Finding("error", None, message)
+    yield from (Finding("warning", None, slip) for slip in slips_in(cards))
     loaded = [_load(home, name) for name in home.task_files()]
     yield from (each for each in loaded if isinstance(each, Finding))
     tasks = [each for each in loaded if isinstance(each, Task) and each.enabled]

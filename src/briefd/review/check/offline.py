@@ -14,6 +14,7 @@ from briefd.core.errors import Failure
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
 from briefd.delivery.channels import alert_channels, check_channel, label, ping_address
+from briefd.models.card import Card
 from briefd.models.providers import connect
 from briefd.models.registry import Registry
 from briefd.review.check.findings import Finding, objection
@@ -52,6 +53,13 @@ class Inspection:
                 yield Finding("warning", None, f'{file}: not read as a task. End its name in ".toml".')
         for task in tasks:
             yield from self._of_task(task)
+        yield from self._of_unused_cards(tasks)
+
+    def _of_unused_cards(self, tasks: list[Task]) -> Iterator[Finding]:
+        used = {key for task in tasks for key, _ in models_of(task, self._settings)}
+        for key, card in self._cards.sound_custom_cards().items():
+            if key not in used:
+                yield from (Finding("warning", None, problem) for problem in self._headers(card))
 
     def _of_task(self, task: Task) -> Iterator[Finding]:
         settings, file = self._settings, self._home.task_file(task.name)
@@ -103,6 +111,10 @@ class Inspection:
         if card.api_type == "embedded":
             yield from objection(connect, card)  # which starts nothing, but needs the extra
         yield from _unset(f"{self._cards.place(key)}: base_url", [card.base_url])
+        yield from self._headers(card)
+
+    def _headers(self, card: Card) -> list[str]:
+        return [f"{self._cards.file}: {problem}" for problem in objection(card.own_headers)]
 
     def _tools(self, task: Task) -> Iterator[str]:
         yield from objection(check_tools, task, self._settings, self._home.task_file(task.name))

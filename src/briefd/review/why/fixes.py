@@ -44,7 +44,7 @@ _CHECKS = ("must_contain", "min_chars", "check_links", "check_facts", "allow_scr
 _FILTERS = ("include", "exclude", "max_age", "only_new", "sources")
 # For each cause, the fields of a card whose change may have brought it about.
 _SUSPECTS = {
-    Cause.AUTH: ("api_key_env",),
+    Cause.AUTH: ("api_key_env", "headers"),
     Cause.UNKNOWN_MODEL: ("id", "base_url"),
     Cause.UNREACHABLE: ("base_url",),
     Cause.PROVIDER_ERROR: ("api_type", "base_url"),
@@ -128,7 +128,8 @@ class Adviser:
         key, card, edits = self._key, self.case.card, self.edits
         match cause:
             case Cause.AUTH:
-                yield _of_the_card(Fix(self._mend_the_key()), edits.changed("api_key_env") or edits.new_key)
+                followed = edits.changed("api_key_env", "headers") or edits.new_key
+                yield _of_the_card(Fix(self._mend_the_key()), followed)
                 yield self.command("check", "--online")
             case Cause.QUOTA:
                 text = f'Add credit to the account behind "{key}", or wait for its quota to renew.'
@@ -270,8 +271,15 @@ class Adviser:
         return self._raise("max_cost")
 
     def _mend_the_key(self) -> str:
+        headers = ", ".join(self.case.card.get("headers", ()))
+        check_headers = (
+            f'Check the headers of the card "{self._key}", and their variables in .env: {headers}.'
+        )
         if variable := self.case.card.get("api_key_env"):
-            return f"Put a valid key in .env, as {variable}=..."
+            put_a_key = f"Put a valid key in .env, as {variable}=..."
+            return f"{put_a_key} {check_headers}" if headers else put_a_key
+        if headers:
+            return check_headers
         return f'The card "{self._key}" sends no key. Set its api_key_env, and put that variable in .env.'
 
     def _undo_edits(self, *fields: str) -> Iterator[Fix]:
