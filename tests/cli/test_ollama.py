@@ -117,3 +117,10 @@ def test_add_needs_no_server(home, nowhere):
     added = home.cli("models", "add", "later", "--base-url", f"http://{nowhere}/v1")
     assert (added.code, "cannot be reached" in added.err) == (0, True)
     assert "later" in read(home.root, "custom_models.toml")["models"]
+
+
+def test_probe_has_the_model_loaded_to_learn_its_window(home, ollama):
+    home.card(base_url=f"{ollama.url}/v1")
+    ollama.respond = lambda _: say("OK")
+    probed = home.json("models", "probe", "scripted")
+    assert (probed["context_window"], probed["methods"]["context_window"]) == (4096, "listing")

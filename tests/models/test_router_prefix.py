@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from tests.support.provider import error, say
@@ -77,3 +79,32 @@ def test_an_online_check_tries_the_id_that_it_suggests(home, provider, real, wor
     assert ids_sent(provider) == ["gemini/m", "m"]
     assert checked["ok"] is works
     assert any("If that works" in finding["message"] for finding in checked["findings"]) is works
+
+
+def test_a_failure_names_both_ids(home, provider):
+    home.card(id="openai/m")
+    provider.respond = knowing("none")
+    assert 'neither the card\'s id "openai/m" nor "m"' in home.run()["message"]
+
+
+def test_geminis_refusal_of_a_slash_is_understood(home, provider):
+    home.card(id="gemini/m")
+    said = "* GenerateContentRequest.model: unexpected model name format"
+    provider.script(error(400, [{"error": {"message": said, "status": "INVALID_ARGUMENT"}}]))
+    provider.respond = knowing("m")
+    assert home.run()["status"] == "succeeded"
+
+
+def test_requests_that_were_refused_together_are_all_sent_again(home, provider):
+    home.card(id="openai/m")
+    sources = [{"path": str(home.write(f"{name}.txt", f"News of the {name}."))} for name in ("port", "bay")]
+    home.task(each="Sum it up.", instruction=None, sources=sources)
+    both_sent = threading.Barrier(2, timeout=20)
+
+    def respond(seen):
+        if seen.body["model"] != "m":
+            both_sent.wait()
+        return knowing("m")(seen)
+
+    provider.respond = respond
+    assert home.run()["status"] == "succeeded"

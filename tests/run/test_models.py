@@ -1,5 +1,5 @@
 import asyncio
-import socket
+import threading
 
 import pytest
 
@@ -24,15 +24,12 @@ def test_a_missing_key_names_its_variable(home):
     assert "Traceback" not in result.err
 
 
-def test_a_dead_server_is_named(home):
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unheard.getsockname()[1]}"
-        home.card(base_url=f"http://{address}")
-        home.task(timeout="3s")
-        run = home.run()
+def test_a_dead_server_is_named(home, nowhere):
+    home.card(base_url=f"http://{nowhere}")
+    home.task()
+    run = home.run()
     assert outcome(run) == ("failed", "unreachable")
-    assert address in run["message"]
+    assert nowhere in run["message"]
 
 
 @pytest.mark.parametrize(
@@ -215,3 +212,18 @@ def test_only_embedded_sessions_take_turns(api_type, order):
     asyncio.run(both())
     asyncio.run(both())
     assert "".join(happened) == order * 2
+
+
+def test_requests_that_were_refused_together_for_one_parameter_are_all_sent_again(home, provider):
+    home.task(instruction=None, each="Sum it up.", sources=[feed(home, "boats", "trains")])
+    both_sent = threading.Barrier(2, timeout=20)
+
+    def respond(seen):
+        if "max_tokens" not in seen.body:
+            return say("It is calm today.")
+        both_sent.wait()
+        return refusal("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+
+    provider.respond = respond
+    run = home.run()
+    assert (outcome(run), codes(run)) == (("succeeded", None), ["card_corrected"])

@@ -5,6 +5,7 @@ import pytest
 from tests.run.shorthand import codes, feed, outcome, report
 from tests.support.filler import words
 from tests.support.provider import call, calls, say
+from tests.support.site import rss
 
 
 def table(characters):
@@ -52,6 +53,17 @@ def test_each_reads_all_of_a_long_item_in_parts(home, ollama):
     assert (outcome(home.run()), ollama.dropped) == (("succeeded", None), [])
     read = {word for seen in ollama.requests for word in seen.messages[0]["text"].split()}
     assert read >= {f"w{number}" for number in range(5000)}
+
+
+@pytest.mark.parametrize(("tools", "status"), [([], "succeeded"), (["remember"], "degraded")])
+def test_a_story_of_a_brief_is_read_whole_or_said_to_be_shortened(home, ollama, tools, status):
+    text = " ".join(f"w{number}" for number in range(1400))
+    home.write("feed.xml", rss([{"title": "Boats", "link": "https://example.org/1", "description": text}]))
+    home.task(instruction=None, top=1, tools=tools, sources=[{"path": "feed.xml"}])
+    ollama.script(say("1"))
+    assert outcome(home.run()) == (status, None)
+    read = {word for seen in ollama.requests for word in seen.messages[0]["text"].split()}
+    assert (read >= set(text.split())) is (status == "succeeded")
 
 
 @pytest.mark.parametrize("cuts_to_half", [False, True])

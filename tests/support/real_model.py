@@ -1,4 +1,4 @@
-"""A real llama.cpp server, for the tests that need one. It serves the model "smol" with a window of 4096."""
+"""Real servers, for the tests that need one. Each serves the model "smol" with a window of 4096."""
 
 import os
 
@@ -9,3 +9,9 @@ def real_model_url():
     if url := os.environ.get("BRIEFD_TEST_LLAMA_URL"):
         return url
     pytest.skip("needs a llama.cpp server: set BRIEFD_TEST_LLAMA_URL to its address")
+
+
+def real_ollama_url():
+    if url := os.environ.get("BRIEFD_TEST_OLLAMA_URL"):
+        return url
+    pytest.skip("needs an Ollama: set BRIEFD_TEST_OLLAMA_URL to its address")

@@ -23,6 +23,7 @@ from briefd.core.outcomes import Cause, WarningCode
 from briefd.core.usage import Usage
 from briefd.models.backoff import backoff
 from briefd.models.budget import MORE_AFTER_A_CUT, SHORT_ANSWER, Budget
+from briefd.models.card import Card
 from briefd.models.corrections import SMALLEST_REPLY, Correction, correction_for
 from briefd.models.dropping import PromptSize, seems_dropped
 from briefd.models.ending import Ending, ending_of
@@ -105,11 +106,12 @@ class ModelClient:
         short_answer = self._short_answer
         while True:
             allowance = await self._allow(pending, short_answer)
+            card = self.card
             try:
                 exchange = await self._send(pending, allowance)
             except ProviderError as error:
                 kind, sent = error.refusal.kind, allowance.max_tokens
-                if self._learn(error, pending, sent) and next(corrections) <= _MOST_CORRECTIONS:
+                if self._learn(error, card, pending, sent) and next(corrections) <= _MOST_CORRECTIONS:
                     refused, pending = pending, prepare(kind is RefusalKind.CONTEXT_OVERFLOW)
                     is_same = pending.characters == refused.characters and self._most(pending) >= sent
                     if is_same and kind is RefusalKind.CONTEXT_OVERFLOW:
@@ -237,9 +239,9 @@ class ModelClient:
         if loaded:
             self.card = Correction("context_window", min(loaded, stated or loaded)).applied_to(self.card)
 
-    def _learn(self, error: ProviderError, pending: PendingRequest, sent: int) -> bool:
-        """Take what a refusal says about the model's limits. False if it says nothing."""
-        if correction := correction_for(error.refusal, self.card, sent):
+    def _learn(self, error: ProviderError, card: Card, pending: PendingRequest, sent: int) -> bool:
+        """Take what a refusal says about the card that it was sent with. False if it says nothing."""
+        if correction := correction_for(error.refusal, card, sent):
             self._correct(correction)
         if error.refusal.kind is not RefusalKind.CONTEXT_OVERFLOW:
             return correction is not None

@@ -66,7 +66,7 @@ def add(
     key: Key,
     id: Annotated[Text, typer.Option("--id", help="The model's id at its server. Default: KEY.")] = None,
     api_type: Annotated[
-        Text, _flag("TYPE", "openai (default), openai-responses, anthropic, embedded.")
+        Text, _flag("TYPE", "openai (default), openai-responses, anthropic, google, embedded.")
     ] = None,
     base_url: Annotated[Text, _flag("URL", "The server's address.")] = None,
     api_key_env: Annotated[Text, _flag("NAME", "The variable that holds the key, if one is needed.")] = None,

@@ -7,6 +7,7 @@ from loguru import logger
 
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, RefusalKind
+from briefd.models.known_providers import provider_named
 from briefd.models.providers import Provider
 from briefd.models.providers.loose_json import Json, number, string, table, tables
 
@@ -36,7 +37,7 @@ def may_be_ollama(card: Card) -> bool:
     """Hosted services are not asked for pages that they do not have."""
     if card.api_type == "embedded":
         return False
-    return (card.provider or "").lower() == "ollama" or not card.address.startswith("https:")
+    return provider_named(card.provider) is provider_named("ollama") or not card.address.startswith("https:")
 
 
 class Ollama:

@@ -129,7 +129,8 @@ def _served(events: list[Event]) -> dict[str, str]:
         match event.payload:
             case SessionBegan(model=model):
                 key = model
-            case Replied(model=str(served)) if served:
+            # The choice of stories comes before any session, and may be another card's.
+            case Replied(model=str(served)) if served and key:
                 found[key] = served
     return found
 

@@ -32,7 +32,7 @@ class Fate(StrEnum):
 _REASONS = {
     Fate.CHOSEN: "chosen",
     Fate.MERGED: "told with another story",
-    Fate.SKIPPED: "chosen, but the writer found nothing new",
+    Fate.SKIPPED: "chosen, but the writer found nothing new, or its facts were not found",
     Fate.REPEAT: "adds nothing to what was told",
     Fate.PASSED_OVER: "the model passed over it",
     Fate.RANKED_LOW: "ranked too low",

@@ -28,9 +28,9 @@ _NAMES = {
 
 
 def pages(card: Card) -> list[str]:
-    """Where to look: the API's own list, then llama.cpp's, Ollama's and LM Studio's."""
+    """Where to look: the API's own list, then llama.cpp's and LM Studio's."""
     own = "models?limit=1000" if card.api_type == "anthropic" else "models"
-    return [own, f"../props?model={quote(card.id)}", "../api/ps", "../api/v1/models"]
+    return [own, f"../props?model={quote(card.id)}", "../api/v1/models"]
 
 
 def limits_in(page: object, model: str) -> dict[str, int]:

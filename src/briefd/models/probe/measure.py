@@ -1,6 +1,6 @@
 """Measuring a model's limits and its tokens per character. What the server does not prove stays None."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from briefd.config.home import Home
@@ -12,6 +12,7 @@ from briefd.models.corrections import IdCorrection
 from briefd.models.editing import set_fields
 from briefd.models.errors import ProviderError, Refusal, RefusalKind
 from briefd.models.messages import Reply
+from briefd.models.ollama import NoAnswer, Ollama, may_be_ollama
 from briefd.models.prices import prices
 from briefd.models.probe.listing import limits_in, pages
 from briefd.models.probe.requests import Consent, ProbeRequests, prompt_of
@@ -90,6 +91,7 @@ class _Probe:
 
     async def _read_listings(self) -> None:
         card = self._requests.card
+        await self._ask_ollama()
         for page in pages(card):
             try:
                 listed = limits_in(await get_json(card, page), card.id)
@@ -103,6 +105,14 @@ class _Probe:
                 self._found.learn(limit, value, "listing")
             if "context_window" in self._found.limits:
                 return
+
+    async def _ask_ollama(self) -> None:
+        """It lists a model's window only once it has loaded the model."""
+        card = self._requests.card
+        ollama = Ollama(self._requests.provider, card)
+        with suppress(NoAnswer):  # which the listings meet too, and name
+            if may_be_ollama(card) and await ollama.is_there():
+                self._found.learn("context_window", await ollama.loaded_window(card.id), "listing")
 
     async def _measure_rate(self) -> None:
         """Also proves that the card works, so that a later refusal can be put down to size."""

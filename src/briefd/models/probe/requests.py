@@ -44,7 +44,7 @@ class ProbeRequests:
         self.card = card
         self.spent = 0.0
         self._priced = card if prices(card) else card.model_copy(update=ASSUMED_PRICES)
-        self._provider = provider
+        self.provider = provider
         self._consent = consent
         self._allowed = FEW_CENTS
 
@@ -79,7 +79,7 @@ class ProbeRequests:
         failures = count(1)
         while True:
             try:
-                return await self._provider.send(self.card, request)
+                return await self.provider.send(self.card, request)
             except ProviderError as error:
                 refusal, failed = error.refusal, next(failures)
                 may_correct = refusal.kind in _CORRECTED and failed <= 4

@@ -29,7 +29,12 @@ _OF_THE_MODEL = {
     *(Cause.CONTENT_FILTERED, Cause.STREAM_INTERRUPTED, Cause.NO_REPORT, Cause.REPORT_INVALID),
     *(Cause.STEP_LIMIT, Cause.TIMEOUT, Cause.COST_LIMIT, Cause.AUTH, Cause.QUOTA, Cause.RATE_LIMIT),
     *(Cause.PROVIDER_ERROR, Cause.UNREACHABLE, Cause.UNKNOWN_MODEL),
-    *(WarningCode.DANGER_ZONE, WarningCode.LIMIT_ASSUMED, WarningCode.CARD_CORRECTED),
+    *(
+        WarningCode.DANGER_ZONE,
+        WarningCode.LIMIT_ASSUMED,
+        WarningCode.CARD_CORRECTED,
+        WarningCode.PROMPT_DROPPED,
+    ),
     *(WarningCode.UNSUPPORTED_FACT, WarningCode.ITEM_FAILED, WarningCode.CALL_REFUSED),
 }
 

@@ -186,7 +186,7 @@ class Adviser:
         ready = self.case.last(ReportReady)
         if ready and any(isinstance(gap, ToolFailed) for gap in ready.gaps):
             yield self.command("audit", self.case.run.id)
-        if prompted and prompted.gaps:
+        if (prompted and prompted.gaps) or WarningCode.PROMPT_DROPPED in codes:
             yield from self._for_the_budget(too_much_input=True)
         if WarningCode.ITEM_FAILED in codes:
             yield self.command("transcript", self.case.run.id)

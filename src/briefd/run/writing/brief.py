@@ -84,8 +84,7 @@ def _told(job: Job, story: ChosenStory, shown: BriefStory) -> Told:
 
 
 async def write_own_page(session: Session, edition: Edition) -> Draft | NothingNew:
-    most = _room(session) // len(edition.stories)
-    items = [prompts.with_its_links(story, min(most, prompts.MOST_CHARACTERS)) for story in edition.stories]
+    items = [prompts.with_its_links(story) for story in edition.stories]
     written = await follow_instruction(
         session, items, edition.gaps, prompts.OWN_PAGE, _told_before(edition.stories)
     )
@@ -104,7 +103,7 @@ def write_top_headlines(job: Job, edition: Edition, cause: Cause) -> Draft:
 
 async def _answers(session: Session, stories: list[ChosenStory]) -> list[Answer]:
     task, is_weak = session.job.task, session.model.card.is_weak
-    most = min(_room(session), _WEAK_CHARACTERS if is_weak else prompts.MOST_CHARACTERS)
+    most = _WEAK_CHARACTERS if is_weak else prompts.MOST_CHARACTERS
     items = [prompts.as_one_item(story, most, copies=1 if is_weak else COPIES_READ) for story in stories]
     questions = [
         prompts.story_question(task, story, _readings(session, [story]), is_weak=is_weak) for story in stories
@@ -112,11 +111,6 @@ async def _answers(session: Session, stories: list[ChosenStory]) -> list[Answer]
     return await EachItem(
         session, prompts.system_prompt(task, None if is_weak else session.job.slot)
     ).answer_all(items, questions)
-
-
-def _room(session: Session) -> int:
-    """For the stories' text, beside the rest of a request."""
-    return session.model.estimate.characters(session.model.budget().most_input) * 2 // 3
 
 
 def _readings(session: Session, stories: list[ChosenStory]) -> list[SourceText]:

@@ -41,9 +41,9 @@ def as_one_item(story: ChosenStory, most: int, *, copies: int = COPIES_READ) -> 
     return Item(lead.source, lead.title, "\n\n".join(texts), exact=any(item.exact for item in read))
 
 
-def with_its_links(story: ChosenStory, most: int) -> Item:
+def with_its_links(story: ChosenStory) -> Item:
     """For a model that lays out the page itself."""
-    item, lead = as_one_item(story, most), story.items[0]
+    item, lead = as_one_item(story, MOST_CHARACTERS), story.items[0]
     notes = [f"Section: {story.section}"] if story.section else []
     if story.told:
         notes.append(
