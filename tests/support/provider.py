@@ -17,6 +17,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any, Literal, Self
 
+from tests.support import turn_rules
+
 Json = dict[str, Any]
 
 
@@ -31,6 +33,21 @@ class ScriptedCall:
 
 
 @dataclass(frozen=True)
+class Thought:
+    text: str
+    is_redacted: bool = False
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    phase: str | None = None
+
+
+Part = Thought | Said | ScriptedCall
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str
     calls: tuple[ScriptedCall, ...]
@@ -38,6 +55,15 @@ class Answer:
     usage: Any
     delay: float
     reasoning: str | None
+    order: tuple[Part, ...] = ()
+
+    @property
+    def parts(self) -> list[Part]:
+        if not self.order:
+            opening = (Thought(self.reasoning or ""), Said(self.text))
+            return [*(part for part in opening if part.text), *self.calls]
+        numbered = iter(self.calls)
+        return [next(numbered) if isinstance(part, ScriptedCall) else part for part in self.order]
 
 
 @dataclass(frozen=True)
@@ -74,6 +100,13 @@ def calls(
     reasoning: str | None = None,
 ) -> Step:
     return Answer(text, made, finish, usage, delay, reasoning)
+
+
+def interleaved(*parts: Part, finish: Any = ...) -> Step:
+    """A reply with these parts in this order, for the two dialects that have one. It must fit `max_tokens`."""
+    text = "".join(part.text for part in parts if isinstance(part, Said))
+    made = tuple(part for part in parts if isinstance(part, ScriptedCall))
+    return Answer(text, made, finish, ..., 0, None, parts)
 
 
 def write(path: str, content: str, append: bool | None = None) -> Step:
@@ -266,13 +299,7 @@ class _Anthropic:
                 yield _message("user", block["text"])
 
     def whole(self, answer: Answer, model: str) -> Json:
-        blocks: list[Json] = []
-        if answer.reasoning:
-            blocks.append({"type": "thinking", "thinking": answer.reasoning, "signature": "signed"})
-        if answer.text:
-            blocks.append({"type": "text", "text": answer.text})
-        for made in answer.calls:
-            blocks.append({"type": "tool_use", "id": made.id, "name": made.name, "input": self._input(made)})
+        blocks = [self._block(part) for part in answer.parts]
         words = {...: "tool_use" if answer.calls else "end_turn", "length": "max_tokens"}
         message = {"id": "msg", "type": "message", "role": "assistant", "model": model, "content": blocks}
         return message | {"stop_reason": words.get(answer.finish, answer.finish)} | _usage(answer)
@@ -291,8 +318,19 @@ class _Anthropic:
         yield {"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}} | closing
         yield {"type": "message_stop"}
 
+    def _block(self, part: Part) -> Json:
+        if isinstance(part, ScriptedCall):
+            return {"type": "tool_use", "id": part.id, "name": part.name, "input": self._input(part)}
+        if isinstance(part, Said):
+            return {"type": "text", "text": part.text}
+        if part.is_redacted:
+            return {"type": "redacted_thinking", "data": part.text}
+        return {"type": "thinking", "thinking": part.text, "signature": "signed"}
+
     def _deltas(self, block: Json, arguments: Iterator[str]) -> tuple[Json, list[Json]]:
         kind = block["type"]
+        if kind == "redacted_thinking":
+            return {}, []
         if kind == "tool_use":
             pieces = _pieces(next(arguments))
             return {"input": {}}, [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
@@ -317,7 +355,9 @@ class _Responses:
         seen.tools = [tool["name"] for tool in seen.body.get("tools", [])]
         for item in seen.body["input"]:
             kind = item.get("type", "message")
-            if kind == "message":
+            if kind == "message" and item["role"] == "assistant" == seen.messages[-1]["role"]:
+                seen.messages[-1]["text"] += _text(item["content"])
+            elif kind == "message":
                 seen.messages.append(_message(item["role"], _text(item["content"])))
             elif kind == "function_call_output":
                 seen.messages.append(_message("tool", item["output"], call_id=item["call_id"]))
@@ -327,18 +367,7 @@ class _Responses:
                 seen.messages[-1]["calls"].append(_made(item["call_id"], item["name"], item["arguments"]))
 
     def whole(self, answer: Answer, model: str) -> Json:
-        items: list[Json] = []
-        if answer.reasoning:
-            items.append(
-                {"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": answer.reasoning}
-            )
-        if answer.text:
-            content = [{"type": "output_text", "text": answer.text}]
-            items.append({"type": "message", "role": "assistant", "content": content})
-        for made in answer.calls:
-            items.append(
-                {"type": "function_call", "call_id": made.id, "name": made.name, "arguments": made.arguments}
-            )
+        items = [self._item(part) for part in answer.parts]
         response = {"id": "resp", "object": "response", "model": model, "output": items, "error": None}
         return response | self._status(answer.finish) | _usage(answer)
 
@@ -352,7 +381,7 @@ class _Responses:
             at = {"output_index": index}
             blank, event, text = {
                 "reasoning": ({}, "", ""),
-                "message": ({"content": []}, "response.output_text.delta", answer.text),
+                "message": ({"content": []}, "response.output_text.delta", _text(item.get("content"))),
                 "function_call": ({"arguments": ""}, "response.function_call_arguments.delta", None),
             }[item["type"]]
             yield {"type": "response.output_item.added", "item": item | blank} | at
@@ -361,6 +390,23 @@ class _Responses:
             )
             yield {"type": "response.output_item.done", "item": item} | at
         yield {"type": f"response.{response['status']}", "response": response}
+
+    def _item(self, part: Part) -> Json:
+        if isinstance(part, ScriptedCall):
+            return {
+                "type": "function_call",
+                "call_id": part.id,
+                "name": part.name,
+                "arguments": part.arguments,
+            }
+        if isinstance(part, Thought):
+            return {"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": part.text}
+        item = {
+            "type": "message",
+            "role": "assistant",
+            "content": [{"type": "output_text", "text": part.text}],
+        }
+        return item | ({"phase": part.phase} if part.phase else {})
 
     def _status(self, finish: Any) -> Json:
         if finish in (..., "stop", "tool_calls"):
@@ -400,6 +446,9 @@ class ScriptedProvider:
         self.window: int | None = None
         self.chars_per_token: float = 2
         self.listing: object = None
+        # The service whose own rules hold for Chat Completions, such as "deepseek" or "gemini".
+        self.acts_as: str | None = None
+        self._replies: list[Json] = []
         self._steps: deque[Step] = deque()
         self._call_numbers = count(1)
         self._server = _Server(self)
@@ -431,6 +480,10 @@ class ScriptedProvider:
             self.requests.append(seen)
             self.rejected.append(str(complaint))
             return _refusal(400, f"Invalid history: {complaint}")
+        if broken_rule := self._broken_rule(seen):
+            self.requests.append(seen)
+            self.rejected.append(broken_rule)
+            return _refusal(400, broken_rule)
         seen.input_tokens = self._tokens(_prompt_length(seen))
         self.requests.append(seen)
         step = self._overflow(seen) or self._next_step(seen)
@@ -438,9 +491,18 @@ class ScriptedProvider:
             return step
         self._server.closing.wait(step.delay)
         answer, model = self._generate(step, seen), seen.body["model"]
+        self._replies.append(dialect.whole(answer, model))
         if seen.body.get("stream"):
             return frames(*dialect.stream(answer, model))
         return error(200, dialect.whole(answer, model))
+
+    def _broken_rule(self, seen: Seen) -> str | None:
+        match _route(seen):
+            case "/messages":
+                return turn_rules.anthropic_complaint(seen.body, self._replies)
+            case "/responses":
+                return turn_rules.responses_complaint(seen.body, self._replies)
+        return turn_rules.chat_complaint(seen.body, self.acts_as)
 
     def _overflow(self, seen: Seen) -> Raw | None:
         total = seen.input_tokens + (seen.max_tokens or 0)
@@ -475,7 +537,7 @@ class ScriptedProvider:
         )
         finish = "length" if length < wanted and answer.finish is ... else answer.finish
         usage = (seen.input_tokens, self._tokens(length)) if answer.usage is ... else answer.usage
-        return Answer(text, made, finish, usage, 0, reasoning)
+        return Answer(text, made, finish, usage, 0, reasoning, answer.order)
 
     def _tokens(self, characters: int) -> int:
         return math.ceil(characters / self.chars_per_token)

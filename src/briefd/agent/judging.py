@@ -18,6 +18,7 @@ from briefd.tools.toolbox import Toolbox, wire_name
 
 # In paragraphs. Each length up to this is tried, and a model that loops writes a great many.
 _LONGEST_REPEATED_END = 1000
+_NOT_AN_ANSWER = "That was a remark on your work. Go on with the task, and end with your final answer."
 
 
 def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: int) -> list[JudgedCall]:
@@ -49,9 +50,21 @@ def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: in
 
 
 def judge_text(
-    text: str, ending: Ending, kept: str, max_tokens: int, *, has_calls: bool, is_answer: bool
+    text: str,
+    ending: Ending,
+    kept: str,
+    max_tokens: int,
+    *,
+    has_calls: bool,
+    is_answer: bool,
+    commentary: str = "",
 ) -> JudgedText:
     """`is_answer` is false where the report is a file, and all text is narration."""
+    if commentary.strip() and not text.strip():
+        if has_calls:
+            text = commentary
+        elif ending.state is State.CLEAN:
+            return JudgedText(commentary, follow_up=_NOT_AN_ANSWER)
     if has_calls or not is_answer:
         flagged = text if ending.state is State.CLEAN or not text.strip() else f"{text} [incomplete]"
         if has_calls:

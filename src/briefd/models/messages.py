@@ -27,7 +27,7 @@ class Message:
     # For a tool's result: the call that it answers, and whether that went wrong.
     call_id: str = ""
     is_error: bool = False
-    # What the provider needs back with this turn: its reasoning, which never reaches a report.
+    # What the provider needs back with this turn: its reasoning, which never reaches a report, and its order.
     echo: dict[str, Any] = field(default_factory=dict)
 
 
@@ -64,7 +64,7 @@ class RawCall:
 
 @dataclass(frozen=True)
 class Reply:
-    # Without any reasoning.
+    # Without any reasoning or commentary.
     text: str
     calls: list[RawCall]
     # The provider's own word for why it stopped. None if it sent none.
@@ -73,6 +73,8 @@ class Reply:
     # The model's id as the provider reported it.
     model: str | None = None
     echo: dict[str, Any] = field(default_factory=dict)
+    # What the model said about its work, where the provider sets that apart from the answer.
+    commentary: str = ""
 
 
 OnOutput = Callable[[Callable[[], Reply]], None]

@@ -261,7 +261,7 @@ def test_an_anthropic_call_without_deltas(send, given, arguments):
 def test_anthropic_thinking_without_a_signature_is_not_echoed(send):
     redacted = {"type": "redacted_thinking", "data": "x"}
     step = frames(START, block(**redacted), block(type="thinking", thinking="cut", signature=""))
-    assert send(step, api_type="anthropic").echo == {"thinking": [redacted]}
+    assert send(step, api_type="anthropic").echo["thinking"] == [redacted]
 
 
 @pytest.mark.parametrize(

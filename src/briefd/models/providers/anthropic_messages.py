@@ -9,6 +9,7 @@ from briefd.models.messages import Message, Reply, Request
 from briefd.models.providers.anthropic_reply import AnthropicReplyBuilder
 from briefd.models.providers.endpoint import HEADERS, Endpoint
 from briefd.models.providers.loose_json import Json
+from briefd.models.providers.turn_order import Reasoning, Text, TurnPart, in_order
 
 _VERSION = {"anthropic-version": "2023-06-01"}
 _CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -71,10 +72,12 @@ def _blocks(message: Message) -> list[Json]:
     if message.role == "tool":
         result: Json = {"type": "tool_result", "tool_use_id": message.call_id, "content": message.text}
         return [result | {"is_error": True} if message.is_error else result]
-    # The API refuses a blank text block, even one that it sent itself.
-    blocks: list[Json] = [{"type": "text", "text": message.text}] if message.text.strip() else []
-    blocks += (
-        {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
-        for call in message.calls
-    )
-    return [*message.echo.get("thinking", ()), *blocks] if blocks else []
+    return [_block(part) for part in in_order(message, "thinking")]
+
+
+def _block(part: TurnPart) -> Json:
+    if isinstance(part, Reasoning):
+        return part.block
+    if isinstance(part, Text):
+        return {"type": "text", "text": part.text}
+    return {"type": "tool_use", "id": part.id, "name": part.name, "input": json.loads(part.arguments)}

@@ -7,6 +7,7 @@ from briefd.models.messages import Message, Reply, Request
 from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
 from briefd.models.providers.responses_reply import ResponsesReplyBuilder
+from briefd.models.providers.turn_order import Reasoning, Text, TurnPart, in_order
 
 
 class Responses(OpenAIEndpoint):
@@ -21,7 +22,7 @@ def connect(card: Card) -> Responses:
 def _body(card: Card, request: Request) -> Json:
     body: Json = {
         "model": card.id,
-        "input": [item for message in request.messages for item in _items(message)],
+        "input": [item for message in request.messages for item in _items(card, message)],
         "max_output_tokens": request.max_tokens,
         "store": False,
     }
@@ -45,20 +46,20 @@ def _body(card: Card, request: Request) -> Json:
     return body
 
 
-def _items(message: Message) -> Iterator[Json]:
+def _items(card: Card, message: Message) -> Iterator[Json]:
     if message.role == "user":
         yield {"role": "user", "content": message.text}
     elif message.role == "tool":
         yield {"type": "function_call_output", "call_id": message.call_id, "output": message.text}
-    elif message.calls or message.text.strip():
-        yield from message.echo.get("reasoning_items", ())
-        if message.text.strip():
-            content = [{"type": "output_text", "text": message.text}]
-            yield {"type": "message", "role": "assistant", "content": content}
-        for call in message.calls:
-            yield {
-                "type": "function_call",
-                "call_id": call.id,
-                "name": call.name,
-                "arguments": call.arguments,
-            }
+    else:
+        yield from (_item(card, part) for part in in_order(message, "reasoning_items"))
+
+
+def _item(card: Card, part: TurnPart) -> Json:
+    if isinstance(part, Reasoning):
+        return part.block
+    if isinstance(part, Text):
+        content = [{"type": "output_text", "text": part.text}]
+        phase = {"phase": part.phase} if part.phase and "phase" not in card.omit else {}
+        return {"type": "message", "role": "assistant", "content": content} | phase
+    return {"type": "function_call", "call_id": part.id, "name": part.name, "arguments": part.arguments}
