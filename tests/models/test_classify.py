@@ -139,12 +139,62 @@ def forbidden(*place):
         ("messages.2.content.0.cache_control: Extra inputs are not permitted", "cache_control"),
         ('Invalid JSON payload received. Unknown name "store": Cannot find field.', "store"),
         ("'messages.2' : property 'reasoning_content' is unsupported", "reasoning_content"),
+        (forbidden("body", "messages", 2, "assistant", "reasoning_content"), "reasoning_content"),
+        ("Unknown parameter: 'messages[2].reasoning_content'.", "reasoning_content"),
+        ("Extra inputs are not permitted, field: 'messages[2].reasoning_content'", "reasoning_content"),
         ({"error": "library/gemma:2b does not support tools"}, "tools"),
     ],
 )
 def test_unsupported_parameters(body, parameter):
     refusal = classify(400, body)
     assert (refusal.kind, refusal.parameter) == (RefusalKind.UNSUPPORTED_PARAMETER, parameter)
+
+
+@pytest.mark.parametrize(
+    ("message", "field"),
+    [
+        ("The reasoning content in the thinking mode must be passed back to the API.", "reasoning_content"),
+        ("messages with tool_calls must include reasoning_content", "reasoning_content"),
+        ("preserved thinking requires reasoning_content on every assistant message", "reasoning_content"),
+        ("function call `f` in the 2. content block is missing a `thought_signature`.", "thought_signature"),
+    ],
+)
+def test_missing_reasoning(message, field):
+    refusal = classify(400, message)
+    assert (refusal.kind, refusal.parameter) == (RefusalKind.MISSING_REASONING, field)
+
+
+@pytest.mark.parametrize(
+    ("body", "position", "name"),
+    [
+        ("tools.0.custom.input_schema.properties: Property keys should match pattern", 0, None),
+        (forbidden("body", "tools", 3, "function", "parameters", "examples"), 3, None),
+        (
+            {"error": {"message": "Invalid schema for function 'a__B-c'", "param": "tools[8].parameters"}},
+            8,
+            "a__b-c",
+        ),
+        (
+            "Unknown name \"const\" at 'tools[0].function_declarations[9].parameters': Cannot find field.",
+            9,
+            None,
+        ),
+        (
+            "tools[4].function_declarations[0].parameters.properties[rate_limit].items: missing field.",
+            4,
+            None,
+        ),
+        ("tools.function_declarations[2].parameters.properties[max_tokens]: must be at most 10", 2, None),
+        ("tools.function.parameters is not a valid moonshot flavored json schema", None, None),
+    ],
+)
+def test_a_refused_schema_is_taken_for_nothing_else(body, position, name):
+    refusal = classify(400, body)
+    assert (refusal.kind, refusal.tool_position, refusal.tool_name) == (
+        RefusalKind.TOOL_SCHEMA,
+        position,
+        name,
+    )
 
 
 def quota_of(period):

@@ -17,7 +17,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any, Literal, Self
 
-from tests.support import turn_rules
+from tests.support import schema_rules, turn_rules
 
 Json = dict[str, Any]
 
@@ -497,12 +497,17 @@ class ScriptedProvider:
         return error(200, dialect.whole(answer, model))
 
     def _broken_rule(self, seen: Seen) -> str | None:
-        match _route(seen):
-            case "/messages":
-                return turn_rules.anthropic_complaint(seen.body, self._replies)
-            case "/responses":
-                return turn_rules.responses_complaint(seen.body, self._replies)
-        return turn_rules.chat_complaint(seen.body, self.acts_as)
+        body, route = seen.body, _route(seen)
+        if route == "/messages":
+            return schema_rules.anthropic_complaint(body) or turn_rules.anthropic_complaint(
+                body, self._replies
+            )
+        if route == "/responses":
+            return schema_rules.openai_complaint(body) or turn_rules.responses_complaint(body, self._replies)
+        of_schemas = (
+            schema_rules.gemini_complaint if self.acts_as == "gemini" else schema_rules.openai_complaint
+        )
+        return of_schemas(body) or turn_rules.chat_complaint(body, self.acts_as)
 
     def _overflow(self, seen: Seen) -> Raw | None:
         total = seen.input_tokens + (seen.max_tokens or 0)

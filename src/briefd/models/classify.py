@@ -16,7 +16,8 @@ from briefd.core.text import one_line
 from briefd.models.errors import Refusal, RefusalKind
 from briefd.models.providers.loose_json import decoded
 
-# Patterns meet the error's words in lower case, without quotes or thousands separators. # captures a number.
+# Patterns meet the error's words in lower case, without quotes or thousands separators, and with
+# dots in paths. # captures a number.
 _CAP = r"(?:max_?(?:completion_?|output_?|new_?)?tokens|(?:output|completion) tokens?|max(?:imum)? tokens)"
 _OUTPUT_LIMIT = (
     r"\d > #, which is the max",
@@ -64,12 +65,23 @@ _UNSUPPORTED = (
     r"(?:unsupported|unknown|unrecogni[sz]ed|unexpected|extra)(?: request| keyword)? "
     r"(?:parameter|argument|field|name|value|key|propert)\w*(?: supplied|\(s\))?:? \[?([a-z_][\w.]*)",
     r"(?<![\w.])([\w.]+):? extra (?:inputs|fields) (?:are )?not permitted",
+    r"not permitted, field: ([\w.]+)",
     r"extra parameters \[(\w+)",
     r"(?:does not|doesnt) support (?:parameters?:? \[?|the )?(tools|\w+_\w+|temperature|stream|thinking)",
     r"\b(tools|(?>\w+?_)\w+|temperature|stream|thinking|store|include)(?: parameter| field)?:? "
     r"(?:is |are )?(?:not supported|unsupported|deprecated|not allowed|not permitted)",
     r"invalid (temperature|top_p)",
 )
+_MISSING_REASONING = (
+    r"(reasoning.content)\b.{0,40}(?:must be passed back|is missing|is required)",
+    r"(?:missing|must include|requires)(?: an?| the)? (reasoning.content|thought.signature)",
+)
+_TOOL_POSITION = r"\btools\.#\.(?:\w+\.)?(?:input_?schema|parameters)"
+_TOOL_NAME = (
+    r"invalid (?:json )?schema for (?:function|tool) ([\w-]+)",
+    r"because ([\w-]+) functiondeclaration",
+)
+_SOME_TOOL = r"\btools\.function\.parameters|code=invalid_function_parameters"
 _NO_MONEY = (
     r"insufficient.(?:\w{1,40}.)?(?:balance|credit|funds)|credit.balance|(?:more|of|no|enough|any) credits"
     r"|balance (?:is )?(?:too low|insufficient|not enough|exhausted)|arrearage|overdue|recharge"
@@ -143,10 +155,35 @@ def classify(
 ) -> Refusal:
     """`body` is text or decoded JSON. `provider` is a name or an address, for words that mean two things."""
     error = _read(status or 200, body)
-    refusal = _allowance(error, provider.lower()) or _size(error) or _by_words(error) or _by_status(error)
+    refusal = (
+        _tool_schema(error)
+        or _missing_reasoning(error)
+        or _allowance(error, provider.lower())
+        or _size(error)
+        or _by_words(error)
+        or _by_status(error)
+    )
     named = {name.lower(): value.strip() for name, value in (headers or {}).items()}
     wait = _stated_wait(named, error, now or clock.now()) if refusal.retryable else None
     return replace(refusal, status=status, retry_after=wait)
+
+
+def _tool_schema(error: _Error) -> Refusal | None:
+    """These quote a schema's keywords and properties, which could match anything, so they go first."""
+    position, name = error.number(_TOOL_POSITION), error.word(*_TOOL_NAME)
+    declaration = error.number(r"function_?declarations\.#")
+    if declaration is not None:
+        # Gemini gets all functions in one tool, or from some gateways each in its own.
+        position = declaration + (error.number(r"tools\.#\.function_?declarations") or 0)
+    if position is None and name is None and not error.says(_SOME_TOOL):
+        return None
+    return replace(error.refusal(RefusalKind.TOOL_SCHEMA), tool_position=position, tool_name=name)
+
+
+def _missing_reasoning(error: _Error) -> Refusal | None:
+    if field := error.word(*_MISSING_REASONING):
+        return replace(error.refusal(RefusalKind.MISSING_REASONING), parameter=re.sub(r"\W", "_", field))
+    return None
 
 
 def _allowance(error: _Error, provider: str) -> Refusal | None:
@@ -266,6 +303,8 @@ def _read(status: int, body: object) -> _Error:
     said = ": ".join(dict.fromkeys(words)) or " ".join(labels) or (str(body) if body else "no reason given")
     text = one_line(f"{said[:4000]} | {' '.join(labels)[:4000]}").lower()
     text = re.sub(r"[`'\"]|(?<=\d),(?=\d{3}\b)(?<!\[1,)", "", text)
+    # A path is written as tools[3].name or as tools.3.name.
+    text = re.sub(r"(?<=\w)\[(\d+)\]", r".\1", text)
     # Masked before it is shortened, or half a key could be left.
     return _Error(next(codes, 200) if status == 200 else status, one_line(mask(said), 500), text)
 

@@ -11,6 +11,8 @@ class RefusalKind(StrEnum):
     OUTPUT_LIMIT = "output_limit"
     CONTEXT_OVERFLOW = "context_overflow"
     UNSUPPORTED_PARAMETER = "unsupported_parameter"
+    MISSING_REASONING = "missing_reasoning"
+    TOOL_SCHEMA = "tool_schema"
     RATE_LIMIT = "rate_limit"
     QUOTA = "quota"
     OVERLOADED = "overloaded"
@@ -57,6 +59,9 @@ class Refusal:
     parameter: str | None = None
     use_instead: str | None = None
     set_to: str | None = None
+    # The tool whose schema was refused: its place in the request, and its name there in lower case.
+    tool_position: int | None = None
+    tool_name: str | None = None
 
 
 class ProviderError(Failure):

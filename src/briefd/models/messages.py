@@ -39,6 +39,14 @@ class ToolSchema:
 
 
 @dataclass(frozen=True)
+class McpToolSchema(ToolSchema):
+    """It knows where it comes from, for when a provider refuses it."""
+
+    server: str
+    name_at_server: str
+
+
+@dataclass(frozen=True)
 class Request:
     system: str
     messages: list[Message]

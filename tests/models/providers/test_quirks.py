@@ -14,7 +14,12 @@ from briefd.models.providers.events import EventParser
 from briefd.models.providers.reply_builder import without_thinking
 from tests.support.provider import ScriptedProvider, error, frames, say
 
-ASK = Request("Be brief.", [Message("user", "Hello")], [ToolSchema("f", "Do it.", {"type": "object"})], 99)
+ASK = Request(
+    "Be brief.",
+    [Message("user", "Hello")],
+    [ToolSchema("f", "Do it.", {"type": "object", "properties": {}})],
+    99,
+)
 
 
 @pytest.fixture

@@ -1,19 +1,23 @@
 """Wording a provider's refusal for the user: the cause, the place and the fix."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from briefd.core.secrets import mask
-from briefd.core.text import one_line
+from briefd.core.text import one_line, safe_name
 from briefd.models.card import Card
 from briefd.models.classify import classify
 from briefd.models.errors import ProviderError, Refusal, RefusalKind
+from briefd.models.messages import McpToolSchema, ToolSchema
 
 _WHAT = {
     RefusalKind.OUTPUT_LIMIT: "allows less output than was asked for",
     RefusalKind.CONTEXT_OVERFLOW: "cannot fit the request in its context window",
     RefusalKind.UNSUPPORTED_PARAMETER: "does not take one of the request's parameters",
+    RefusalKind.MISSING_REASONING: "wants reasoning back that the conversation does not hold",
+    RefusalKind.TOOL_SCHEMA: "does not take the schema of a tool",
     RefusalKind.RATE_LIMIT: "is rate limited",
     RefusalKind.QUOTA: "is out of credit or quota",
     RefusalKind.OVERLOADED: "is overloaded or failing",
@@ -37,12 +41,24 @@ def unreachable(card: Card, reason: BaseException | str) -> ProviderError:
     return explain(card, Refusal(RefusalKind.UNREACHABLE, one_line(said, 300), retryable=not lasting))
 
 
-def explain(card: Card, refusal: Refusal) -> ProviderError:
+@contextmanager
+def naming_refused_tools(card: Card, tools: Sequence[ToolSchema]) -> Iterator[None]:
+    """A provider knows a tool by its place in the request. The user knows it by its server and name."""
+    try:
+        yield
+    except ProviderError as error:
+        if error.refusal.kind is not RefusalKind.TOOL_SCHEMA:
+            raise
+        raise explain(card, error.refusal, tools) from None
+
+
+def explain(card: Card, refusal: Refusal, tools: Sequence[ToolSchema] = ()) -> ProviderError:
     refusal = replace(refusal, said=mask(refusal.said))
     place = f" at {card.base_url}" if card.base_url else ""
     status = f" (HTTP {refusal.status})" if refusal.status else ""
     what = f"{_WHAT[refusal.kind]}{status}: {refusal.said.rstrip('.?!。')}"
-    return ProviderError(refusal, mask(f'The model "{card.key}"{place} {what}. {_fix(card, refusal)}'))
+    fix = _schema_fix(refusal, tools) if refusal.kind is RefusalKind.TOOL_SCHEMA else _fix(card, refusal)
+    return ProviderError(refusal, mask(f'The model "{card.key}"{place} {what}. {fix}'))
 
 
 def _fix(card: Card, refusal: Refusal) -> str:
@@ -60,6 +76,13 @@ def _fix(card: Card, refusal: Refusal) -> str:
             return "Give the task less input (max_items, full_text), or a model with a larger window."
         case Refusal(RefusalKind.UNSUPPORTED_PARAMETER):
             return _parameter_fix(card, refusal, edit)
+        case Refusal(RefusalKind.MISSING_REASONING, parameter=str(field)) if field in card.omit:
+            return f'Remove "{field}" from the card\'s omit list.'
+        case Refusal(RefusalKind.MISSING_REASONING):
+            return (
+                "A gateway may be dropping it. Use the provider's own Chat Completions address, "
+                "or turn thinking off in the card's extra_body."
+            )
         case Refusal(RefusalKind.RATE_LIMIT, tpm_limit=int(limit)):
             return (
                 f"Waiting will not help: one request may hold {limit:,} tokens. "
@@ -103,6 +126,27 @@ def _parameter_fix(card: Card, refusal: Refusal, edit: str) -> str:
     if parameter == "stream":
         return f"Run: {edit} stream false"
     return f'Add "{parameter}" to the card\'s omit list.'
+
+
+def _schema_fix(refusal: Refusal, tools: Sequence[ToolSchema]) -> str:
+    named = [tool for tool in tools if tool.name.lower() == refusal.tool_name]
+    placed = [tool for position, tool in enumerate(tools) if position == refusal.tool_position]
+    match named or placed:
+        case [McpToolSchema(server=server) as tool, *_]:
+            name = safe_name(tool.name_at_server)
+            return (
+                f'It is the tool "{name}" of the MCP server "{server}". Leave "{server}.{name}" out of the '
+                f'task\'s tools (in place of "{server}.*", list those that it needs), or give the task another model.'
+            )
+        case [tool, *_]:
+            return f'It is briefd\'s own tool "{tool.name}". Give the task another model.'
+    servers = dict.fromkeys(f'"{tool.server}"' for tool in tools if isinstance(tool, McpToolSchema))
+    if not servers:
+        return "Give the task another model."
+    return (
+        f"It does not say which. Give the task fewer of the MCP tools of {' and '.join(servers)} to find it, "
+        "or another model."
+    )
 
 
 def _root_cause(error: BaseException) -> str:

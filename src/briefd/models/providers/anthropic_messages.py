@@ -6,6 +6,7 @@ import httpx2
 
 from briefd.models.card import Card
 from briefd.models.messages import Message, Reply, Request
+from briefd.models.providers.advice import naming_refused_tools
 from briefd.models.providers.anthropic_reply import AnthropicReplyBuilder
 from briefd.models.providers.endpoint import HEADERS, Endpoint
 from briefd.models.providers.loose_json import Json
@@ -30,7 +31,10 @@ class AnthropicMessages(Endpoint):
         return await self.http.send(request, stream=True)
 
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "messages", _body(card, request), AnthropicReplyBuilder(), request)
+        with naming_refused_tools(card, request.tools):
+            return await self.exchange(
+                card, "messages", _body(card, request), AnthropicReplyBuilder(), request
+            )
 
 
 def connect(card: Card) -> AnthropicMessages:

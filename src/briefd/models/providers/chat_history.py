@@ -2,52 +2,71 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 
 from briefd.models.card import Card
 from briefd.models.messages import Call, Message, Request
+from briefd.models.providers.gemini_schema import for_gemini
 from briefd.models.providers.loose_json import Json
+from briefd.models.providers.services import Service, service_of
 
 _REASONING = ("reasoning_content", "reasoning_details")
+# DeepSeek and Kimi take an empty string for a missing one. Words would be copied by the model.
+_NO_REASONING = " "
+# Google's own word for a call that has no signature.
+_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
-def chat_tools(request: Request) -> list[Json]:
+def chat_tools(card: Card, request: Request) -> list[Json]:
+    # Gateways pass schemas on as they are, so the model's id counts too.
+    is_gemini = service_of(card) is Service.GEMINI or "gemini" in card.id.lower()
     return [
         {
             "type": "function",
-            "function": {"name": tool.name, "description": tool.description, "parameters": tool.parameters},
+            "function": {
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": for_gemini(tool.parameters) if is_gemini else tool.parameters,
+            },
         }
         for tool in request.tools
     ]
 
 
-def chat_messages(card: Card, request: Request) -> list[Json]:
-    mistral, groq = _is_at(card, "mistral", "mistral.ai"), _is_at(card, "groq", "groq.com")
+def chat_messages(card: Card, request: Request, demanded: Collection[str] = ()) -> list[Json]:
+    """`demanded` names the fields that the server is known to want on the model's turns."""
+    service = service_of(card)
     # Reasoning is needed back only where there are tools, and these two refuse it.
-    echoed = [name for name in _REASONING if request.tools and not (mistral or groq or name in card.omit)]
+    echoed = {*_REASONING} if request.tools and service not in (Service.MISTRAL, Service.GROQ) else set()
+    needed = {*demanded}
+    if request.tools and service in (Service.DEEPSEEK, Service.KIMI):
+        needed.add("reasoning_content")
     sent: list[Json] = [{"role": "system", "content": request.system}] if request.system else []
     for message in request.messages:
         if message.role == "tool":
             sent.append({"role": "tool", "tool_call_id": message.call_id, "content": message.text})
         elif message.role == "assistant":
             if message.calls or message.text.strip():
-                sent.append(_assistant(message, echoed))
+                sent.append(_assistant(message, echoed - {*card.omit}, needed - {*card.omit}))
         elif sent and sent[-1]["role"] == "user":
             # Many chat templates insist that the roles alternate.
             sent[-1]["content"] += f"\n\n{message.text}"
         else:
             sent.append({"role": "user", "content": message.text})
-    return _for_mistral(sent) if mistral else sent
+    return _for_mistral(sent) if service is Service.MISTRAL else sent
 
 
-def _is_at(card: Card, provider: str, domain: str) -> bool:
-    return (card.provider or "").lower() == provider or domain in (card.base_url or "")
-
-
-def _assistant(message: Message, echoed: list[str]) -> Json:
+def _assistant(message: Message, echoed: set[str], needed: set[str]) -> Json:
     sent: Json = {"role": "assistant", "content": message.text or None}
     if message.calls:
         sent["tool_calls"] = [_call(call) for call in message.calls]
-    return sent | {name: message.echo[name] for name in echoed if name in message.echo}
+        if "thought_signature" in needed:
+            # Gemini signs only the first call of a turn.
+            sent["tool_calls"][0].setdefault("extra_content", _NO_SIGNATURE)
+    sent |= {name: value for name, value in message.echo.items() if name in echoed}
+    if "reasoning_content" in needed:
+        sent["reasoning_content"] = message.echo.get("reasoning_content") or _NO_REASONING
+    return sent
 
 
 def _call(call: Call) -> Json:

@@ -65,7 +65,7 @@ def connect(card: Card) -> Embedded:
 
 def _order(card: Card, request: Request) -> Json:
     messages = [{"role": each["role"], "content": _content(each)} for each in chat_messages(card, request)]
-    tools = chat_tools(request) if card.supports_function_calling else []
+    tools = chat_tools(card, request) if card.supports_function_calling else []
     options = {"temperature": 0.0} | card.extra_body | {"max_tokens": request.max_tokens}
     return {"model": card.id, "messages": messages, "tools": tools, "options": options}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from briefd.models.card import Card
 from briefd.models.messages import Message, Reply, Request
+from briefd.models.providers.advice import naming_refused_tools
 from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
 from briefd.models.providers.responses_reply import ResponsesReplyBuilder
@@ -12,7 +13,10 @@ from briefd.models.providers.turn_order import Reasoning, Text, TurnPart, in_ord
 
 class Responses(OpenAIEndpoint):
     async def send(self, card: Card, request: Request) -> Reply:
-        return await self.exchange(card, "responses", _body(card, request), ResponsesReplyBuilder(), request)
+        with naming_refused_tools(card, request.tools):
+            return await self.exchange(
+                card, "responses", _body(card, request), ResponsesReplyBuilder(), request
+            )
 
 
 def connect(card: Card) -> Responses:
