@@ -26,7 +26,7 @@ def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: in
     for call in calls:
         tool = toolbox.find(call.name)
         is_last = len(judged) == len(calls) - 1
-        has_parameters = tool is None or bool(tool.parameters.get("properties"))
+        has_parameters = tool is None or tool.has_parameters
         verdict = load_arguments(call.arguments, ending if is_last else CLEAN, has_parameters=has_parameters)
         raw = as_text(call.arguments)
         # Masked first, since an excerpt may cut a secret in two.

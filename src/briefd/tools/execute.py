@@ -98,5 +98,7 @@ def _require_params(tool: Tool, given: Arguments, chunk: int) -> None:
 def _require_schema(tool: Tool, given: Arguments) -> None:
     if mistake := next(tool.validator.iter_errors(given), None):
         place = ".".join(map(str, mistake.absolute_path)) or "arguments"
-        problem = f"{place}: {one_line(mistake.message, 200)}"
+        # Of a choice between schemas, the mistake itself says only that none fits.
+        reasons = dict.fromkeys(one_line(each.message, 200) for each in mistake.context or [mistake])
+        problem = f"{place}: {', or '.join(reasons)}"
         raise ToolError(problem, f"Call {tool.name} again with that corrected.", Cause.MALFORMED_ARGUMENTS)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from briefd.core.outcomes import Cause
+from briefd.tools.schema import portable
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -47,18 +48,31 @@ class Tool:
     may_be_empty: tuple[str, ...] = ()
     seconds: float = 60
 
+    @cached_property
+    def offered_parameters(self) -> dict[str, Any]:
+        """The schema as a model gets it. Arguments are checked against `parameters`."""
+        return portable(self.parameters)
+
     @property
     def required_params(self) -> list[str]:
-        return list(self.parameters.get("required", ()))
+        return list(self.offered_parameters.get("required", ()))
+
+    @property
+    def has_parameters(self) -> bool:
+        keywords = ("properties", "patternProperties", "additionalProperties")
+        return any(self.offered_parameters.get(keyword) for keyword in keywords)
 
     @cached_property
     def validator(self) -> "Validator":
         from jsonschema import Draft202012Validator, validators
         from referencing import Registry
 
-        kind: type[Validator] = validators.extend(Draft202012Validator, {"pattern": _check_pattern})  # type: ignore[no-untyped-call]
+        draft = validators.validator_for(self.parameters, default=Draft202012Validator)
+        kind: type[Validator] = validators.extend(draft, {"pattern": _check_pattern})  # type: ignore[no-untyped-call]
+        # A $ref to a schema that names its draft would bring back that draft's own check of patterns.
+        schema = {key: value for key, value in self.parameters.items() if key != "$schema"}
         # With an empty registry, a $ref in a server's schema is never fetched.
-        return kind(self.parameters, registry=Registry())
+        return kind(schema, registry=Registry())
 
 
 def _check_pattern(
