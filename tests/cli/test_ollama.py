@@ -87,6 +87,7 @@ def test_an_existing_home_is_told_the_command_and_not_changed(root, home):
 
 def test_add_fills_in_what_was_left_out_and_mends_the_address(home, ollama):
     ollama.models = {"tiny:135m": (["completion"], 135_000_000)}
+    ollama.settings = 'stop    "<|im_end|>"\ntemperature     0.6\ntop_k     20\ntop_p     0.95'
     added = home.cli("models", "add", "tiny:135m", "--base-url", ollama.url, "--max-tokens", "500")
     assert read(home.root, "custom_models.toml")["models"]["tiny:135m"] == {
         "id": "tiny:135m",
@@ -98,6 +99,7 @@ def test_add_fills_in_what_was_left_out_and_mends_the_address(home, ollama):
         "cost_output": 0,
         "supports_function_calling": False,
         "tags": ["weak"],
+        "extra_body": {"temperature": 0.6, "top_p": 0.95},
     }
     assert "4,096 tokens, of the 40,960 that it was trained for" in added.err
 

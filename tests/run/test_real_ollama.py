@@ -15,6 +15,7 @@ STORIES = {
     "Library stops charging late fees": "The city library has dropped its fees for books returned late.",
 }
 HARBOUR = "The harbour was calm and the boats went out at dawn. "
+TABLE = "region,sales\n" + "North,1250\n" * 400
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +24,18 @@ def on_ollama(home):
     url = real_ollama_url()
     model = {"model": "smol-for-tests", "from": "smol", "parameters": {"num_ctx": WINDOW, "num_thread": 1}}
     httpx2.post(f"{url}/api/create", json=model, timeout=120, trust_env=False).raise_for_status()
-    home.card(id=model["model"], base_url=f"{url}/v1", max_tokens=256, tags=["weak"])
+    home.card(
+        id=model["model"], base_url=f"{url}/v1", max_tokens=256, tags=["weak"], extra_body={"temperature": 0}
+    )
+
+
+def stories(home):
+    entries = [
+        {"title": title, "link": f"https://example.org/{number}", "description": text}
+        for number, (title, text) in enumerate(STORIES.items())
+    ]
+    home.write("feed.xml", rss(entries))
+    return {"path": "feed.xml"}
 
 
 def requests_of(home, run):
@@ -34,14 +46,8 @@ def test_a_card_filled_from_the_server_writes_an_edited_brief(home):
     home.cli("models", "add", "smol-for-tests", "--base-url", real_ollama_url())
     card = next(card for card in home.json("models") if card["key"] == "smol-for-tests")
     assert (card["context_window"], card["max_tokens"], card["tags"]) == (WINDOW, WINDOW // 2, ["weak"])
-    entries = [
-        {"title": title, "link": f"https://example.org/{number}", "description": text}
-        for number, (title, text) in enumerate(STORIES.items())
-    ]
-    home.write("feed.xml", rss(entries))
-    home.task(
-        instruction=None, top=3, model="smol-for-tests", check_facts=False, sources=[{"path": "feed.xml"}]
-    )
+    assert card["extra_body"] == {"temperature": 0}
+    home.task(instruction=None, top=3, model="smol-for-tests", check_facts=False, sources=[stories(home)])
 
     run = home.run()
 
@@ -50,23 +56,15 @@ def test_a_card_filled_from_the_server_writes_an_edited_brief(home):
     assert sum(row["kind"] == "item" for row in home.json("transcript", run["id"])) == 3
 
 
-def test_an_edited_brief_reads_an_article_that_is_larger_than_the_window_in_parts(home):
-    home.card(id="smol-for-tests", base_url=f"{real_ollama_url()}/v1", max_tokens=256)
-    article = "".join(f"{text} " for text in STORIES.values()) * 30
-    title = next(iter(STORIES))
-    home.write("feed.xml", rss([{"title": title, "link": "https://example.org/1", "description": article}]))
-    home.card("weak", tags=["weak"])
-    home.task(
-        instruction=None, top=1, choosing_model="weak", check_facts=False, sources=[{"path": "feed.xml"}]
-    )
+def test_an_edited_brief_says_which_story_was_larger_than_the_window(home):
+    home.write("sales.csv", TABLE)
+    home.task(instruction=None, top=4, check_facts=False, sources=[stories(home), {"path": "sales.csv"}])
 
     run = home.run()
 
-    assert title in report(run), run["message"]
+    assert (run["status"], run["message"]) == ("degraded", "1 of 4 items have no summary (context_overflow).")
+    assert all(title in report(run) for title in STORIES)
     assert f"context_window {WINDOW}" in run["warnings"][codes(run).index("card_corrected")]["message"]
-    rows = home.json("transcript", run["id"])
-    assert not any(row["title"].startswith("Reply not used. Ollama") for row in rows)
-    assert run["usage"]["input_tokens"] > WINDOW
 
 
 def test_an_answer_to_a_prompt_that_ollama_cut_is_not_used(home):
@@ -81,7 +79,7 @@ def test_an_answer_to_a_prompt_that_ollama_cut_is_not_used(home):
 
 
 def test_totals_are_not_written_from_the_part_of_a_table_that_ollama_kept(home):
-    home.write("sales.csv", "region,sales\n" + "North,1250\n" * 400)
+    home.write("sales.csv", TABLE)
     home.task(instruction="What are the total sales?", sources=[{"path": "sales.csv"}])
 
     run = home.run()

@@ -13,6 +13,7 @@ class ScriptedOllama(ScriptedProvider):
         self.models = {"scripted:latest": (CHAT, 8_000_000_000)}
         # By name, the window.
         self.loaded = {}
+        self.settings = ""
         self.cuts_to_half = False
         # A gateway passes on nothing but the chat.
         self.is_behind_a_gateway = False
@@ -37,7 +38,9 @@ class ScriptedOllama(ScriptedProvider):
             capabilities, parameters = self.models[name]
             facts = {"general.architecture": "llama", "llama.context_length": 40_960}
             facts["general.parameter_count"] = parameters
-            return error(200, {"capabilities": capabilities, "model_info": facts})
+            return error(
+                200, {"capabilities": capabilities, "model_info": facts, "parameters": self.settings}
+            )
         if seen.path == "/api/generate" and not self.loads_on_request:
             return error(404, "Not Found")
         self.loaded[name] = self.window

@@ -169,6 +169,7 @@ class Conversation:
             exchange.max_tokens,
             has_calls=bool(calls),
             is_answer=not self.assignment.is_file,
+            commentary=reply.commentary,
         )
         with self.ledger.write():
             replied = Replied(
@@ -191,6 +192,8 @@ class Conversation:
             if ending.cause:
                 numbers = f"finish reason: {ending.reason}, max_tokens = {exchange.max_tokens}"
                 message = f"The reply at step {step} is incomplete ({numbers})."
+                if said.follow_up == prompts.THINK_LESS:
+                    message += " It holds no text: the model's reasoning counts against max_tokens."
                 self.ledger.warn(ending.cause, message, self.session)
         if calls:
             logger.info("Step {}: {}", step, ", ".join(safe_name(call.tool) for call in calls))

@@ -18,7 +18,6 @@ from briefd.tools.toolbox import Toolbox, wire_name
 
 # In paragraphs. Each length up to this is tried, and a model that loops writes a great many.
 _LONGEST_REPEATED_END = 1000
-_NOT_AN_ANSWER = "That was a remark on your work. Go on with the task, and end with your final answer."
 
 
 def judge_calls(calls: list[RawCall], ending: Ending, toolbox: Toolbox, step: int) -> list[JudgedCall]:
@@ -64,7 +63,9 @@ def judge_text(
         if has_calls:
             text = commentary
         elif ending.state is State.CLEAN:
-            return JudgedText(commentary, follow_up=_NOT_AN_ANSWER)
+            return JudgedText(commentary, follow_up=prompts.NOT_AN_ANSWER)
+    if ending.cause is Cause.OUTPUT_TRUNCATED and not (has_calls or text.strip()):
+        return JudgedText("", follow_up=prompts.THINK_LESS)
     if has_calls or not is_answer:
         flagged = text if ending.state is State.CLEAN or not text.strip() else f"{text} [incomplete]"
         if has_calls:

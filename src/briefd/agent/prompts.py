@@ -9,6 +9,8 @@ GO_ON = (
 )
 START_OVER = "The answer that you began before these calls is dropped. When you are ready, give it whole."
 SAY_SOMETHING = "Your reply was empty. Go on with the task."
+NOT_AN_ANSWER = "That was a remark on your work. Go on with the task, and end with your final answer."
+THINK_LESS = "Your reasoning used up the output limit before you had written anything. Think less, and go on."
 
 _WHY_REFUSED = {
     Cause.OUTPUT_TRUNCATED: "The reply was cut at the output limit",

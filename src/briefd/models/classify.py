@@ -106,6 +106,7 @@ _NO_MODEL = (
     r"|model_not_(?:found|available|supported)|(?:unknown|invalid|no such|unsupported).model"
     r"|not a valid model|no endpoints found for|^model: \S|supported api model names|模型不存在"
     r"|deploymentnotfound|models/\S{1,200} is not found|model \S+ (?:has been|is) deprecated"
+    r"|unexpected model name format"
 )
 _FILTERED = (
     r"content.(?:filter|policy|management|moderation|exists risk)|data_?inspection|inappropriate|flagged"

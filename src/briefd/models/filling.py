@@ -87,7 +87,7 @@ async def _from_ollama(ollama: Ollama, card: Card) -> Listed:
             f'"{card.id}" cannot write text, by what Ollama says of it. Choose another model.'
         )
         return listed
-    listed.fields |= _abilities(model)
+    listed.fields |= _described(model)
     if window := await ollama.loaded_window(card.id):
         output = min((card.context_window or window) // 2, _MOST_OUTPUT)
         listed.fields |= {"context_window": window, "max_tokens": output}
@@ -100,8 +100,10 @@ async def _from_ollama(ollama: Ollama, card: Card) -> Listed:
     return listed
 
 
-def _abilities(model: OllamaModel) -> dict[str, object]:
+def _described(model: OllamaModel) -> dict[str, object]:
     fields: dict[str, object] = {} if model.is_remote else {"cost_input": 0, "cost_output": 0}
+    if model.sampling:
+        fields["extra_body"] = model.sampling
     if not model.can("tools"):
         fields["supports_function_calling"] = False
     if model.parameters and model.parameters < _WEAK_BELOW:

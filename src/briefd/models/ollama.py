@@ -1,6 +1,7 @@
 """What Ollama tells of its models through its own API, which lies beside the one that a card points at."""
 
 import asyncio
+import re
 from dataclasses import dataclass
 
 from loguru import logger
@@ -13,6 +14,7 @@ from briefd.models.providers.loose_json import Json, number, string, table, tabl
 
 # For a page that a server has at hand.
 _PATIENCE = 3
+_SAMPLING = re.compile(r"^(temperature|top_p) +(\d+(?:\.\d+)?)$", re.MULTILINE)
 
 
 class NoAnswer(Exception):
@@ -28,6 +30,8 @@ class OllamaModel:
     trained_window: int | None
     # Run by Ollama's cloud service, and not on its machine.
     is_remote: bool
+    # The model's own settings that `/v1` replaces with 1.0, unless a request gives them.
+    sampling: dict[str, float]
 
     def can(self, capability: str) -> bool:
         return self.capabilities is None or capability in self.capabilities
@@ -78,6 +82,7 @@ class Ollama:
             parameters if isinstance(parameters, int) else None,
             number(facts.get(f"{facts.get('general.architecture')}.context_length")) or None,
             bool(shown.get("remote_host")),
+            {name: float(value) for name, value in _SAMPLING.findall(string(shown.get("parameters")))},
         )
 
     async def _page(self, name: str, question: Json | None = None) -> Json:

@@ -172,7 +172,6 @@ def test_commentary_alone_is_judged_unfinished(is_answer):
     assert "Go on" in said.follow_up
 
 
-@pytest.mark.xfail(strict=True, reason="the conversation does not pass a reply's commentary to judge_text")
 def test_commentary_alone_does_not_end_the_writing_of_a_file(home, provider):
     home.card(api_type=RESPONSES)
     home.task(tools=["file_write"], output="a.md")

@@ -19,8 +19,9 @@ _MODULES = {
 
 class Provider(Protocol):
     async def send(self, card: Card, request: Request) -> Reply:
-        """Send one request, once. Raises `ProviderError`; a stream that breaks is a reply without a finish.
+        """Send one request. Raises `ProviderError`; a stream that breaks is a reply without a finish.
 
+        It is sent again only to mend its dialect; waiting and retrying are the caller's.
         The card comes with each request because a run corrects it as it learns.
         """
 

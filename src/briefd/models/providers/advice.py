@@ -94,10 +94,18 @@ def _fix(card: Card, refusal: Refusal) -> str:
             return "Add credit or raise the limit at the provider, or give the task fallback_models."
         case Refusal(RefusalKind.OVERLOADED):
             return "This usually passes. If it keeps happening, give the task fallback_models."
+        case Refusal(RefusalKind.AUTH) if card.headers:
+            sent = ", ".join(filter(None, [card.api_key_env, *card.headers]))
+            return f"Check the card's key and headers ({sent}), and their values in the home's .env file."
         case Refusal(RefusalKind.AUTH) if card.api_key_env:
             return f"Check {card.api_key_env} in the home's .env file, and that this key may use the model."
         case Refusal(RefusalKind.AUTH):
             return f"The card sends no key. Put one in the home's .env file, and run: {edit} api_key_env NAME"
+        case Refusal(RefusalKind.UNKNOWN_MODEL) if card.refused_id:
+            return (
+                f'It knows neither the card\'s id "{card.refused_id}" nor "{card.id}". '
+                f"Look the id up in the provider's list, and run: {edit} id ID"
+            )
         case Refusal(RefusalKind.UNKNOWN_MODEL):
             return f'Check the id "{card.id}" against the provider\'s list, and run: {edit} id ID'
         case Refusal(RefusalKind.CONTENT_FILTERED):

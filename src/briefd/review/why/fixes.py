@@ -12,6 +12,7 @@ from briefd.audit.events import (
     Prompted,
     Replied,
     ReportReady,
+    RequestFailed,
     RequestSent,
     SourcesRead,
     Warned,
@@ -23,6 +24,7 @@ from briefd.core.outcomes import Cause, CostLimit, Status, WarningCode
 from briefd.core.secrets import is_sealed
 from briefd.delivery.outbox import Purpose
 from briefd.models.ending import State
+from briefd.models.errors import RefusalKind
 from briefd.review.changes import Change, Part, task_value
 from briefd.review.event_words import budget_of
 from briefd.review.why.case import Case
@@ -145,8 +147,17 @@ class Adviser:
                 text = f'See that the server of "{key}" is up: {card.get("base_url") or "it is local"}.'
                 yield _of_the_card(Fix(text), edits.changed("base_url"))
                 yield self.command("check", "--online")
+            case Cause.PROVIDER_ERROR if self._was_refused_a_schema:
+                text = f"Leave the tool that is named above out of tools in {self._task_file}, or use another model."
+                yield Fix(text, followed=edits.changed("tools") or edits.new_model)
             case Cause.PROVIDER_ERROR:
                 yield self.command("check", "--online")
+
+    @property
+    def _was_refused_a_schema(self) -> bool:
+        return any(
+            each.refusal.get("kind") == RefusalKind.TOOL_SCHEMA for each in self.case.all(RequestFailed)
+        )
 
     def _for_the_home(self, cause: Cause) -> Iterator[Fix]:
         run, edits, file = self.case.run, self.edits, self._task_file
