@@ -18,6 +18,7 @@ from briefd.cli import (
     serving,
     stories,
     tasks,
+    trying,
 )
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -68,4 +69,5 @@ app.command()(database.copy_database)
 app.command(hidden=True)(tasks.pause)
 app.command(hidden=True)(tasks.resume)
 app.add_typer(tasks.app, name="tasks")
+models.app.command("try")(trying.try_model)
 app.add_typer(models.app, name="models")

@@ -161,7 +161,7 @@ def probe(
     opened = _open(context, home)
     card = find_card(opened, key)
     remark(f'Probing "{key}"…')
-    probed = asyncio.run(probe_card(opened, card, lambda most: yes or _may_spend(most), write=write))
+    probed = asyncio.run(probe_card(opened, card, lambda most: yes or may_spend(most), write=write))
     if as_json or context.obj["json"]:
         print_json(probed.to_json())
     else:
@@ -200,7 +200,7 @@ def _show_change(change: str, registry: "Registry", key: str) -> None:
         remark(f"Still broken: {problem}")
 
 
-def _may_spend(most: float) -> bool:
+def may_spend(most: float) -> bool:
     return sys.stdin.isatty() and typer.confirm(
         f"Going on may cost up to ${most:.2f} in all. Go on?", err=True
     )

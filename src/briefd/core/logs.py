@@ -19,11 +19,12 @@ _TERMINAL = "<dim>{time:HH:mm:ss} {extra[run]}</dim> <level>{level: <7}</level> 
 _FILE = "{time:YYYY-MM-DD HH:mm:ss.SSSZ} {level: <7} {extra[run]} {message}"
 
 
-def start_logging(file: Path | None = None) -> None:
+def start_logging(file: Path | None = None, *, to_terminal: bool = True) -> None:
     logger.remove()
     logger.configure(extra={"run": "briefd"}, patcher=_clean)
     # `diagnose` would print variables, keys among them.
-    logger.add(sys.stderr, level="INFO", format=_TERMINAL, diagnose=False)
+    if to_terminal:
+        logger.add(sys.stderr, level="INFO", format=_TERMINAL, diagnose=False)
     if file:
         logger.add(file, format=_FILE, rotation="10 MB", retention=5, encoding="utf-8", diagnose=False)
     logging.basicConfig(handlers=[_Libraries()], level=logging.WARNING, force=True)
