@@ -11,7 +11,7 @@ from briefd.config.files import Table, read_toml
 from briefd.core.items import Item
 from briefd.core.usage import Usage
 
-_SOURCE = "Invented news"
+_SOURCE = "Regional bulletin"
 
 
 class Skill(StrEnum):
