@@ -287,7 +287,8 @@ def test_a_model_that_rambles_is_bounded(home, provider):
     provider.respond = model(summarise=ramble)
     assert grades(tried(home)) == ALL_GOOD | {"summarise": "no"}
     assert max(seen.max_tokens for seen in provider.requests) <= 4096
-    assert sum(case_of(seen).skill == "summarise" for seen in provider.requests) <= 20
+    # Four cases, each of five steps and one request for more room.
+    assert sum(case_of(seen).skill == "summarise" for seen in provider.requests) <= 4 * 6
 
 
 def test_one_stall_costs_one_case(home, provider):

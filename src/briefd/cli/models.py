@@ -34,7 +34,8 @@ def models(context: typer.Context, home: HomeOption = None, as_json: JsonOption 
     \b
     Examples:
       briefd models
-      briefd models add mine --id qwen3:8b --base-url http://localhost:11434/v1
+      briefd models add mine --id qwen3:8b --provider ollama
+      briefd models try mine
       briefd models probe mine --write
       briefd models set mine max_tokens 8192
     """

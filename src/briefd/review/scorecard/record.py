@@ -62,7 +62,10 @@ class Record:
 
     @property
     def timed_out(self) -> bool:
-        return self.run.cause is Cause.TIMEOUT or isinstance(self.last_turn, RequestSent)
+        is_unanswered = (
+            isinstance(self.last_turn, RequestSent) and self.run.cause is not Cause.CONTEXT_OVERFLOW
+        )
+        return self.run.cause is Cause.TIMEOUT or is_unanswered
 
     @property
     def ran_out_of_money(self) -> bool:
