@@ -26,7 +26,8 @@ seed = 1
 
 # The end.
 """
-URL = "http://127.0.0.1:9/v1"
+# With https, so that `add` asks it nothing.
+URL = "https://127.0.0.1:9/v1"
 
 
 @pytest.fixture
@@ -75,13 +76,13 @@ def test_a_file_that_is_not_toml_is_reported_and_left_alone(home, command):
     assert file.read_text() == "[models.a]\nmax_tokens = 8k\n"
 
 
-def test_add_appends_typed_values_and_names_the_limit_left_out(home, file):
-    flags = ("--base-url", URL, "--max-tokens", "8192", "--no-stream", "--tags", "a, b")
+def test_add_appends_typed_values_and_names_the_limit_left_out(home, provider, file):
+    flags = ("--base-url", provider.url, "--max-tokens", "8192", "--no-stream", "--tags", "a, b")
     added = home.cli("models", "add", "qwen2.5", *flags)
     assert file.read_text().startswith(CARDS)
     assert tomllib.loads(file.read_text())["models"]["qwen2.5"] == {
         "id": "qwen2.5",
-        "base_url": URL,
+        "base_url": provider.url,
         "max_tokens": 8192,
         "stream": False,
         "tags": ["a", "b"],

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.home import cli
 from tests.support.ollama import CHAT
-from tests.support.provider import say
+from tests.support.provider import error, say
 
 BILLION = 10**9
 
@@ -81,7 +81,7 @@ def test_an_ollama_with_nothing_to_chat_with_is_passed_over(root, ollama):
 
 def test_an_existing_home_is_told_the_command_and_not_changed(root, home):
     before = read(home.root, "briefd.toml"), read(home.root, "custom_models.toml")
-    assert "briefd models add ollama --id scripted:latest --base-url" in home.cli("init").out
+    assert "briefd models add ollama --id scripted:latest --provider ollama" in home.cli("init").out
     assert (read(home.root, "briefd.toml"), read(home.root, "custom_models.toml")) == before
 
 
@@ -126,3 +126,18 @@ def test_probe_has_the_model_loaded_to_learn_its_window(home, ollama):
     ollama.respond = lambda _: say("OK")
     probed = home.json("models", "probe", "scripted")
     assert (probed["context_window"], probed["methods"]["context_window"]) == (4096, "listing")
+
+
+def test_add_finds_ollama_by_its_variable_and_takes_a_routers_prefix_off(root, home, ollama):
+    home.cli(
+        "models", "add", "m", "--provider", "ollama", "--id", "ollama/scripted", "--context-window", "32768"
+    )
+    card = read(home.root, "custom_models.toml")["models"]["m"]
+    assert (card["base_url"], card["id"], card["max_tokens"]) == (f"{ollama.url}/v1", "scripted", 2048)
+
+
+def test_a_model_that_ollama_cannot_load_is_named(root, ollama):
+    ollama.refusal_to_load = error(500, {"error": "model requires more system memory"})
+    started = cli("init", "--home", root)
+    assert 'could not load "scripted:latest": model requires more system memory' in started.out
+    assert started.err == ""

@@ -119,3 +119,23 @@ def test_edits_save_only_what_was_typed(home):
     assert reached(listed(home)) == ("openai", MINE, None)
     home.cli("models", "set", "m", "base_url", "")
     assert listed(home)["base_url"] == GEMINI
+
+
+@pytest.mark.parametrize(
+    ("fields", "advice"),
+    [
+        ({"provider": "openai", "api_key_env": "DASHSCOPE_API_KEY"}, 'set provider = "qwen"'),
+        ({"api_type": "anthropic", "api_key_env": "MINIMAX_API_KEY"}, 'set provider = "minimax"'),
+        ({"api_type": "anthropic", "api_key_env": "GATEWAY_KEY"}, "Give the address"),
+    ],
+)
+def test_a_key_that_may_be_anothers_goes_to_no_guessed_address(home, fields, advice):
+    home.card("m", base_url=None, **fields)
+    assert advice in next(card for card in home.json("models") if card["key"] == "m")["problem"]
+
+
+def test_an_address_of_ones_own_keeps_the_providers_dialect(home, provider):
+    home.card("m", base_url=None, provider="anthropic")
+    home.cli("models", "set", "m", "base_url", provider.url)
+    card = next(card for card in home.json("models") if card["key"] == "m")
+    assert (card["api_type"], card["api_key_env"]) == ("anthropic", None)

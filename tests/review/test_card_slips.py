@@ -60,6 +60,8 @@ def test_a_routers_prefix_is_named_once_however_many_tasks_use_the_card(home):
         (prices(3e-6, 15e-6, cost_cached_input=3e-7), prices(3, 15, cost_cached_input=0.3)),
         (prices(15e-6, 120e-6), prices(15, 120)),
         (prices(3e-6, 15), prices(3, 15)),
+        (prices(15, 75e-6), prices(15, 75)),
+        (prices(0, 75e-6), prices(0, 75)),
         (prices(0.00015, 0.0006), prices(0.15, 0.6)),
         (prices(0.003, 0.015), prices(3, 15)),
         ({"price_tier": prices(4e-6, 15e-6, above=9)}, {"price_tier": prices(4, 15, above=9)}),
@@ -92,6 +94,14 @@ def test_a_slip_in_an_override_is_mended_too(home, line, words):
     assert words in slip
     follow(home, slip)
     assert slips(home) == []
+    card = next(card for card in home.json("models") if card["key"] == "glm")
+    assert ("groq" in card["base_url"]) is (card["api_key_env"] == "GROQ_API_KEY")
+
+
+def test_no_command_is_given_that_would_save_a_masked_secret(home):
+    home.card(base_url=f"{URL}/chat/completions?api-key=k3y0123456789abcdef")
+    (slip,) = slips(home)
+    assert slip.endswith("Take it off in that file.")
 
 
 def test_a_slip_in_a_variable_is_traced_to_it(home):

@@ -346,7 +346,9 @@ def test_pages_that_differ_only_in_markup_have_the_same_text(replay_of_page):
     plain = own_page("<h1>Tides</h1><p>High at noon.</p>")
     styled = own_page('<div class="big">Tides</div>\n<div>High\n  at <b>noon</b>.</div>', "b{color:red}")
 
-    assert replay_of_page(plain, styled).out.endswith("have the same text, and differ only in markup.\n")
+    assert replay_of_page(plain, styled).out.endswith(
+        "have the same text, and differ only in markup, styles or scripts.\n"
+    )
 
 
 def test_a_models_text_cannot_steer_the_terminal(replay_of_page):
@@ -382,3 +384,19 @@ def test_a_report_that_is_no_longer_kept_does_not_pass_for_an_empty_one(home, br
 
     assert home.cli("replay", "brief").out.endswith("original's report, so the texts are not compared.\n")
     assert home.json("replay", "brief")["diff"] == ""
+
+
+def test_the_replay_of_a_run_whose_model_was_down_has_the_model_choose(home, provider):
+    edited(home, output="brief.html")
+    publish(home, Post="tidal trains", Wire="tidal otters")
+    provider.respond = lambda _: BAD_KEY
+    home.run()
+    provider.respond = choosing(TRAINS)
+
+    replayed = home.json("replay", "brief")
+
+    assert (replayed["kept_choice"], replayed["chosen_by"], replayed["stories_chosen"]) == (
+        False,
+        "scripted",
+        1,
+    )

@@ -414,3 +414,15 @@ def test_stopping_it_removes_the_scratch_home(home, provider, scratch, stop):
     assert process.wait(30) == 130
     assert not list(scratch.iterdir())
     assert "Traceback" not in home.output
+
+
+def test_a_model_that_thinks_only_on_long_texts_is_not_failed_for_it(home, provider):
+    def thinking(way):
+        return lambda case, seen: replace(way(case, seen), reasoning="hm" * 300)
+
+    provider.respond = model(
+        write_in_chunks=thinking(write_in_chunks), recover_from_a_cut=thinking(recover_from_a_cut)
+    )
+    assert grades(tried(home)) == ALL_GOOD | dict.fromkeys(
+        ["write_in_chunks", "recover_from_a_cut"], "not_judged"
+    )

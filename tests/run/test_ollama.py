@@ -4,7 +4,7 @@ import pytest
 
 from tests.run.shorthand import codes, feed, outcome, report
 from tests.support.filler import words
-from tests.support.provider import call, calls, say
+from tests.support.provider import call, calls, error, say
 from tests.support.site import rss
 
 
@@ -69,7 +69,8 @@ def test_a_story_of_a_brief_is_read_whole_or_said_to_be_shortened(home, ollama, 
 @pytest.mark.parametrize("cuts_to_half", [False, True])
 @pytest.mark.parametrize("loads_on_request", [True, False])
 def test_an_answer_to_a_dropped_prompt_is_not_used(home, ollama, cuts_to_half, loads_on_request):
-    ollama.chars_per_token, ollama.cuts_to_half, ollama.loads_on_request = 1, cuts_to_half, loads_on_request
+    ollama.chars_per_token, ollama.cuts_to_half = 1, cuts_to_half
+    ollama.refusal_to_load = None if loads_on_request else error(404, "Not Found")
     ollama.respond = lambda seen: say("From a part." if seen in ollama.dropped else "From all of it.")
     prose(home, 20_000)
     run = home.run()

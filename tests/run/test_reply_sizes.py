@@ -141,3 +141,10 @@ def test_what_was_streamed_before_a_timeout_is_in_the_transcript(home, provider,
     run = home.run()
     assert outcome(run) == ("failed", "timeout")
     assert [row["detail"] for row in unused(home, run)] == [kept]
+
+
+def test_a_short_answer_asks_for_more_than_the_cards_budget_for_thinking(home, provider):
+    home.card(api_type="anthropic", extra_body={"thinking": {"type": "enabled", "budget_tokens": 2000}})
+    home.task(instruction=None, each="Sum it up.", sources=[feed(home, "boats")])
+    provider.script(say("It is calm today."))
+    assert (outcome(home.run()), provider.requests[0].max_tokens) == (("succeeded", None), 3024)

@@ -17,7 +17,7 @@ class ScriptedOllama(ScriptedProvider):
         self.cuts_to_half = False
         # A gateway passes on nothing but the chat.
         self.is_behind_a_gateway = False
-        self.loads_on_request = True
+        self.refusal_to_load = None
         # The requests of which a part was dropped.
         self.dropped = []
 
@@ -41,8 +41,8 @@ class ScriptedOllama(ScriptedProvider):
             return error(
                 200, {"capabilities": capabilities, "model_info": facts, "parameters": self.settings}
             )
-        if seen.path == "/api/generate" and not self.loads_on_request:
-            return error(404, "Not Found")
+        if seen.path == "/api/generate" and self.refusal_to_load:
+            return self.refusal_to_load
         self.loaded[name] = self.window
         return error(200, {"done_reason": "load"}) if seen.path == "/api/generate" else super().post(seen)
 

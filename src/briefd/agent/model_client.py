@@ -74,7 +74,7 @@ class ModelClient:
         self._window = LoadedWindow(provider, self.card, self._deadline)
         self._has_overflowed = False
         # What a short answer asks for. It grows to what this model has needed, as for its reasoning.
-        self._short_answer = SHORT_ANSWER
+        self._short_answer = SHORT_ANSWER + self.card.thinking_budget
         self._warned = {
             event.payload.code
             for event in self.ledger.progress

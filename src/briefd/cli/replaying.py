@@ -95,8 +95,10 @@ def _row(name: str, side: "Side") -> dict[str, object]:
 
 def _who_chose(replayed: "Replayed") -> str:
     if replayed.kept_choice:
+        kept = replayed.replay.result.choice
+        by_rank = "" if kept and kept.model else " which no model made,"
         return (
-            "The choice of stories was the original's, and cost the replay nothing. "
+            f"The choice of stories was the original's,{by_rank} and cost the replay nothing. "
             "--choose-again has the model choose anew."
         )
     choice = replayed.replay.result.choice
@@ -126,6 +128,8 @@ def _list_unread_stories(replayed: "Replayed") -> None:
         note = " (so had the original)" if story.story in unread_then else ""
         lines.append(one_line(story.title, _LONGEST_QUOTED) + note)
     _list("A replay fetches no article, so it had only the feed's text of:", lines)
+    if lines and not replayed.kept_choice:
+        say("That makes a run degraded, but not a replay that chose anew.")
 
 
 def _fact_line(fact: Fact) -> str:
@@ -145,7 +149,7 @@ def _tell_of_the_reports(replayed: "Replayed") -> None:
         case Likeness.IDENTICAL:
             say("The reports are identical.")
         case Likeness.SAME_TEXT:
-            say("The reports have the same text, and differ only in markup.")
+            say("The reports have the same text, and differ only in markup, styles or scripts.")
         case Likeness.DIFFERENT:
             say(replayed.text.diff)
         case Likeness.NOT_COMPARED:

@@ -32,12 +32,15 @@ class Added:
 
 
 def add_filled_card(home: Home, key: str, given: Mapping[str, object]) -> Added:
-    """What was given stands, but for an address that would not work."""
+    """What was given stands, but for an address or an id that would not work."""
     from briefd.models.filling import listed_for
+    from briefd.models.ollama import address_here, names_ollama
 
+    if names_ollama(given.get("provider")) and not given.get("base_url"):
+        given = {**given, "base_url": address_here()}
     registry = add_card(home, key, given)
     listed = asyncio.run(listed_for(registry.card(key)))
-    filled = {name: value for name, value in listed.fields.items() if name not in given or name == "base_url"}
+    filled = {name: value for name, value in listed.fields.items() if name not in given} | listed.mended
     return Added(set_fields(home, key, filled) if filled else registry, filled, listed.notes)
 
 

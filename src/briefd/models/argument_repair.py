@@ -5,7 +5,7 @@ import re
 from enum import Enum, auto
 from typing import Any
 
-from briefd.models.providers.loose_json import is_too_deep
+from briefd.models.loose_json import is_too_deep
 
 _FENCE = re.compile(r"```[a-zA-Z]*\s*(.*?)(?:```)?", re.DOTALL)
 _TOKEN = re.compile(r"""\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[{}\[\]:,]|[\w.+-]+)""", re.DOTALL)

@@ -11,6 +11,7 @@ from briefd.config.files import Table
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Cause
 from briefd.models.known_providers import is_blank
+from briefd.models.loose_json import number, table
 
 _LOOKS_LIKE_A_KEY = re.compile(r"(?=.*\d).*[a-z]\w{23}")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -64,6 +65,16 @@ class Card(Table):
     def is_weak(self) -> bool:
         """It can sum up a short text, but not choose, judge or keep a form."""
         return "weak" in self.tags
+
+    @property
+    def thinking_budget(self) -> int:
+        """The output that `extra_body` sets aside for reasoning. Anthropic refuses a max_tokens that is no more."""
+        body = self.extra_body
+        budgets = (
+            table(body.get("thinking")).get("budget_tokens"),
+            table(body.get("reasoning")).get("max_tokens"),
+        )
+        return max(map(number, (*budgets, body.get("thinking_budget"))))
 
     @field_validator("base_url", mode="before")
     @classmethod

@@ -14,7 +14,7 @@ from briefd.core import clock
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.models.errors import Refusal, RefusalKind
-from briefd.models.providers.loose_json import decoded
+from briefd.models.loose_json import decoded
 
 # Patterns meet the error's words in lower case, without quotes or thousands separators, and with
 # dots in paths. # captures a number.

@@ -40,7 +40,12 @@ def add_card(home: Home, key: str, given: Mapping[str, object]) -> Registry:
 
 def set_fields(home: Home, key: str, given: Mapping[str, object]) -> Registry:
     with _editing(home) as (before, editor):
-        before.own(key)  # which refuses a key that names no card
+        own = before.own(key)  # which refuses a key that names no card
+        if given.get("base_url") and "api_type" not in own and before.origin(key, "api_type") == "provider":
+            given = {
+                "api_type": derived_fields(own)["api_type"],
+                **given,
+            }  # which an address alone would undo
         editor.set(("models", key), _typed(before, key, given))
         return _save(before, key, editor)
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from briefd.core.errors import Failure
 from briefd.core.text import one_line, suggestion
@@ -11,6 +12,7 @@ from briefd.models.card import Card
 from briefd.models.ollama import NoAnswer, Ollama, OllamaModel, is_same_model, may_be_ollama
 from briefd.models.probe.listing import limits_in, pages
 from briefd.models.providers import Provider, connect
+from briefd.models.router_prefix import id_without_prefix
 
 # Ollama loads the model to tell its window.
 _PATIENCE = 120
@@ -24,6 +26,8 @@ _WEAK_BELOW = 1_000_000_000
 class Listed:
     # By the card's field.
     fields: dict[str, object] = field(default_factory=dict)
+    # Those that the card gives, in a form that the server would refuse.
+    mended: dict[str, object] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -70,34 +74,45 @@ async def _asking(card: Card) -> AsyncIterator[Provider]:
 
 async def _from_ollama(ollama: Ollama, card: Card) -> Listed:
     listed = Listed({"provider": "ollama"})
-    address = (card.base_url or "").rstrip("/")
-    if card.api_type != "anthropic" and not card.address.rstrip("/").endswith("/v1"):
-        listed.fields["base_url"] = f"{address.removesuffix('/api')}/v1"
+    if card.api_type != "anthropic" and not urlsplit(card.address).path.rstrip("/").endswith("/v1"):
+        root, mark, query = (card.base_url or "").partition("?")
+        listed.mended["base_url"] = f"{root.rstrip('/').removesuffix('/api')}/v1{mark}{query}"
     installed = await ollama.installed()
-    if not any(is_same_model(name, card.id) for name in installed):
+    ids = filter(None, [card.id, id_without_prefix(card)])
+    if not (
+        found := next((each for each in ids if any(is_same_model(each, name) for name in installed)), None)
+    ):
         advice = suggestion(card.id, [one_line(name, 120) for name in installed]) if installed else ""
         listed.notes.append(
             f'This Ollama has no model "{card.id}". {advice} Get it with `ollama pull {card.id}`, '
             f"or run: briefd models set {card.key} id ID"
         )
         return listed
-    model = await ollama.describe(card.id)
-    if not model.can("completion"):
-        listed.notes.append(
-            f'"{card.id}" cannot write text, by what Ollama says of it. Choose another model.'
-        )
-        return listed
-    listed.fields |= _described(model)
-    if window := await ollama.loaded_window(card.id):
-        output = min((card.context_window or window) // 2, _MOST_OUTPUT)
-        listed.fields |= {"context_window": window, "max_tokens": output}
-        if window < (model.trained_window or 0):
-            listed.notes.append(
-                f"Ollama loads it with a window of {window:,} tokens, of the {model.trained_window:,} that it was "
-                "trained for. For more, start Ollama with a larger OLLAMA_CONTEXT_LENGTH, and run: "
-                f"briefd models probe {card.key} --write"
-            )
+    if found != card.id:
+        listed.mended["id"] = found
+    model = await ollama.describe(found)
+    if model.can("completion"):
+        listed.fields |= _described(model)
+        await _add_limits(listed, ollama, model, card)
+    else:
+        listed.notes.append(f'"{found}" cannot write text, by what Ollama says of it. Choose another model.')
     return listed
+
+
+async def _add_limits(listed: Listed, ollama: Ollama, model: OllamaModel, card: Card) -> None:
+    window = await ollama.loaded_window(model.id)
+    if not window:
+        if ollama.refusal:
+            listed.notes.append(f'Ollama could not load "{model.id}": {ollama.refusal}')
+        return
+    output = min(window // 2, (card.context_window or window) // 2, _MOST_OUTPUT)
+    listed.fields |= {"context_window": window, "max_tokens": output}
+    if window < (model.trained_window or 0):
+        listed.notes.append(
+            f"Ollama loads it with a window of {window:,} tokens, of the {model.trained_window:,} that it was "
+            "trained for. For more, start Ollama with a larger OLLAMA_CONTEXT_LENGTH, and run: "
+            f"briefd models probe {card.key} --write"
+        )
 
 
 def _described(model: OllamaModel) -> dict[str, object]:

@@ -121,9 +121,11 @@ def derived_fields(written: Mapping[str, object]) -> dict[str, str]:
     return derived
 
 
-def address_advice(name: str | None, api_type: str) -> str:
+def address_advice(name: str | None, api_type: str, key_variable: str | None) -> str:
     """For a card whose address is neither given nor known."""
     give = "Give the address of the model's server"
+    if (owner := _owner_of(key_variable)) and owner is not provider_named(name):
+        return f'{give}, or set provider = "{owner.names[0]}", whose key {key_variable} is.'
     if provider_named(name):
         return f'{give}: none is known for {name} with api_type = "{api_type}".'
     known = f"{give}, or one of these as provider: {', '.join(each.names[0] for each in _PROVIDERS)}."
@@ -135,13 +137,20 @@ def address_advice(name: str | None, api_type: str) -> str:
 
 
 def _provider_of(written: Mapping[str, object]) -> KnownProvider | None:
-    """Others speak these APIs too, so api_type decides only where the card names nobody."""
-    name, api_type = written.get("provider"), written.get("api_type")
+    """Others speak these APIs too, so a key that may be theirs is sent to no address that was guessed."""
+    name, api_type, key = written.get("provider"), written.get("api_type"), written.get("api_key_env")
     if not is_blank(name):
-        return provider_named(name)
-    if api_type in _GOOGLE_API_TYPES:
-        return GEMINI
-    return _ANTHROPIC if api_type == "anthropic" else None
+        provider = provider_named(name)
+    elif api_type in _GOOGLE_API_TYPES:
+        provider = GEMINI
+    else:
+        is_its_key = is_blank(key) or re.search("anthropic|claude", str(key), re.IGNORECASE)
+        provider = _ANTHROPIC if api_type == "anthropic" and is_its_key else None
+    return provider if _owner_of(key) in (None, provider) else None
+
+
+def _owner_of(key_variable: object) -> KnownProvider | None:
+    return next((each for each in _PROVIDERS if key_variable and each.key_variable == key_variable), None)
 
 
 def _left_out(provider: KnownProvider, written: Mapping[str, object]) -> dict[str, str]:

@@ -1,19 +1,22 @@
 """What Ollama tells of its models through its own API, which lies beside the one that a card points at."""
 
 import asyncio
+import os
 import re
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from loguru import logger
-
+from briefd.core.errors import ConfigError
+from briefd.core.links import is_web_link
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.known_providers import provider_named
+from briefd.models.loose_json import Json, number, string, table, tables
 from briefd.models.providers import Provider
-from briefd.models.providers.loose_json import Json, number, string, table, tables
 
 # For a page that a server has at hand.
 _PATIENCE = 3
+_EVERY_INTERFACE = (None, "0.0.0.0", "::")
 _SAMPLING = re.compile(r"^(temperature|top_p) +(\d+(?:\.\d+)?)$", re.MULTILINE)
 
 
@@ -37,17 +40,40 @@ class OllamaModel:
         return self.capabilities is None or capability in self.capabilities
 
 
+def address_here() -> str:
+    """From OLLAMA_HOST, as Ollama reads it: any part may be left out, and a scheme brings its own port."""
+    host = os.environ.get("OLLAMA_HOST", "").strip(" '\"")
+    wrong = ConfigError("OLLAMA_HOST is no address. Write it as HOST:PORT.")
+    try:
+        parts = urlsplit(host if "://" in host else f"//{host}")
+        port = parts.port or (None if parts.scheme else 11434)
+    except ValueError:
+        raise wrong from None
+    name = "127.0.0.1" if parts.hostname in _EVERY_INTERFACE else parts.hostname or ""
+    place = (f"[{name}]" if ":" in name else name) + (f":{port}" if port else "")
+    address = f"{parts.scheme or 'http'}://{place}{parts.path.rstrip('/').removesuffix('/v1')}/v1"
+    if not is_web_link(address):
+        raise wrong
+    return address
+
+
+def names_ollama(provider: object) -> bool:
+    return provider_named(provider) is provider_named("ollama")
+
+
 def may_be_ollama(card: Card) -> bool:
     """Hosted services are not asked for pages that they do not have."""
     if card.api_type == "embedded":
         return False
-    return provider_named(card.provider) is provider_named("ollama") or not card.address.startswith("https:")
+    return names_ollama(card.provider) or not card.address.startswith("https:")
 
 
 class Ollama:
     def __init__(self, provider: Provider, card: Card) -> None:
         self._provider = provider
         self._card = card
+        # Why it last refused a page.
+        self.refusal: str | None = None
 
     async def is_there(self) -> bool:
         """Raises `NoAnswer`."""
@@ -92,7 +118,7 @@ class Ollama:
         except ProviderError as error:
             if error.refusal.kind is RefusalKind.UNREACHABLE:
                 raise NoAnswer(error.refusal.said) from error
-            logger.debug("/api/{}: {}", name, error.message)
+            self.refusal = error.refusal.said
             return {}
 
 

@@ -68,7 +68,7 @@ class Registry:
         fields = {name: value for layer in self._layers(key).values() for name, value in layer.items()}
         card = validate(Card, fields | {"key": key}, place)
         if card.api_type != "embedded" and not card.base_url:
-            advice = address_advice(card.provider, card.api_type)
+            advice = address_advice(card.provider, card.api_type, card.api_key_env)
             raise ConfigError(f'{place}: the key "base_url" is missing. {advice}')
         return card
 

@@ -39,7 +39,8 @@ def inputs_of(db: Database, original: Run, task: Task, *, choose_again: bool) ->
     articles = latest(events, ArticlesRead)
     if not (task.top and ranked):
         return [sources]
-    if choose_again or not chosen:
+    # What kept a failed run from writing will have kept it from choosing.
+    if choose_again or not chosen or (original.cause and not chosen.model):
         return [_with_articles(sources, articles.items) if articles else sources, ranked]
     # `top` may have been lowered since.
     kept = replace(chosen, picks=chosen.picks[: task.top])

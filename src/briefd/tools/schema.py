@@ -9,7 +9,7 @@ from functools import reduce
 from typing import Any
 from urllib.parse import unquote
 
-from briefd.models.providers.loose_json import Json, string, table, tables
+from briefd.models.loose_json import Json, string, table, tables
 
 # In characters. Inlining may grow a schema to this size, or to twice its own.
 LARGEST_SCHEMA = 20_000

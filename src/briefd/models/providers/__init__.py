@@ -5,8 +5,8 @@ from types import ModuleType
 from typing import Protocol
 
 from briefd.models.card import Card
+from briefd.models.loose_json import Json
 from briefd.models.messages import Reply, Request
-from briefd.models.providers.loose_json import Json
 
 # api_type -> the module that implements it. Each loads on first use, since their libraries are heavy.
 _MODULES = {

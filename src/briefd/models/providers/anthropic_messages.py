@@ -5,11 +5,11 @@ import json
 import httpx2
 
 from briefd.models.card import Card
+from briefd.models.loose_json import Json
 from briefd.models.messages import Message, Reply, Request
 from briefd.models.providers.advice import naming_refused_tools
 from briefd.models.providers.anthropic_reply import AnthropicReplyBuilder
 from briefd.models.providers.endpoint import HEADERS, Endpoint
-from briefd.models.providers.loose_json import Json
 from briefd.models.providers.turn_order import Reasoning, Text, TurnPart, in_order
 
 _VERSION = {"anthropic-version": "2023-06-01"}

@@ -2,7 +2,7 @@
 
 from briefd.core.text import whole_characters
 from briefd.core.usage import Usage
-from briefd.models.providers.loose_json import Json, number, string, table, tables
+from briefd.models.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder
 from briefd.models.providers.turn_order import PartialText, Reasoning, ReplyPart, echo_of
 

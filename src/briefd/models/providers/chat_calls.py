@@ -3,7 +3,7 @@
 The index may be missing or always 0, ids may be empty or shared, and the name may come with every fragment.
 """
 
-from briefd.models.providers.loose_json import Json, decoded, string, table
+from briefd.models.loose_json import Json, decoded, string, table
 from briefd.models.providers.reply_builder import PartialCall
 
 

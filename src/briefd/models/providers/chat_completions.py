@@ -4,11 +4,11 @@ from loguru import logger
 
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, RefusalKind
+from briefd.models.loose_json import Json
 from briefd.models.messages import Reply, Request
 from briefd.models.providers.advice import naming_refused_tools
 from briefd.models.providers.chat_history import chat_messages, chat_tools
 from briefd.models.providers.chat_reply import ChatReplyBuilder
-from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
 
 

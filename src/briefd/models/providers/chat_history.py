@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection
 
 from briefd.models.card import Card
+from briefd.models.loose_json import Json
 from briefd.models.messages import Call, Message, Request
 from briefd.models.providers.gemini_schema import for_gemini
-from briefd.models.providers.loose_json import Json
 from briefd.models.providers.services import Service, service_of
 
 _REASONING = ("reasoning_content", "reasoning_details")

@@ -3,8 +3,8 @@
 import re
 
 from briefd.core.usage import Usage
+from briefd.models.loose_json import Json, number, string, table, tables
 from briefd.models.providers.chat_calls import CallFragments, whole_call
-from briefd.models.providers.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import ReplyBuilder, joined
 
 # Routers relabel a cut as a normal ending, and keep the model's own word beside it.

@@ -14,12 +14,12 @@ from briefd.core.extras import require_extra
 from briefd.core.outcomes import Cause
 from briefd.core.text import one_line
 from briefd.models.card import Card
+from briefd.models.loose_json import Json, decoded, table
 from briefd.models.messages import Reply, Request
 from briefd.models.providers import embedded_worker
 from briefd.models.providers.advice import refused
 from briefd.models.providers.chat_history import chat_messages, chat_tools
 from briefd.models.providers.chat_reply import ChatReplyBuilder
-from briefd.models.providers.loose_json import Json, decoded, table
 
 _QUIET = {"RUST_LOG": "error", "RUST_BACKTRACE": "0", "NO_COLOR": "1", "HF_HUB_VERBOSITY": "error"}
 _LONGEST_LINE = 2**26

@@ -10,8 +10,8 @@ from typing import Any
 
 from briefd.core.errors import Failure
 from briefd.core.outcomes import Cause
+from briefd.models.loose_json import Json
 from briefd.models.providers.embedded_files import model_folder
-from briefd.models.providers.loose_json import Json
 
 # Sets our lines apart from whatever the runtime prints.
 MARK = b"\x1e"

@@ -12,10 +12,10 @@ import httpx2
 from briefd import __version__
 from briefd.core.errors import ConfigError
 from briefd.models.card import Card
+from briefd.models.loose_json import Json, decoded
 from briefd.models.messages import Reply, Request
 from briefd.models.providers.advice import refused, unreachable
 from briefd.models.providers.events import GarbledEvent
-from briefd.models.providers.loose_json import Json, decoded
 from briefd.models.providers.reply_builder import ReplyBuilder
 from briefd.models.providers.response_reader import ResponseReader, limit_page
 from briefd.net import authorities, proxies

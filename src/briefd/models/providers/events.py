@@ -5,7 +5,7 @@ The OpenAI SDK's own reader loses what matters here: a JSON body sent in place o
 
 from collections.abc import Iterator
 
-from briefd.models.providers.loose_json import Json, decoded, tables
+from briefd.models.loose_json import Json, decoded, tables
 
 
 class GarbledEvent(Exception):

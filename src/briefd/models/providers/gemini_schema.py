@@ -2,7 +2,7 @@
 
 import json
 
-from briefd.models.providers.loose_json import Json, string, table, tables
+from briefd.models.loose_json import Json, string, table, tables
 
 # By type. Gemini refuses these too on a schema of another type.
 _LIMITS = {

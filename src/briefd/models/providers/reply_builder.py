@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from briefd.core.text import whole_characters
 from briefd.core.usage import Usage
+from briefd.models.loose_json import Json
 from briefd.models.messages import RawCall, Reply
-from briefd.models.providers.loose_json import Json
 
 # Code comes first so that it is passed over: a brief about models may well quote these tags.
 _CODE = r"(?P<code>```.*?```|`[^`\n]*`)"

@@ -7,10 +7,10 @@ import httpx2
 
 from briefd.models.card import Card
 from briefd.models.errors import ProviderError, Refusal, RefusalKind
+from briefd.models.loose_json import Json, decoded, table
 from briefd.models.messages import Request
 from briefd.models.providers.advice import refused, unreachable
 from briefd.models.providers.events import EventParser, carries_output
-from briefd.models.providers.loose_json import Json, decoded, table
 from briefd.models.providers.reply_builder import ReplyBuilder
 
 # How long a stream may stay open after its last event. Reading to the end keeps the connection for reuse.

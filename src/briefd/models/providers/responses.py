@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from briefd.models.card import Card
+from briefd.models.loose_json import Json
 from briefd.models.messages import Message, Reply, Request
 from briefd.models.providers.advice import naming_refused_tools
-from briefd.models.providers.loose_json import Json
 from briefd.models.providers.openai_endpoint import OpenAIEndpoint
 from briefd.models.providers.responses_reply import ResponsesReplyBuilder
 from briefd.models.providers.turn_order import Reasoning, Text, TurnPart, in_order

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from briefd.core.usage import Usage
+from briefd.models.loose_json import Json, number, string, table, tables
 from briefd.models.messages import Reply
-from briefd.models.providers.loose_json import Json, number, string, table, tables
 from briefd.models.providers.reply_builder import PartialCall, ReplyBuilder, joined
 from briefd.models.providers.turn_order import COMMENTARY, PartialText, Reasoning, ReplyPart, echo_of
 

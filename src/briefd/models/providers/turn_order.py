@@ -5,8 +5,8 @@ The note holds places and not contents, since the history may have other text an
 
 from dataclasses import dataclass, field
 
+from briefd.models.loose_json import Json
 from briefd.models.messages import Call, Message
-from briefd.models.providers.loose_json import Json
 from briefd.models.providers.reply_builder import PartialCall, joined
 
 COMMENTARY = "commentary"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from briefd.config.env import VARIABLE, variable
+from briefd.core.secrets import mask
 from briefd.models.card import Card
 from briefd.models.known_providers import GEMINI, GOOGLE_ROOT, is_blank, provider_named
 from briefd.models.registry import Registry, built_in
@@ -55,10 +56,12 @@ def _wrong_address(card: Card) -> Iterator[str]:
     filled = VARIABLE.sub(lambda found: variable(found[1]) or "", written)
     if ending := _ENDPOINT.search(filled):
         slip = f"base_url ends in {ending[1]}, but briefd adds that part itself."
-        if _ENDPOINT.search(written):
-            yield f"{slip} Run: {_set(card, base_url=_ENDPOINT.sub('', written))}"
-        else:
+        if not _ENDPOINT.search(written):
             yield f"{slip} Take it off {VARIABLE.findall(written)[-1]} in the home's .env file."
+        elif mask(written) != written:  # a command would be shown without its secret
+            yield f"{slip} Take it off in that file."
+        else:
+            yield f"{slip} Run: {_set(card, base_url=_ENDPOINT.sub('', written))}"
     elif GOOGLE_ROOT.fullmatch(written):
         yield f"base_url is not Gemini's address for OpenAI's API. Run: {_set(card, base_url=GEMINI.openai_url)}"
     elif card.api_type != "anthropic" and (root := _OLLAMA_ROOT.fullmatch(written)):
@@ -71,10 +74,11 @@ def _other_provider(card: Card, own: dict[str, Any]) -> Iterator[str]:
     named = provider_named(card.provider)
     keeps_address = "base_url" in original and is_blank(own.get("base_url"))
     if keeps_address and named and named != provider_named(original["provider"]):
+        own_key = own.get("api_key_env", named.key_variable or "")
+        command = _set(card, api_key_env=own_key, base_url=named.address(card.api_type) or "URL")
         yield (
             f'provider is "{card.provider}", but the card overrides a built-in one, so its requests and its key '
-            f"go to {card.base_url}. Give the card another name, "
-            f"or run: {_set(card, base_url=named.address(card.api_type) or 'URL')}"
+            f"go to {card.base_url}. Give the card another name, or run: {command}"
         )
 
 
@@ -97,9 +101,17 @@ def _per_million(prices: dict[str, float]) -> tuple[str, dict[str, float]]:
     """The unit that prices seem to be in, and those that are in it, converted."""
     # Cached input can be so cheap that it looks like another unit.
     plain = [price for name, price in prices.items() if name != "cost_cached_input"]
-    if plain and _MOST_INPUT_PER_TOKEN <= min(plain) < _LEAST_PRICE and max(plain) < _MOST_PER_THOUSAND:
+    # A price per thousand tokens is told by the input's, since a dear output per token looks the same.
+    if (
+        "cost_input" in prices
+        and _MOST_INPUT_PER_TOKEN <= min(plain) < _LEAST_PRICE
+        and max(plain) < _MOST_PER_THOUSAND
+    ):
         return "thousand tokens", {name: round(price * 1000, 6) for name, price in prices.items()}
-    if any(price < _MOST_INPUT_PER_TOKEN for price in prices.values()):
+    if (
+        any(price < _MOST_PER_TOKEN for price in plain)
+        or min(prices.values(), default=1) < _MOST_INPUT_PER_TOKEN
+    ):
         tiny = {name: price for name, price in prices.items() if price < _MOST_PER_TOKEN}
         return "token", {name: round(price * 1_000_000, 6) for name, price in tiny.items()}
     return "million tokens", {}

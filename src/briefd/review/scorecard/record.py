@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from briefd.agent.prompts import THINK_LESS
 from briefd.audit.costs import Cost, added_up
 from briefd.audit.events import (
     Event,
@@ -45,6 +46,10 @@ class Record:
     @property
     def cuts(self) -> list[Replied]:
         return [reply for reply in self.replies if reply.cause is Cause.OUTPUT_TRUNCATED]
+
+    @property
+    def was_cut_while_thinking(self) -> bool:
+        return any(cut.said.follow_up == THINK_LESS for cut in self.cuts)
 
     @property
     def text(self) -> str:

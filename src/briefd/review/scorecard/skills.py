@@ -2,7 +2,15 @@
 
 from collections.abc import Callable
 
-from briefd.audit.events import CallAnswered, FactsChecked, JudgedCall, SentBack, StoriesChosen, latest
+from briefd.audit.events import (
+    CallAnswered,
+    FactsChecked,
+    JudgedCall,
+    RequestFailed,
+    SentBack,
+    StoriesChosen,
+    latest,
+)
 from briefd.core.facts import Fact, FactKind, listed, unsupported
 from briefd.core.outcomes import PUBLISHED, CallStatus, Cause, Status, WarningCode
 from briefd.review.scorecard.comparing import copied_share, first_unmentioned, why_not_whole, words_of
@@ -50,7 +58,7 @@ def _tool_miss(case: Case, record: Record) -> str | None:
     worked = successful_calls(record)
     for tool, expected in case.calls.items():
         if not any(call.tool == tool for call in _calls(record)):
-            return f"It never called {tool}."
+            return _why_no_call(tool, record)
         if not any(call.tool == tool and expected in call.arguments for call in worked):
             return f'It made no successful call of {tool} with "{expected}".'
     if reason := _why_no_report(record):
@@ -61,8 +69,14 @@ def _tool_miss(case: Case, record: Record) -> str | None:
 
 def _chunk_miss(case: Case, record: Record) -> str | None:
     if not _calls(record) and not record.cuts:
-        return "It never called file_write."
+        return _why_no_call("file_write", record)
     return _long_text_miss(case, record)
+
+
+def _why_no_call(tool: str, record: Record) -> str:
+    if any(request.cause is Cause.MALFORMED_ARGUMENTS for request in record.every(RequestFailed)):
+        return "It made a tool call that its server could not read."
+    return f"It never called {tool}."
 
 
 def _long_text_miss(case: Case, record: Record) -> str | None:

@@ -79,7 +79,7 @@ class _CaseRunner:
             record = self._run(case, max_tokens).with_effort_of(record)
         self._refuse_silence()
         is_lowered = max_tokens < Budget.of(self._card).max_tokens
-        may_think = thinking_tokens(self._free_replies) != 0
+        may_think = thinking_tokens(self._free_replies) != 0 or record.was_cut_while_thinking
         judgement = judge(case, record, thinking_may_be_cut=is_lowered and may_think)
         invented = bool(record.warnings(WarningCode.UNSUPPORTED_FACT))
         return CaseResult(
@@ -101,9 +101,9 @@ class _CaseRunner:
         return notes
 
     def _max_tokens(self, case: Case) -> int:
-        wanted = _LONGEST_REPLY
+        wanted = _LONGEST_REPLY + self._card.thinking_budget
         if case.skill in LONG_TEXT_SKILLS:
-            wanted = _SHORT_REPLY + (thinking_tokens(self._free_replies) or 0)
+            wanted = _SHORT_REPLY + max(thinking_tokens(self._free_replies) or 0, self._card.thinking_budget)
         return min(wanted, Budget.of(self._card).max_tokens)
 
     def _run(self, case: Case, max_tokens: int) -> Record:
