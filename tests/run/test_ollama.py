@@ -76,7 +76,7 @@ def test_an_answer_to_a_dropped_prompt_is_not_used(home, ollama, cuts_to_half, l
     run = home.run()
     assert outcome(run) == ("degraded", None)
     assert "From all of it." in report(run)
-    assert any(title.startswith("Reply not used. Ollama answered") for title in titles(home, run))
+    assert any(title.startswith("Reply not used. It may be from a part") for title in titles(home, run))
 
 
 @pytest.mark.parametrize("cuts_to_half", [False, True])
@@ -106,7 +106,7 @@ def test_a_reply_that_pushed_the_prompt_out_is_asked_for_again_within_the_window
     assert "The harbour is calm." in report(run)
 
 
-def test_sources_that_a_later_turn_pushed_out_are_noticed(home, ollama):
+def test_a_conversation_is_shortened_before_it_pushes_its_sources_out(home, ollama):
     home.write("sales.csv", table(9000))
     home.write("more.txt", "A line of some length.\n" * 400)
     home.task(sources=[{"path": "sales.csv"}], tools=["file_read"], read_paths=["more.txt"])
@@ -121,12 +121,50 @@ def test_sources_that_a_later_turn_pushed_out_are_noticed(home, ollama):
     assert ("From all of it." in report(run), ollama.dropped) == (True, [])
 
 
-def test_a_turn_that_is_denser_than_reckoned_does_not_lose_the_sources_unseen(home, ollama):
-    home.write("sales.csv", table(9000))
-    home.task(sources=[{"path": "sales.csv"}], tools=["remember"])
-    ollama.script(calls(call("remember", {"notes": "Calm."})))
-    ollama.respond = lambda _: say("From a part.", usage=(1900, 5))
+def test_a_dense_result_does_not_push_the_sources_out_unseen(home, ollama):
+    ollama.counts_digits_singly = True
+    prose(home, 4500, tools=["file_read"], read_paths=["figures.txt"])
+    home.write("figures.txt", "1234567890\n" * 290)
+    ollama.script(calls(call("file_read", {"path": "figures.txt"})))
+    ollama.respond = lambda seen: say("From a part." if seen in ollama.dropped else "From all of it.")
+    assert "From all of it." in report(home.run())
+    assert ollama.dropped
+
+
+def test_half_a_table_is_noticed_where_the_estimate_agrees_with_the_count(home, ollama):
+    ollama.counts_digits_singly = ollama.cuts_to_half = True
+    prose(home, 3000)
+    home.run()
+    home.write("sales.csv", "sales\n" + "1234567890\n" * 700)
+    home.task(sources=[{"path": "sales.csv"}])
     assert outcome(home.run()) == ("failed", "context_overflow")
+
+
+def test_a_whole_prompt_that_counts_like_half_a_window_is_used(home, ollama):
+    prose(home, 3000)
+    ollama.script(say("Calm.", usage=(2050, 2)), say("C", usage=(2056, 1)))
+    assert outcome(home.run()) == ("succeeded", None)
+
+
+def test_a_template_that_leaves_the_tools_out_of_later_turns_is_no_loss(home, ollama):
+    home.task(tools=["remember"])
+    ollama.script(calls(call("remember", {"notes": "Calm."}), usage=(86, 9)), say("Calm.", usage=(54, 2)))
+    assert outcome(home.run()) == ("succeeded", None)
+
+
+def test_without_a_count_a_table_past_the_window_is_not_taken_on_trust(home, ollama):
+    home.write("sales.csv", table(40_000))
+    home.task(sources=[{"path": "sales.csv"}])
+    ollama.respond = lambda _: say("From a part.", usage=None)
+    assert outcome(home.run()) == ("failed", "context_overflow")
+
+
+def test_padding_that_takes_few_tokens_is_no_loss(home, ollama):
+    ollama.is_behind_a_gateway = True
+    home.write("notes.txt", f"north{' ' * 60}calm{'.' * 40}\n" * 100)
+    home.task(sources=[{"path": "notes.txt"}])
+    ollama.script(say("Calm.", usage=(700, 2)))
+    assert outcome(home.run()) == ("succeeded", None)
 
 
 @pytest.mark.parametrize("cuts_to_half", [False, True])

@@ -75,7 +75,7 @@ def test_an_answer_to_a_prompt_that_ollama_cut_is_not_used(home):
     run = home.run()
 
     assert outcome(run) != ("succeeded", None)
-    assert requests_of(home, run)[0]["title"].startswith("Reply not used. Ollama answered")
+    assert requests_of(home, run)[0]["title"].startswith("Reply not used. It may be from a part")
 
 
 def test_totals_are_not_written_from_the_part_of_a_table_that_ollama_kept(home):

@@ -9,7 +9,7 @@ from briefd.models.backoff import backoff
 from briefd.models.errors import Refusal, RefusalKind
 from tests.run.shorthand import codes, feed, outcome, report
 from tests.support.filler import words
-from tests.support.provider import error, say, stall
+from tests.support.provider import error, frames, say, stall, write
 
 
 def delta(**parts):
@@ -148,3 +148,27 @@ def test_a_short_answer_asks_for_more_than_the_cards_budget_for_thinking(home, p
     home.task(instruction=None, each="Sum it up.", sources=[feed(home, "boats")])
     provider.script(say("It is calm today."))
     assert (outcome(home.run()), provider.requests[0].max_tokens) == (("succeeded", None), 3024)
+
+
+def test_one_rambling_item_does_not_raise_what_the_others_ask_for(home, provider):
+    home.task(instruction=None, top=2, sources=[feed(home, "boats", "trains")])
+    provider.script(say("1, 2"))
+    provider.respond = lambda seen: say(
+        "x" * 99_000 if "About boats" in seen.messages[0]["text"] else "Calm."
+    )
+    home.run()
+    assert provider.requests[-1].max_tokens == 1024
+
+
+def test_a_cut_call_that_the_server_withholds_brings_the_advice_to_write_in_chunks(home, provider):
+    home.task(tools=["file_write"], output="a.txt")
+    provider.script(say("", finish="length"), write("a.txt", "News."), say("Done."))
+    assert outcome(home.run()) == ("succeeded", None)
+    assert "Write in chunks" in provider.requests[1].messages[-1]["text"]
+
+
+def test_an_error_in_mid_stream_is_charged_for_what_had_come(home, provider):
+    home.card(cost_input=0, cost_output=1000)
+    home.task()
+    provider.script(frames(delta(content="x" * 20), {"error": {"message": "Overloaded"}}), say("News"))
+    assert home.run()["usage"]["cost"] == pytest.approx((10 + 2) / 1000)

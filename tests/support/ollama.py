@@ -15,6 +15,7 @@ class ScriptedOllama(ScriptedProvider):
         self.loaded = {}
         self.settings = ""
         self.cuts_to_half = False
+        self.counts_digits_singly = False
         # A gateway passes on nothing but the chat.
         self.is_behind_a_gateway = False
         self.refusal_to_load = None
@@ -46,12 +47,17 @@ class ScriptedOllama(ScriptedProvider):
         self.loaded[name] = self.window
         return error(200, {"done_reason": "load"}) if seen.path == "/api/generate" else super().post(seen)
 
+    def _extra_tokens(self, message):
+        digits = sum(map(str.isdigit, message["text"])) if self.counts_digits_singly else 0
+        return digits - self._tokens(digits)
+
     def _overflow(self, seen):
+        seen.input_tokens += sum(map(self._extra_tokens, seen.messages))
         if seen.input_tokens <= self.window:
             return
         self.dropped.append(seen)
         for message in seen.messages[:-1]:
             if seen.input_tokens > self.window:
-                seen.input_tokens -= self._tokens(len(message["text"]))
+                seen.input_tokens -= self._tokens(len(message["text"])) + self._extra_tokens(message)
         if seen.input_tokens > self.window:
             seen.input_tokens = self.window // 2 + 2 if self.cuts_to_half else self.window

@@ -170,3 +170,18 @@ def test_gemini_is_told_in_words_what_its_schemas_cannot_hold():
     assert sent["level"] == COUNT | {"description": "(enum: [1, 2]) (exclusiveMinimum: 0)"}
     how = {"description": "How."}
     assert sent["mode"] == {"anyOf": [TEXT | how | {"enum": ["all"]}, COUNT | how]}
+
+
+def test_every_argument_is_offered_whichever_choice_or_condition_names_it():
+    choices = [{"oneOf": [record(a, **{a: TEXT}), record(b, **{b: TEXT})]} for a, b in ("ab", "cd")]
+    sent = portable({"allOf": choices, "if": record("a"), "then": record("e", e=TEXT)})
+    assert (sorted(sent["properties"]), sent["required"]) == (list("abcde"), [])
+
+
+def test_nested_choices_do_not_multiply_geminis_schema():
+    nested = TEXT
+    for _ in range(8):
+        nested = record("n", n=nested, a=TEXT, b=TEXT) | {"anyOf": [{"required": [name]} for name in "ab"]}
+    sent = for_gemini(portable(record(q=nested)))
+    assert len(json.dumps(sent)) < len(json.dumps(nested))
+    assert sent["properties"]["q"]["required"] == ["n"]

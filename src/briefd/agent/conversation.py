@@ -19,7 +19,6 @@ from briefd.core.threads import in_thread
 from briefd.models.budget import size_of_messages, size_of_tools
 from briefd.models.compaction import KEPT_CHARACTERS, compacted, last_turn
 from briefd.models.messages import Request
-from briefd.models.rates import fewest_tokens
 from briefd.tools.files import WRITERS
 from briefd.tools.toolbox import Toolbox
 
@@ -122,10 +121,7 @@ class Conversation:
             self._fit_prompt()
         tools = self.tools.toolbox.schemas
         request = Request(state.system, state.messages, tools, max_tokens=0, cache=bool(tools))
-        at_least = state.prompt_tokens + fewest_tokens(size_of_messages(state.messages[1:]))
-        return PendingRequest(
-            self.session, state.step + 1, request, self._size, self.assignment.sharers, at_least
-        )
+        return PendingRequest(self.session, state.step + 1, request, self._size, self.assignment.sharers)
 
     @property
     def _excess(self) -> int:
@@ -162,6 +158,8 @@ class Conversation:
         state, reply, ending = self.transcript, exchange.reply, exchange.ending
         step, self._finish_reason = state.step + 1, ending.reason
         calls = judge_calls(reply.calls, ending, self.tools.toolbox, step)
+        # A model that was told to go on with a file, and only remarks again, has done.
+        is_a_closing_remark = self.assignment.is_file and state.idle > 0 and not calls
         said = judge_text(
             reply.text,
             ending,
@@ -169,7 +167,7 @@ class Conversation:
             exchange.max_tokens,
             has_calls=bool(calls),
             is_answer=not self.assignment.is_file,
-            commentary=reply.commentary,
+            commentary="" if is_a_closing_remark else reply.commentary,
         )
         with self.ledger.write():
             replied = Replied(
@@ -193,7 +191,7 @@ class Conversation:
                 numbers = f"finish reason: {ending.reason}, max_tokens = {exchange.max_tokens}"
                 message = f"The reply at step {step} is incomplete ({numbers})."
                 if said.follow_up == prompts.THINK_LESS:
-                    message += " It holds no text: the model's reasoning counts against max_tokens."
+                    message += " It holds no text, as when the model's reasoning uses up max_tokens."
                 self.ledger.warn(ending.cause, message, self.session)
         if calls:
             logger.info("Step {}: {}", step, ", ".join(safe_name(call.tool) for call in calls))

@@ -64,7 +64,8 @@ def judge_text(
             text = commentary
         elif ending.state is State.CLEAN:
             return JudgedText(commentary, follow_up=prompts.NOT_AN_ANSWER)
-    if ending.cause is Cause.OUTPUT_TRUNCATED and not (has_calls or text.strip()):
+    # In a file's writing this may also be a cut call, of which Ollama passes on nothing.
+    if is_answer and ending.cause is Cause.OUTPUT_TRUNCATED and not (has_calls or text.strip()):
         return JudgedText("", follow_up=prompts.THINK_LESS)
     if has_calls or not is_answer:
         flagged = text if ending.state is State.CLEAN or not text.strip() else f"{text} [incomplete]"

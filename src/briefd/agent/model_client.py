@@ -25,7 +25,7 @@ from briefd.models.backoff import backoff
 from briefd.models.budget import MORE_AFTER_A_CUT, SHORT_ANSWER, Budget
 from briefd.models.card import Card
 from briefd.models.corrections import SMALLEST_REPLY, Correction, correction_for
-from briefd.models.dropping import PromptSize, seems_dropped
+from briefd.models.dropping import seems_dropped
 from briefd.models.ending import Ending, ending_of
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.loader import as_text
@@ -46,8 +46,6 @@ class PendingRequest:
     characters: int
     # How many such requests may be in flight together. More than one means short answers about items.
     sharers: int = 1
-    # The tokens that it is known to hold.
-    at_least: int = 0
 
 
 @dataclass(frozen=True)
@@ -75,6 +73,8 @@ class ModelClient:
         self._has_overflowed = False
         # What a short answer asks for. It grows to what this model has needed, as for its reasoning.
         self._short_answer = SHORT_ANSWER + self.card.thinking_budget
+        # By conversation. One that rambles does not raise it for the others.
+        self._last_short_answer: dict[str, int] = {}
         self._warned = {
             event.payload.code
             for event in self.ledger.progress
@@ -91,8 +91,7 @@ class ModelClient:
 
     def may_drop(self, characters: int) -> bool:
         """Whether so much comes too near the window of a server that would not refuse it."""
-        window = self._window.tokens
-        return bool(window and self.estimate.tokens(characters) > window * 9 // 10)
+        return self._window.is_near(self.estimate.tokens(characters))
 
     @property
     def has_dropped_input(self) -> bool:
@@ -103,7 +102,7 @@ class ModelClient:
         """`prepare` builds each try afresh. It is told whether the last one overflowed the window."""
         pending, corrections = prepare(False), count(1)
         failures: Counter[RefusalKind] = Counter()
-        short_answer = self._short_answer
+        short_answer = max(self._short_answer, self._last_short_answer.get(pending.session, 0))
         while True:
             allowance = await self._allow(pending, short_answer)
             card = self.card
@@ -121,7 +120,9 @@ class ModelClient:
                 await self._wait_after(error, failures[kind])
                 continue
             if not self._was_cut_for_thrift(pending, exchange, short_answer):
-                self._short_answer = max(self._short_answer, short_answer)
+                self._last_short_answer[pending.session] = short_answer
+                if not exchange.ending.cause:
+                    self._short_answer = max(self._short_answer, short_answer)
                 return exchange
             reason = (
                 f"It was cut at the {short_answer} tokens that a short answer gets, so more is asked for."
@@ -182,21 +183,25 @@ class ModelClient:
             ending = replace(ending, cause=Cause.COST_LIMIT)
         usage = reply.usage or self._estimated_usage(pending, reply, sent)
         exchange = Exchange(reply, ending, sent, allowance, usage, prompt_dropped=False)
-        await self._learn_window()
-        if not (reply.usage and reply.usage.input_tokens):
-            return exchange
-        return self._checked_for_dropping(pending, exchange, budget.input_estimate)
-
-    def _checked_for_dropping(self, pending: PendingRequest, exchange: Exchange, estimate: int) -> Exchange:
-        prompt, usage = PromptSize(pending.characters, estimate, pending.at_least), exchange.usage
-        if overflow := self._window.overflow(self.card, prompt, usage):
-            self._discard(pending, exchange, overflow.cause, f"Ollama answered, but {overflow.refusal.said}.")
-            raise overflow
-        if not self._window.tokens and seems_dropped(prompt, usage, is_paid=bool(most_cost(self.card, 1, 1))):
-            self._warn_once(card_warnings.prompt_dropped(self.card, usage.input_tokens, estimate))
+        try:
+            await self._learn_window()
+            await self._window.require_whole(self.card, pending.request, reply, budget.input_estimate)
+        except Failure as failure:
+            self._discard(
+                pending, exchange, failure.cause, f"It may be from a part of the prompt ({failure.cause})."
+            )
+            self._records(pending, allowance).refused(failure)
+            raise
+        counted = reply.usage.input_tokens if reply.usage else 0
+        if counted and self._seems_dropped(pending.request, counted, budget.input_estimate):
+            self._warn_once(card_warnings.prompt_dropped(self.card, counted, budget.input_estimate))
             return replace(exchange, prompt_dropped=True)
-        self.estimate.measure(pending.characters, usage.input_tokens)
+        self.estimate.measure(pending.characters, counted)
         return exchange
+
+    def _seems_dropped(self, request: Request, counted: int, estimate: int) -> bool:
+        is_paid = bool(most_cost(self.card, 1, 1))
+        return not self._window.tokens and seems_dropped(request, counted, estimate, is_paid=is_paid)
 
     async def _reply(
         self, pending: PendingRequest, allowance: Allowance, note_output: Callable[[], None]
@@ -212,7 +217,9 @@ class ModelClient:
         try:
             return await self._provider.send(self.card, request)
         except Failure as failure:
-            self._records(pending, allowance).failed(failure, so_far() if so_far else None)
+            streamed = so_far() if so_far else None
+            used = self._estimated_usage(pending, streamed, allowance.max_tokens) if streamed else Usage(0, 0)
+            self._records(pending, allowance).failed(failure, streamed, used)
             raise
         except asyncio.CancelledError:
             with suppress(LeaseLost):  # the run's new owner settles what this one left
@@ -239,12 +246,13 @@ class ModelClient:
         if loaded:
             self.card = Correction("context_window", min(loaded, stated or loaded)).applied_to(self.card)
 
-    def _learn(self, error: ProviderError, card: Card, pending: PendingRequest, sent: int) -> bool:
-        """Take what a refusal says about the card that it was sent with. False if it says nothing."""
-        if correction := correction_for(error.refusal, card, sent):
+    def _learn(self, error: ProviderError, sent_with: Card, pending: PendingRequest, sent: int) -> bool:
+        """Take what a refusal says about the card. False if it says nothing."""
+        if correction := correction_for(error.refusal, self.card, sent):
             self._correct(correction)
         if error.refusal.kind is not RefusalKind.CONTEXT_OVERFLOW:
-            return correction is not None
+            # A request that was in flight at the same time may have taught it already.
+            return bool(correction or correction_for(error.refusal, sent_with, sent))
         self._has_overflowed = True
         self.estimate.learn_from_overflow(pending.characters, error.refusal, self.budget(), sent)
         return True

@@ -10,7 +10,7 @@ GO_ON = (
 START_OVER = "The answer that you began before these calls is dropped. When you are ready, give it whole."
 SAY_SOMETHING = "Your reply was empty. Go on with the task."
 NOT_AN_ANSWER = "That was a remark on your work. Go on with the task, and end with your final answer."
-THINK_LESS = "Your reasoning used up the output limit before you had written anything. Think less, and go on."
+THINK_LESS = "You reached the output limit before you had written anything. Think less, and go on."
 
 _WHY_REFUSED = {
     Cause.OUTPUT_TRUNCATED: "The reply was cut at the output limit",
@@ -24,7 +24,7 @@ _WHY_REFUSED = {
 
 def go_on_with_calls(chunk: int) -> str:
     return (
-        "Your reply was cut short and is incomplete. Keep remarks brief, and go on with the tools. "
+        "Your reply was cut short and is incomplete. Keep reasoning and remarks brief, and go on with the tools. "
         f"Write in chunks of at most {chunk} characters, with append=true."
     )
 

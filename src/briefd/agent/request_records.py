@@ -30,24 +30,23 @@ class RequestRecords:
         self._session = session
         self._step = step
 
-    def failed(self, failure: Failure, streamed: Reply | None) -> None:
+    def failed(self, failure: Failure, streamed: Reply | None, used: Usage) -> None:
+        with self._ledger.write():
+            if streamed or self._allowance.reservation:
+                self._spending.settle(self._card, self._allowance, used)
+            self._keep_unfinished(streamed)
+            self.refused(failure)
+
+    def refused(self, failure: Failure) -> None:
         stated = vars(failure.refusal) if isinstance(failure, ProviderError) else {}
         refusal = {name: value for name, value in stated.items() if value is not None}
-        with self._ledger.write():
-            if streamed:
-                self.lost(streamed)
-            elif self._allowance.reservation:
-                self._spending.settle(self._card, self._allowance, Usage(0, 0))
-            self._ledger.append(
-                RequestFailed(self._step, failure.cause, failure.message, refusal), self._session
-            )
+        self._ledger.append(RequestFailed(self._step, failure.cause, failure.message, refusal), self._session)
 
     def lost(self, streamed: Reply | None) -> None:
-        """Its reply will never end."""
+        """It was given up on, and the provider may have gone on with it."""
         if self._allowance.reservation:
             settle_lost(self._ledger.db, self._ledger.run.id, self._allowance.reservation)
-        if streamed and (text := _written(streamed)):
-            self._ledger.append(ReplyDiscarded(self._step, None, "It was not finished.", text), self._session)
+        self._keep_unfinished(streamed)
 
     def discarded(self, reply: Reply, usage: Usage, cause: Cause, reason: str) -> None:
         logger.info("A reply is not used. {}", reason)
@@ -56,6 +55,10 @@ class RequestRecords:
             self._ledger.append(
                 ReplyDiscarded(self._step, cause, reason, _written(reply), usage), self._session
             )
+
+    def _keep_unfinished(self, streamed: Reply | None) -> None:
+        if streamed and (text := _written(streamed)):
+            self._ledger.append(ReplyDiscarded(self._step, None, "It was not finished.", text), self._session)
 
 
 def _written(reply: Reply) -> str:

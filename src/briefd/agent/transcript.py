@@ -50,8 +50,6 @@ class Transcript:
     # What the last check found.
     problems: list[str] = field(default_factory=list)
     prompt_dropped: bool = False
-    # What the provider counted for the prompt alone. 0 if that is not known.
-    prompt_tokens: int = 0
     # Replies in a row with no successful call and no new kept text.
     idle: int = 0
     # Keyed by what would make it good: (tool, path or address), or ("reply", "").
@@ -66,7 +64,7 @@ class Transcript:
     def apply(self, event: Payload) -> None:
         match event:
             case Prompted():
-                self.system, self.gaps, self.prompt_tokens = event.system, event.gaps, 0
+                self.system, self.gaps = event.system, event.gaps
                 self.messages[:1] = [Message("user", event.prompt)]
                 self.messages = compacted(self.messages, 0)
             case Compacted():
@@ -120,8 +118,6 @@ class Transcript:
         self.step, self.max_tokens = reply.step, reply.max_tokens
         self.holes = {}
         self.prompt_dropped |= reply.prompt_dropped
-        if len(self.messages) == 1:
-            self.prompt_tokens = reply.usage.input_tokens
         self.open_calls = list(reply.calls)
         calls = tuple(Call(call.id, call.wire_name, call.arguments, call.echo) for call in self.open_calls)
         if calls or said.text.strip():  # providers reject an empty turn

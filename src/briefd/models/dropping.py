@@ -1,13 +1,13 @@
-"""Telling from a reply's usage that the server dropped a part of the prompt, and answered all the same.
+"""Telling from a reply's usage that the server may have dropped a part of the prompt, and answered all the same.
 
-Ollama does so in three ways. It cuts a lone message to its window or, in later versions, to half of it.
-It leaves out the oldest messages of a conversation. And it forgets the start once the reply has filled
-the window.
+Ollama cuts a lone message to its window or, in later versions, to half of it. Of a conversation it leaves out
+the oldest messages.
 """
 
-from dataclasses import dataclass
+import re
 
-from briefd.core.usage import Usage
+from briefd.models.budget import size_of_messages
+from briefd.models.messages import Message, Request
 from briefd.models.rates import is_plausible
 
 # So many characters fit any server's window.
@@ -15,34 +15,23 @@ _SHORT_PROMPT = 4000
 _USUAL_WINDOWS = tuple(2**power for power in range(11, 19))
 # A count this near the estimate is taken for a whole prompt's, even if a cut would give it too.
 _CHANCE = 0.1
+# Padding and rules, of which one token holds dozens of characters.
+_RUN = re.compile(r"(\W)\1{3,}")
 
 
-@dataclass(frozen=True)
-class PromptSize:
-    characters: int
-    estimate: int
-    # The tokens that it is known to hold, from an earlier turn of its conversation.
-    at_least: int
+def is_in_doubt(request: Request, counted: int, window: int) -> bool:
+    """For a server whose window is known: whether a prompt that did not fit could have been counted so."""
+    older = request.messages[:-1]
+    # The newest message to be left out is one that did not fit beside those that were kept.
+    could_lack_a_message = bool(older) and counted + max(map(_most_tokens, older)) > window
+    return could_lack_a_message or counted in _halves_of(window) or _is_too_few(request, counted)
 
 
-def overflowed(prompt: PromptSize, usage: Usage, window: int) -> bool:
-    """For a server whose window is known."""
-    counted = usage.input_tokens
-    is_unexpected = abs(prompt.estimate - counted) > counted * _CHANCE
-    return (
-        counted >= window
-        or (counted in _halves_of(window) and is_unexpected)
-        or counted < prompt.at_least
-        or _is_too_few(prompt, counted)
-    )
-
-
-def seems_dropped(prompt: PromptSize, usage: Usage, *, is_paid: bool) -> bool:
-    """For a server whose window is not known, such as Ollama behind a gateway. Paid services refuse instead."""
-    counted = usage.input_tokens
+def seems_dropped(request: Request, counted: int, estimate: int, *, is_paid: bool) -> bool:
+    """For any other, such as Ollama behind a gateway. A paid service's round count is taken for chance."""
     is_a_cut = any(counted in (window, *_halves_of(window * 2)) for window in _USUAL_WINDOWS)
-    is_unexpected = prompt.characters > _SHORT_PROMPT and prompt.estimate > counted * (1 + _CHANCE)
-    return _is_too_few(prompt, counted) or (is_a_cut and is_unexpected and not is_paid)
+    is_unexpected = estimate > counted * (1 + _CHANCE) and size_of_messages(request.messages) > _SHORT_PROMPT
+    return (is_a_cut and is_unexpected and not is_paid) or _is_too_few(request, counted)
 
 
 def _halves_of(window: int) -> tuple[int, int]:
@@ -50,5 +39,17 @@ def _halves_of(window: int) -> tuple[int, int]:
     return window // 2 + 2, window // 2 + 3
 
 
-def _is_too_few(prompt: PromptSize, counted: int) -> bool:
-    return prompt.characters > _SHORT_PROMPT and not is_plausible(prompt.characters, counted)
+def _most_tokens(message: Message) -> int:
+    """A token holds a byte at least."""
+    texts = (message.text, *(call.arguments for call in message.calls))
+    return sum(len(text.encode(errors="replace")) for text in texts) + 100
+
+
+def _is_too_few(request: Request, counted: int) -> bool:
+    if is_plausible(len(request.system) + size_of_messages(request.messages), counted):
+        return False
+    texts = [request.system]
+    for message in request.messages:
+        texts += [message.text, *(call.arguments for call in message.calls)]
+    characters = len(_RUN.sub(r"\1", "".join(texts)))
+    return characters > _SHORT_PROMPT and not is_plausible(characters, counted)

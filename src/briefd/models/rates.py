@@ -20,10 +20,6 @@ def is_plausible(characters: int, tokens: int) -> bool:
     return tokens * _MOST_CHARACTERS_PER_TOKEN >= characters
 
 
-def fewest_tokens(characters: int) -> int:
-    return characters // _MOST_CHARACTERS_PER_TOKEN
-
-
 def measured_rate(db: Database, card: Card) -> float | None:
     rate: float | None = db.value(_READ, {"name": _name(card)})
     return rate

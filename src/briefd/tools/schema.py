@@ -88,6 +88,8 @@ class _Inliner:
         parts = own.pop("allOf", [])
         if "$ref" in schema:
             parts.append(self._referred(string(schema["$ref"]), place))
+        if not place.is_in_an_argument:
+            parts = [_one_object(part) for part in parts]  # or one part's choice would replace another's
         return _with_items(reduce(_both, [*parts, own]))
 
     def _keyword(self, keyword: str, value: object, place: _Place) -> Any:
@@ -179,7 +181,10 @@ def _either(schemas: list[Json]) -> Json:
 
 def _one_object(schema: Json) -> Json:
     flat = {key: value for key, value in schema.items() if key not in _NOT_AT_THE_TOP}
-    flat |= {"type": "object", "properties": schema.get("properties", {})}
+    cases = [table(schema.get(keyword)).get("properties", {}) for keyword in ("then", "else")]
+    own = schema.get("properties", {})
+    conditional = {name: each for case in cases for name, each in case.items() if name not in own}
+    flat |= {"type": "object", "properties": own | conditional}
     for keyword in ("anyOf", "oneOf"):
         if branches := schema.get(keyword):
             flat = _with_choice(flat, [_one_object(branch) for branch in branches])

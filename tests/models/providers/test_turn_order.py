@@ -204,3 +204,10 @@ def test_commentary_is_told_from_the_stream_itself(provider, stated_at, output):
     provider.script(frames(*events, *last, broken=not last))
     reply = send(Card(key="mine", id="m", api_type=RESPONSES, base_url=provider.url))
     assert (reply.text, reply.commentary) == ("News.", "Hm.")
+
+
+def test_a_file_is_done_when_the_model_only_remarks_again(home, provider):
+    home.card(api_type=RESPONSES)
+    home.task(tools=["file_write"], output="a.md")
+    provider.script(write("a.md", "The news."), *[interleaved(remark("I wrote the file."))] * 2)
+    assert home.run()["status"] == "succeeded"

@@ -17,7 +17,7 @@ from briefd.models.messages import Reply, Request
 from briefd.models.providers.advice import refused, unreachable
 from briefd.models.providers.events import GarbledEvent
 from briefd.models.providers.reply_builder import ReplyBuilder
-from briefd.models.providers.response_reader import ResponseReader, limit_page
+from briefd.models.providers.response_reader import ResponseReader, limit_error, limit_page
 from briefd.net import authorities, proxies
 
 # In place of the OpenAI SDK's defaults, which take in organisations, tokens and headers from the environment.
@@ -44,7 +44,7 @@ class Endpoint(ABC):
                 verify=authorities.trusted(),
                 trust_env=not local,
                 timeout=TIMEOUT,
-                event_hooks={"response": [limit_page]},
+                event_hooks={"response": [limit_error]},
             )
         except proxies.UNUSABLE as error:
             raise ConfigError(
@@ -62,6 +62,7 @@ class Endpoint(ABC):
         content = json.dumps(question).encode() if question else None
         try:
             async with aclosing(await self.open(card, _url(self.base, path), content)) as response:
+                limit_page(response)
                 await response.aread()
         except self.broken as error:
             raise unreachable(card, error) from error

@@ -30,14 +30,18 @@ def _choices(schema: Json) -> list[Json]:
     if "const" in schema:
         shared["enum"] = [schema["const"]]
     if branches := tables(schema.get("anyOf") or schema.get("oneOf")):
-        return [choice for branch in branches for choice in _choices(_joined(shared, branch))]
+        if "properties" in shared or "items" in shared:
+            # A copy of these in each branch would multiply the schema at each level.
+            return _choices(_with_properties_of(branches, shared))
+        return [choice for branch in branches for choice in _choices(shared | branch)]
     kinds = schema.get("type") or _implied_type(shared)
     return [shared | {"type": kind} for kind in (kinds if isinstance(kinds, list) else [kinds])]
 
 
-def _joined(shared: Json, branch: Json) -> Json:
-    properties = table(shared.get("properties")) | table(branch.get("properties"))
-    return shared | branch | ({"properties": properties} if properties else {})
+def _with_properties_of(branches: list[Json], shared: Json) -> Json:
+    offered = {name: each for branch in branches for name, each in table(branch.get("properties")).items()}
+    own = {name: each or offered.get(name, {}) for name, each in table(shared.get("properties")).items()}
+    return shared | {"properties": offered | own} if offered else shared
 
 
 def _implied_type(schema: Json) -> str:

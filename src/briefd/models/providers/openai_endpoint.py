@@ -30,7 +30,7 @@ class OpenAIEndpoint(Endpoint):
         options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **headers}}
         try:
             if content is None:
-                return await self._client.get(url, cast_to=httpx2.Response, options=options)
+                return await self._client.get(url, cast_to=httpx2.Response, options=options, stream=True)
             response: httpx2.Response = await self._client.post(  # type: ignore[type-var]
                 url, cast_to=httpx2.Response, content=content, options=options, stream=True
             )

@@ -25,11 +25,15 @@ def largest_reply(max_tokens: int) -> int:
     return min(4 * _MB + 1000 * max_tokens, 64 * _MB)
 
 
-async def limit_page(response: httpx2.Response) -> None:
-    """A hook of the HTTP client, since the OpenAI SDK reads an error's body before briefd sees it."""
-    is_a_reply = response.is_success and response.request.method == "POST"
-    if not is_a_reply and isinstance(response.stream, httpx2.AsyncByteStream):
+def limit_page(response: httpx2.Response) -> None:
+    if isinstance(response.stream, httpx2.AsyncByteStream):
         response.stream = _Head(response.stream)
+
+
+async def limit_error(response: httpx2.Response) -> None:
+    """A hook of the HTTP client, since the OpenAI SDK reads an error's body before briefd sees it."""
+    if not response.is_success:
+        limit_page(response)
 
 
 class _Head(httpx2.AsyncByteStream):

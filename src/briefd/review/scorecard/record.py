@@ -49,7 +49,7 @@ class Record:
 
     @property
     def was_cut_while_thinking(self) -> bool:
-        return any(cut.said.follow_up == THINK_LESS for cut in self.cuts)
+        return any(cut.echo or cut.said.follow_up == THINK_LESS for cut in self.cuts)
 
     @property
     def text(self) -> str:
@@ -67,10 +67,7 @@ class Record:
 
     @property
     def timed_out(self) -> bool:
-        is_unanswered = (
-            isinstance(self.last_turn, RequestSent) and self.run.cause is not Cause.CONTEXT_OVERFLOW
-        )
-        return self.run.cause is Cause.TIMEOUT or is_unanswered
+        return self.run.cause is Cause.TIMEOUT or isinstance(self.last_turn, RequestSent)
 
     @property
     def ran_out_of_money(self) -> bool:
