@@ -101,7 +101,7 @@ def test_a_slip_in_an_override_is_mended_too(home, line, words):
 def test_no_command_is_given_that_would_save_a_masked_secret(home):
     home.card(base_url=f"{URL}/chat/completions?api-key=k3y0123456789abcdef")
     (slip,) = slips(home)
-    assert slip.endswith("Take it off in that file.")
+    assert slip.endswith("Mend it in that file.")
 
 
 def test_a_slip_in_a_variable_is_traced_to_it(home):
@@ -142,3 +142,8 @@ def test_copies_of_the_built_in_cards_draw_none(home):
 def test_a_built_in_card_may_be_given_a_small_window(home):
     home.write("config/custom_models.toml", "[models.glm]\ncontext_window = 32_000\n")
     assert slips(home) == []
+
+
+def test_add_names_a_slip_at_once(home, provider):
+    added = home.cli("models", "add", "m", "--base-url", f"{provider.url}/v1/chat/completions")
+    assert "briefd adds that part itself" in added.err

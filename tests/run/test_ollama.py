@@ -206,3 +206,13 @@ def test_a_paid_service_that_happens_to_count_a_round_number_is_believed(home, o
     ollama.script(say("The harbour is calm.", usage=(4096, 5)))
     prose(home, 15_000)
     assert outcome(home.run()) == ("succeeded", None)
+
+
+@pytest.mark.parametrize("cuts_to_half", [False, True])
+def test_behind_a_gateway_a_count_at_the_cards_own_window_gives_a_cut_away(home, ollama, cuts_to_half):
+    ollama.is_behind_a_gateway, ollama.window, ollama.cuts_to_half = True, 6000, cuts_to_half
+    ollama.chars_per_token = 2
+    home.card(base_url=f"{ollama.url}/v1", context_window=6000, cost_input=1, cost_output=1)
+    home.write("sales.csv", table(14_000))
+    home.task(sources=[{"path": "sales.csv"}])
+    assert outcome(home.run()) == ("failed", "context_overflow")

@@ -46,8 +46,17 @@ def test_a_whole_report_asks_for_what_the_allowance_leaves(home, provider):
     home.card(max_tokens=65_536)
     home.task()
     provider.respond = within_a_minutes_tokens(8000, lambda _: say("News."))
-    assert outcome(home.run()) == ("succeeded", None)
+    run = home.run()
+    assert outcome(run) == ("succeeded", None)
     assert provider.requests[-1].input_tokens + provider.requests[-1].max_tokens == 8000
+    assert "models set" not in run["warnings"][0]["message"]
+
+
+def test_an_input_past_the_allowance_is_not_put_down_to_haste(home, provider):
+    home.task(instruction=words(4000))
+    provider.respond = within_a_minutes_tokens(8000, lambda _: say("News."))
+    assert outcome(home.run()) == ("failed", "rate_limit")
+    assert "Give the task less input (max_items, max_age" in home.cli("why").out
 
 
 @pytest.mark.parametrize("api_type", ["openai", "anthropic", "openai-responses"])

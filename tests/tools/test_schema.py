@@ -51,8 +51,14 @@ def served(home):
 
 @pytest.mark.parametrize(
     "card",
-    [{}, {"api_type": "anthropic"}, {"api_type": "openai-responses"}, {"id": "google/gemini-3-pro"}],
-    ids=["chat", "anthropic", "responses", "gemini"],
+    [
+        {},
+        {"api_type": "anthropic"},
+        {"api_type": "openai-responses"},
+        {"id": "google/gemini-3-pro"},
+        {"id": "x", "api_type": "google"},
+    ],
+    ids=["chat", "anthropic", "responses", "gemini", "google"],
 )
 def test_every_provider_takes_the_schemas(home, provider, served, card):
     home.card(**card)

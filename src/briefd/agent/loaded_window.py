@@ -78,5 +78,5 @@ def _overflow(
     return ProviderError(
         Refusal(RefusalKind.CONTEXT_OVERFLOW, said, prompt_tokens=counted, prompt_tokens_at_least=at_least),
         f'Ollama answered for the model "{card.key}", but {said}, so the answer is not used. '
-        f"Give the task less input, or {MORE_WINDOW} and run: briefd models probe {card.key} --write",
+        f"Give the task less input, or {MORE_WINDOW} and run `briefd models probe {card.key} --write`.",
     )

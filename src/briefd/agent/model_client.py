@@ -30,7 +30,6 @@ from briefd.models.ending import Ending, ending_of
 from briefd.models.errors import ProviderError, RefusalKind
 from briefd.models.loader import as_text
 from briefd.models.messages import Reply, Request
-from briefd.models.prices import most_cost
 from briefd.models.providers import Provider, connect
 
 _MOST_CORRECTIONS = 5
@@ -193,15 +192,12 @@ class ModelClient:
             self._records(pending, allowance).refused(failure)
             raise
         counted = reply.usage.input_tokens if reply.usage else 0
-        if counted and self._seems_dropped(pending.request, counted, budget.input_estimate):
+        is_a_guess = counted and not self._window.tokens
+        if is_a_guess and seems_dropped(self.card, pending.request, counted, budget.input_estimate):
             self._warn_once(card_warnings.prompt_dropped(self.card, counted, budget.input_estimate))
             return replace(exchange, prompt_dropped=True)
         self.estimate.measure(pending.characters, counted)
         return exchange
-
-    def _seems_dropped(self, request: Request, counted: int, estimate: int) -> bool:
-        is_paid = bool(most_cost(self.card, 1, 1))
-        return not self._window.tokens and seems_dropped(request, counted, estimate, is_paid=is_paid)
 
     async def _reply(
         self, pending: PendingRequest, allowance: Allowance, note_output: Callable[[], None]

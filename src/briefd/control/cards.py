@@ -35,13 +35,15 @@ def add_filled_card(home: Home, key: str, given: Mapping[str, object]) -> Added:
     """What was given stands, but for an address or an id that would not work."""
     from briefd.models.filling import listed_for
     from briefd.models.ollama import address_here, names_ollama
+    from briefd.review.check.card_slips import slips_of
 
     if names_ollama(given.get("provider")) and not given.get("base_url"):
         given = {**given, "base_url": address_here()}
     registry = add_card(home, key, given)
     listed = asyncio.run(listed_for(registry.card(key)))
     filled = {name: value for name, value in listed.fields.items() if name not in given} | listed.mended
-    return Added(set_fields(home, key, filled) if filled else registry, filled, listed.notes)
+    registry = set_fields(home, key, filled) if filled else registry
+    return Added(registry, filled, [*listed.notes, *slips_of(registry.card(key), registry.own(key))])
 
 
 def list_cards(home: Home) -> CardList:

@@ -25,15 +25,10 @@ class Correction:
 
     def explained(self, key: str, before: Any) -> str:
         spelled = self.value if isinstance(self.value, str) else json.dumps(self.value)
-        # A table or a list has no one-word spelling for the command line.
-        fix = (
-            f"change {self.field} in config/custom_models.toml"
-            if isinstance(self.value, dict | tuple)
-            else f"run `briefd models set {key} {self.field} {spelled}`"
-        )
+        command = shlex.join(["briefd", "models", "set", key, self.field, spelled])
         return (
             f'The provider refused a request, so this run uses {self.field} = {spelled} where the card "{key}" '
-            f"has {json.dumps(before) if before is not None else 'none'}. To keep that, {fix}."
+            f"has {json.dumps(before) if before is not None else 'none'}. To keep that, run `{command}`."
         )
 
 
@@ -48,6 +43,16 @@ class IdCorrection(Correction):
         return (
             f'The server does not know the id "{before}" of the card "{key}", so briefd tries "{self.value}", '
             f"without the router's prefix. If that works, keep it with `{command}`."
+        )
+
+
+class AllowanceCorrection(Correction):
+    """What this input leaves of the account's allowance, which says nothing about the model."""
+
+    def explained(self, key: str, before: Any) -> str:
+        return (
+            f'The account behind "{key}" allows a request too little for max_tokens = {before}, so this run '
+            f"asks for {self.value}. For more, give the task less input, or raise the account's limit or credit."
         )
 
 
@@ -66,7 +71,8 @@ def correction_for(refusal: Refusal, card: Card, sent_max_tokens: int) -> Correc
             else None
         )
     limit = _output_that_would_pass(refusal, sent_max_tokens)
-    return Correction("max_tokens", limit) if limit and limit < sent_max_tokens else None
+    kind = AllowanceCorrection if refusal.kind in (RefusalKind.RATE_LIMIT, RefusalKind.QUOTA) else Correction
+    return kind("max_tokens", limit) if limit and limit < sent_max_tokens else None
 
 
 def _output_that_would_pass(refusal: Refusal, sent: int) -> int | None:

@@ -7,7 +7,9 @@ the oldest messages.
 import re
 
 from briefd.models.budget import size_of_messages
+from briefd.models.card import Card
 from briefd.models.messages import Message, Request
+from briefd.models.prices import most_cost
 from briefd.models.rates import is_plausible
 
 # So many characters fit any server's window.
@@ -27,11 +29,12 @@ def is_in_doubt(request: Request, counted: int, window: int) -> bool:
     return could_lack_a_message or counted in _halves_of(window) or _is_too_few(request, counted)
 
 
-def seems_dropped(request: Request, counted: int, estimate: int, *, is_paid: bool) -> bool:
+def seems_dropped(card: Card, request: Request, counted: int, estimate: int) -> bool:
     """For any other, such as Ollama behind a gateway. A paid service's round count is taken for chance."""
-    is_a_cut = any(counted in (window, *_halves_of(window * 2)) for window in _USUAL_WINDOWS)
+    windows = [*filter(None, [card.context_window]), *(() if most_cost(card, 1, 1) else _USUAL_WINDOWS)]
+    is_a_cut = any(counted in (window, *_halves_of(window)) for window in windows)
     is_unexpected = estimate > counted * (1 + _CHANCE) and size_of_messages(request.messages) > _SHORT_PROMPT
-    return (is_a_cut and is_unexpected and not is_paid) or _is_too_few(request, counted)
+    return counted == card.context_window or (is_a_cut and is_unexpected) or _is_too_few(request, counted)
 
 
 def _halves_of(window: int) -> tuple[int, int]:

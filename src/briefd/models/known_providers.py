@@ -113,6 +113,8 @@ def derived_fields(written: Mapping[str, object]) -> dict[str, str]:
     derived = {}
     if api_type in _GOOGLE_API_TYPES:
         derived["api_type"] = "openai"
+        if is_blank(written.get("provider")):
+            derived["provider"] = GEMINI.names[0]
         if GOOGLE_ROOT.fullmatch(str(base_url).strip()):
             derived["base_url"] = GEMINI.openai_url
     # A provider's key goes with its own address only, never to one that the card gives.

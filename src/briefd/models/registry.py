@@ -12,6 +12,9 @@ from briefd.core.text import one_line, suggestion
 from briefd.models.card import Card
 from briefd.models.known_providers import address_advice, derived_fields, is_blank
 
+# What other tools call these fields.
+_NAMED_ELSEWHERE = {"key": "api_key_env", "api_base": "base_url", "model": "id"}
+
 
 @cache
 def built_in() -> dict[str, Any]:
@@ -58,8 +61,8 @@ class Registry:
 
     def card(self, key: str) -> Card:
         own, place = self.own(key), self.place(key)
-        if "key" in own:
-            raise ConfigError(f'{place}: unknown key "key". Did you mean "api_key_env"?')
+        for name in own.keys() & _NAMED_ELSEWHERE.keys():
+            raise ConfigError(f'{place}: unknown key "{name}". Did you mean "{_NAMED_ELSEWHERE[name]}"?')
         if isinstance(folder := own.get("id"), str) and is_mangled_path(folder):
             raise ConfigError(f"{place}: id: {MANGLED}")
         for name, value in own.items():

@@ -86,7 +86,7 @@ def _fix(card: Card, refusal: Refusal) -> str:
         case Refusal(RefusalKind.RATE_LIMIT, tpm_limit=int(limit)):
             return (
                 f"Waiting will not help: one request may hold {limit:,} tokens. "
-                "Lower the card's max_tokens, give the task less input, or raise the account's limit."
+                "Give the task less input (max_items, or each), or raise the account's limit."
             )
         case Refusal(RefusalKind.RATE_LIMIT):
             return "Spread the tasks' schedules, raise the account's limit, or give the task fallback_models."

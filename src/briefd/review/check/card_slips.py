@@ -27,16 +27,24 @@ _MOST_PER_THOUSAND = 100 / 1000
 def slips_in(cards: Registry) -> Iterator[str]:
     """Of every card of the user's, whether or not a task uses it."""
     for key, card in cards.sound_custom_cards().items():
-        own = cards.own(key)
-        for slip in (
-            *_swapped_limits(card, own),
-            *_wrong_address(card),
-            *_other_provider(card, own),
-            *_wrong_prices(card, own),
-            *_wrong_tier(card),
-            *_prefixed_id(card),
-        ):
-            yield f"{cards.place(key)}: {slip}"
+        yield from (f"{cards.place(key)}: {slip}" for slip in slips_of(card, cards.own(key)))
+
+
+def slips_of(card: Card, own: dict[str, Any]) -> list[str]:
+    """`own` are the fields that the user wrote."""
+    return [
+        *_swapped_limits(card, own),
+        *map(_without_a_masked_command, _wrong_address(card)),
+        *_other_provider(card, own),
+        *_wrong_prices(card, own),
+        *_wrong_tier(card),
+        *_prefixed_id(card),
+    ]
+
+
+def _without_a_masked_command(slip: str) -> str:
+    """It would save the mask in place of the secret."""
+    return slip if mask(slip) == slip else f"{slip.partition(' Run: ')[0]} Mend it in that file."
 
 
 def _swapped_limits(card: Card, own: dict[str, Any]) -> Iterator[str]:
@@ -58,8 +66,6 @@ def _wrong_address(card: Card) -> Iterator[str]:
         slip = f"base_url ends in {ending[1]}, but briefd adds that part itself."
         if not _ENDPOINT.search(written):
             yield f"{slip} Take it off {VARIABLE.findall(written)[-1]} in the home's .env file."
-        elif mask(written) != written:  # a command would be shown without its secret
-            yield f"{slip} Take it off in that file."
         else:
             yield f"{slip} Run: {_set(card, base_url=_ENDPOINT.sub('', written))}"
     elif GOOGLE_ROOT.fullmatch(written):

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from briefd.audit.events import (
     AttemptBegan,
@@ -136,6 +137,8 @@ class Adviser:
             case Cause.QUOTA:
                 text = f'Add credit to the account behind "{key}", or wait for its quota to renew.'
                 yield _of_the_card(Fix(text), edits.changed("api_key_env"))
+            case Cause.RATE_LIMIT if any("tpm_limit" in each for each in self._refusals):
+                yield self._give_less_input()
             case Cause.RATE_LIMIT:
                 text = f"Lower max_concurrent_runs in config/briefd.toml, or raise retry_delay in {self._task_file}."
                 yield Fix(text, followed=edits.raised("retry_delay"))
@@ -147,17 +150,17 @@ class Adviser:
                 text = f'See that the server of "{key}" is up: {card.get("base_url") or "it is local"}.'
                 yield _of_the_card(Fix(text), edits.changed("base_url"))
                 yield self.command("check", "--online")
-            case Cause.PROVIDER_ERROR if self._was_refused_a_schema:
+            case Cause.PROVIDER_ERROR if any(
+                each.get("kind") == RefusalKind.TOOL_SCHEMA for each in self._refusals
+            ):
                 text = f"Leave the tool that is named above out of tools in {self._task_file}, or use another model."
                 yield Fix(text, followed=edits.changed("tools") or edits.new_model)
             case Cause.PROVIDER_ERROR:
                 yield self.command("check", "--online")
 
     @property
-    def _was_refused_a_schema(self) -> bool:
-        return any(
-            each.refusal.get("kind") == RefusalKind.TOOL_SCHEMA for each in self.case.all(RequestFailed)
-        )
+    def _refusals(self) -> list[dict[str, Any]]:
+        return [request.refusal for request in self.case.all(RequestFailed)]
 
     def _for_the_home(self, cause: Cause) -> Iterator[Fix]:
         run, edits, file = self.case.run, self.edits, self._task_file
@@ -227,11 +230,14 @@ class Adviser:
         if former:
             yield _of_the_card(self.command("models", "set", self._key, limit, str(former)), raised)
         if is_squeezed:
-            text = f"Give the task less input (max_items, max_age or each in {self._task_file})."
-            less = self.edits.lowered("max_age", "top") + self.edits.changed(
-                "sources", "each", "include", "exclude"
-            )
-            yield Fix(text, followed=less or raised)
+            yield self._give_less_input(or_else=raised)
+
+    def _give_less_input(self, or_else: Notes = ()) -> Fix:
+        less = self.edits.lowered("max_age", "top") + self.edits.changed(
+            "sources", "each", "include", "exclude"
+        )
+        text = f"Give the task less input (max_items, max_age or each in {self._task_file})."
+        return Fix(text, followed=less or or_else)
 
     def _for_a_broken_stream(self) -> Iterator[Fix]:
         replies, key = self.case.all(Replied), self._key
