@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.run.shorthand import codes, outcome, report
+from tests.run.shorthand import codes, feed, outcome, report
 from tests.run.test_facts import ENTRIES, TRUE, UNTRUE, harbour, marks, page
 from tests.support.provider import say, write
 from tests.support.site import rss
@@ -60,3 +60,21 @@ def test_a_mend_may_leave_the_sentence_out(home, provider):
     harbour(home, output="a.md")
     provider.respond = first_then(f"{UNTRUE['48,500']} The bridge closes.", "The bridge closes.")
     assert report(home.run()) == "The bridge closes."
+
+
+@pytest.mark.parametrize(
+    "first", [say("Half a", finish="length"), say("There are 77 boats.")], ids=["cut", "mend"]
+)
+def test_a_follow_up_that_the_model_copies_out_is_not_published(home, provider, first):
+    home.task(sources=[feed(home, "boats")])
+    provider.script(first)
+
+    def respond(seen):
+        return say(
+            f"Boats sail. {seen.messages[-1]['text']}" if len(provider.requests) == 2 else "Boats sail."
+        )
+
+    provider.respond = respond
+    run = home.run()
+    assert (run["status"], len(provider.requests)) == ("succeeded", 3)
+    assert "repeats what you were told" in provider.requests[-1].messages[-1]["text"]

@@ -225,6 +225,10 @@ class Conversation:
         problems = [
             f"A write to {path} did not happen, and no good one followed." for path in state.unmended_writes
         ]
+        if state.repeats_a_follow_up(text):
+            problems.append(
+                f"{state.output} repeats what you were told about your last reply. Leave that out."
+            )
         problems += (
             await in_thread(checks.problems, text)
             if text.strip()

@@ -12,6 +12,9 @@ from briefd.models.messages import Call, Message
 from briefd.tools.tool import reaches_outside
 from briefd.tools.workspace import plain_name
 
+# So many characters tell one of briefd's follow-ups from any report.
+_OPENING = 35
+
 
 @dataclass(frozen=True)
 class Setback:
@@ -90,6 +93,12 @@ class Transcript:
         if call.tool != "file_write" or call.values.get("append") is not True:
             return None
         return self.holes.get(self.target(call), self.holes.get(""))
+
+    def repeats_a_follow_up(self, text: str) -> bool:
+        """A small model may answer what it was told about its last reply by copying it out."""
+        prompt, *follow_ups = (message.text for message in self.messages if message.role == "user")
+        openings = (follow_up[:_OPENING] for follow_up in follow_ups)
+        return any(opening in text and opening not in prompt for opening in openings)
 
     @property
     def unmended_writes(self) -> list[str]:
