@@ -18,7 +18,7 @@ from briefd.models.router_prefix import id_without_prefix
 _PATIENCE = 120
 # Ollama has no output limit but the window, of which the input needs the other half.
 _MOST_OUTPUT = 16_384
-# Below this many parameters, `briefd models try` has seen no model choose stories or keep a form.
+# In parameters. docs/models.md has the scorecards of two such models.
 _WEAK_BELOW = 1_000_000_000
 
 
