@@ -66,7 +66,13 @@ def first_run(home, task):
 def test_every_kind_of_event_is_read(home, url):
     with closing(open_database(Home(home.root), url)) as db:
         kinds = {event.payload.kind for run in home.runs() for event in read_events(db, run["id"])}
-    came_later = {EventKind.RANKED, EventKind.CHOSEN, EventKind.ARTICLES, EventKind.FACTS}
+    came_later = {
+        EventKind.RANKED,
+        EventKind.CHOSEN,
+        EventKind.ARTICLES,
+        EventKind.FACTS,
+        EventKind.DISCARDED,
+    }
     assert kinds == set(EventKind) - came_later
 
 
