@@ -8,20 +8,22 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
 from typing import Any
 
 Json = dict[str, Any]
 
 REPORT = "report.md"
-_SENTENCE = "The council met on Tuesday and agreed to the plan for the port.\n"
+_SENTENCE = "the council met on Tuesday and agreed to a plan for its new port"
 # Characters in one event of a stream.
 _DELTA = 16
 
 
 def report_for(model: str) -> str:
     steps, characters = map(int, model.split("x"))
-    return _chunk(characters) * steps
+    return "".join(_chunk(step, characters) for step in range(steps))
 
 
 @contextmanager
@@ -35,8 +37,14 @@ def provider() -> Iterator[str]:
             server.terminate()
 
 
-def _chunk(characters: int) -> str:
-    return (_SENTENCE * (characters // len(_SENTENCE) + 1))[:characters]
+@cache
+def _chunk(step: int, characters: int) -> str:
+    """Shuffled words, since briefd publishes no report that says one sentence over and over."""
+    words, chance, text = _SENTENCE.split(), Random(step), ""
+    while len(text) < characters:
+        chance.shuffle(words)
+        text += " ".join(words) + ".\n"
+    return text[:characters]
 
 
 def _message(request: Json) -> Json:
@@ -44,7 +52,7 @@ def _message(request: Json) -> Json:
     done = sum(message["role"] == "tool" for message in request["messages"])
     if done >= steps:
         return {"role": "assistant", "content": "Done."}
-    arguments = json.dumps({"path": REPORT, "content": _chunk(characters), "append": True})
+    arguments = json.dumps({"path": REPORT, "content": _chunk(done, characters), "append": True})
     function = {"name": "file_write", "arguments": arguments}
     call = {"id": f"call_{done}", "type": "function", "function": function}
     return {"role": "assistant", "content": None, "tool_calls": [call]}
