@@ -9,7 +9,8 @@ import pytest
 
 from briefd import __version__
 from briefd.config.settings import McpServer, Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.outcomes import Cause, Status
 from briefd.models.card import Card
 from briefd.tools.task_tools import BUILT_IN

@@ -6,7 +6,8 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.items import Item, LeftOut
 from briefd.net.document import Document, Unreadable

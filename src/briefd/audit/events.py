@@ -183,6 +183,8 @@ class ReportReady:
     shows_its_gaps: bool = True
     # The title of its messages.
     subject: str | None = None
+    # The keys of those of the sources' versions that later runs are to compare with.
+    versions: list[str] = field(default_factory=list)
 
     @property
     def note(self) -> str:

@@ -1,27 +1,21 @@
 """`tasks/NAME.toml`."""
 
 import re
-import shlex
 from datetime import datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, TypeAdapter, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from briefd.config.fields import (
-    Address,
     Channels,
-    Command,
     Count,
     Delay,
     Dollars,
-    Encoding,
-    FilePath,
     FilePaths,
     Language,
-    NamedValues,
     Positive,
     SecretAddress,
     Span,
@@ -33,8 +27,8 @@ from briefd.config.fields import (
 from briefd.config.files import Table, read_toml, validate
 from briefd.config.schedule import parse_schedule, parse_time_of_day
 from briefd.config.settings import Settings
+from briefd.config.source import Source
 from briefd.core.errors import ConfigError
-from briefd.core.items import digest
 from briefd.core.text import one_line, printable, suggestion
 
 _MOST_STORIES = 200
@@ -44,64 +38,6 @@ _PLACEHOLDER = re.compile(r"\{(.*?)\}")
 _LONGEST_LEAD = 100
 _UNFIT_FOR_A_NAME = re.compile(r'^\.|^$|[\x00-\x1f/\\:*?"<>|]')
 _CATCH_UP_WITHOUT_INTERVAL = timedelta(hours=1)
-
-
-def is_address(place: str) -> bool:
-    """Or else it is a path."""
-    return "://" in place or place.startswith("${")
-
-
-def _address_or_path(place: str) -> str:
-    kind: TypeAdapter[str] = TypeAdapter(Address if is_address(place.strip()) else FilePath)
-    return kind.validate_python(place)
-
-
-AddressOrPath = Annotated[str, AfterValidator(_address_or_path)]
-
-
-class Source(Table):
-    url: Address | None = None
-    path: FilePath | None = None
-    command: Command | None = None
-    task: str | None = None
-    opml: AddressOrPath | None = None
-    name: str | None = None
-    max_items: Positive | None = None
-    max_age: Span | None = None
-    include: Words = ()
-    exclude: Words = ()
-    full_text: bool = False
-    headers: NamedValues = Field(default_factory=dict)
-    encoding: Encoding | None = None
-    required: bool = False
-    optional: bool | None = None
-    only_new: bool | None = None
-
-    @model_validator(mode="after")
-    def _has_one_origin(self) -> Self:
-        if sum(map(bool, (self.url, self.path, self.command, self.task, self.opml))) != 1:
-            raise ValueError("give exactly one of url, path, command, task and opml")
-        return self
-
-    @model_validator(mode="after")
-    def _is_not_both_optional_and_required(self) -> Self:
-        if self.optional and self.required:
-            raise ValueError("a source cannot be both optional and required. Remove one of them")
-        return self
-
-    @property
-    def place(self) -> str:
-        """As its file spells it, with `${VAR}` unexpanded."""
-        return self.url or self.path or self.task or self.opml or shlex.join(self.command or ())
-
-    @property
-    def key(self) -> str:
-        return digest("source", self.place)
-
-    @property
-    def address(self) -> str | None:
-        """Where it is on the web, if it is."""
-        return self.opml if self.opml and is_address(self.opml) else self.url
 
 
 class Task(Table):
@@ -227,7 +163,7 @@ class Task(Table):
     @property
     def reads_something(self) -> bool:
         """Only then is there anything to hold its links and facts to."""
-        return bool(self.sources) or "web_fetch" in self.tools
+        return bool(self.sources) or "web_fetch" in self.tools or "web_search" in self.tools
 
     @property
     def checks_facts(self) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 from briefd.config.env import VARIABLE
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task, is_address
+from briefd.config.source import Source, is_address
+from briefd.config.task import Task
 from briefd.core.errors import ConfigError
 from briefd.net.document import Unreadable
 from briefd.net.fetch import parse_url

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from briefd.core.gaps import EntriesUnreadable, FileUnreadable, Gap, SourceDown
+from briefd.core.tables import DataTable
 
 
 def digest(*parts: str) -> str:
@@ -21,6 +22,17 @@ class LeftOut(StrEnum):
     DUPLICATE = "duplicate"
     OVER_MAX_ITEMS = "over max_items"
     BACKLOG = "over a week old at the first read"
+    UNCHANGED = "unchanged"
+
+
+@dataclass(frozen=True)
+class Version:
+    """What a watched source or a table holds, for a later run to compare with."""
+
+    key: str
+    content: str
+    # A table is compared with the last report. A watched source is done with on a quiet day too.
+    needs_a_report: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,9 @@ class Item:
     keys: list[str] = field(default_factory=list)
     # Set until its article has been fetched.
     full_text: FullText | None = None
+    # The key of the version that it tells of.
+    version: str | None = None
+    tables: list[DataTable] = field(default_factory=list)
 
     @property
     def identity(self) -> str:
@@ -90,6 +105,7 @@ class Gathered:
     coverage: list[Coverage]
     # Keys to remember beside those of the items, also if the run is quiet.
     also_seen: list[str] = field(default_factory=list, kw_only=True)
+    versions: list[Version] = field(default_factory=list, kw_only=True)
 
     @property
     def keys(self) -> list[str]:

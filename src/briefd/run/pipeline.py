@@ -31,7 +31,7 @@ async def run_stages(job: Job) -> None:
     gathered = await _gather(job)
     edition = await _edit(job, gathered)
     report = await _write(job, gathered, edition)  # which includes the checks
-    publish(job, report)  # which fills the outbox that the courier delivers
+    publish(job, report, gathered)  # which fills the outbox that the courier delivers
 
 
 async def _begin(job: Job) -> None:

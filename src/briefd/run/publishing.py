@@ -18,6 +18,7 @@ from briefd.run.writing.draft import Draft, NothingNew
 from briefd.sources.seen import mark_seen
 from briefd.store.task_state import save_notes
 from briefd.store.told import remember_told
+from briefd.store.versions import keep_versions
 
 
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:
@@ -25,11 +26,15 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
     if isinstance(written, NothingNew):
         seen = [*gathered.also_seen, *written.seen]
         reason = written.reason or None
-        return ReportReady(Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped)
+        versions = [version.key for version in gathered.versions if not version.needs_a_report]
+        return ReportReady(
+            Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped, versions=versions
+        )
     trial_path = f"state/runs/{job.run.id}/report/{job.output}"
     path = free_path(job.db, job.task, job.output) if job.run.is_real else trial_path
     _record_facts(job, written)
     unused = {key for item in written.unused for key in item.keys}
+    untold = {item.version for item in written.unused}
     return ReportReady(
         status=Status.DEGRADED if written.gaps else Status.SUCCEEDED,
         cause=written.cause,
@@ -45,6 +50,7 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         language=job.task.language,
         shows_its_gaps=written.shows_its_gaps,
         subject=job.task.subject_for(job.slot, written.told[0].headline if written.told else written.lead),
+        versions=[version.key for version in gathered.versions if version.key not in untold],
     )
 
 
@@ -56,12 +62,14 @@ def _record_facts(job: Job, draft: Draft) -> None:
         job.ledger.warn(WarningCode.UNSUPPORTED_FACT, describe_unsupported(missing))
 
 
-def publish(job: Job, ready: ReportReady) -> None:
+def publish(job: Job, ready: ReportReady, gathered: Gathered) -> None:
     """Rename the report into place, and commit the outcome, the seen items and the outbox together."""
     db, task, report = job.db, job.task, kept_report(job.db, job.run.id)
     with job.ledger.write(durable=True):
         if job.run.is_real:
             mark_seen(db, task.name, ready.seen)
+            told_of = [version for version in gathered.versions if version.key in ready.versions]
+            keep_versions(db, task.name, told_of, job.run.started_at or now())
             if task.top or ready.told:
                 remember_told(db, task.name, ready.told, forget_before=now() - task.remember_for)
             if ready.notes is not None:

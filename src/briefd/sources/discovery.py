@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from briefd.config.task import Source
+from briefd.config.source import Source
 from briefd.net.document import Unreadable
 from briefd.net.fetch import fetch
 from briefd.net.guard import Reach

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError
 from briefd.core.items import Gathered
@@ -61,6 +62,7 @@ async def gather(task: Task, settings: Settings, db: Database, deadline: float |
         [candidate.item for selection in selections for candidate in selection.candidates],
         [selection.coverage() for selection in selections],
         also_seen=[key for selection in selections for key in selection.also_seen],
+        versions=[version for selection in selections for version in selection.versions],
     )
 
 

@@ -6,7 +6,7 @@ from glob import has_magic
 from itertools import takewhile
 from pathlib import PureWindowsPath as AnyPath
 
-from briefd.config.task import Source
+from briefd.config.source import Source
 from briefd.core.links import host_of
 
 _SCRIPT = re.compile(r"[^\s=]{1,300}\.(?:py|sh|js|mjs|ts|rb|pl|php|ps1|R|sql)")

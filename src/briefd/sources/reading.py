@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.clock import spell_duration
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
@@ -71,6 +72,9 @@ class Reading:
             is_remembered=bool(source.only_new),
             include=source.include,
             exclude=source.exclude,
+            select=source.select,
+            ignore=source.ignore,
+            items=source.items,
         )
 
     def named(self, found: Found) -> Found:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from briefd.config.env import expand
-from briefd.config.task import Source
+from briefd.config.source import Source
 from briefd.net.fetch import SECONDS, Fetch, parse_url
 from briefd.net.guard import Reach, host_and_port, same_origin
 from briefd.sources.reading import Reading

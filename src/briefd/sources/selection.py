@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from briefd.core.gaps import EntriesUnreadable, Gap, SourceGap, TextGarbled
-from briefd.core.items import Coverage, FullText, Item, LeftOut
+from briefd.core.items import Coverage, FullText, Item, LeftOut, Version
 from briefd.net.fetch import parse_url
 from briefd.net.guard import host_and_port
 from briefd.sources.backlog import backlog_of, is_before
@@ -27,13 +27,24 @@ class Selection:
     gaps: list[Gap] = field(default_factory=list)
     error: str | None = None
     also_seen: list[str] = field(default_factory=list)
+    found: Found = field(default_factory=Found)
+    dropped: list[tuple[LeftOut, Item]] = field(default_factory=list)
 
     def drop(self, reason: LeftOut, unwanted: Callable[[Candidate], bool]) -> None:
         self.keep([each for each in self.candidates if not unwanted(each)], reason)
 
     def keep(self, candidates: list[Candidate], reason: LeftOut) -> None:
+        # A candidate may have been copied since, but each has marks of its own.
+        kept = {id(each.marks) for each in candidates}
+        self.dropped += [(reason, each.item) for each in self.candidates if id(each.marks) not in kept]
         self.left_out[reason] += len(self.candidates) - len(candidates)
         self.candidates = candidates
+
+    @property
+    def versions(self) -> list[Version]:
+        """A change for which there was no room is left for a later run."""
+        waiting = {item.version for reason, item in self.dropped if reason is LeftOut.OVER_MAX_ITEMS}
+        return [version for version in self.found.versions if version.key not in waiting]
 
     def coverage(self) -> Coverage:
         source = self.reading.source
@@ -59,7 +70,9 @@ def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
     entries = _wanting_articles(found.entries, reading) if reading.source.full_text else found.entries
     too_old = Counter({LeftOut.TOO_OLD: found.too_old})
     name, public_name = found.title or reading.name, found.title or reading.public_name
-    chosen = Selection(reading, name, public_name, entries + found.documents, too_old, found.gaps)
+    chosen = Selection(
+        reading, name, public_name, entries + found.documents, too_old, found.gaps, found=found
+    )
     chosen.also_seen = carry_over(reading.db, reading.task.name, found.entries, seen)
     seen = seen.union(chosen.also_seen)
     if found.garbled:
@@ -68,6 +81,7 @@ def select(reading: Reading, found: Found, seen: set[str]) -> Selection:
         chosen.gaps.append(EntriesUnreadable(chosen.name, len(broken), broken[0].reason))
         chosen.also_seen += [entry.key for entry in broken]
     chosen.drop(LeftOut.TOO_OLD, lambda each: _is_too_old(each.item, reading))
+    chosen.drop(LeftOut.UNCHANGED, lambda each: each.unwanted is LeftOut.UNCHANGED)
     chosen.drop(LeftOut.NOT_INCLUDED, lambda each: each.unwanted is LeftOut.NOT_INCLUDED)
     chosen.drop(LeftOut.EXCLUDED, lambda each: each.unwanted is LeftOut.EXCLUDED)
     chosen.drop(LeftOut.SEEN, lambda each: each.marks.are_in(seen))

@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Meta
 
 from briefd.store.columns import Moment, Prose, Sealed
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData()
 # Alembic's table, which holds the format that a database has.
@@ -199,6 +199,16 @@ sources = Table(
     Column("source", Text, primary_key=True),
     Column("first_read_at", Moment),
     Column("down_since", Moment),
+)
+
+# What each watched source and each table held when its readers last heard of it.
+versions = Table(
+    "versions",
+    metadata,
+    Column("task", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("read_at", Moment, nullable=False),
+    Column("content", Sealed, nullable=False),
 )
 
 token_rates = Table(

@@ -8,7 +8,8 @@ from functools import cached_property
 from briefd.config.env import expand
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
 from briefd.core.errors import Failure
 from briefd.core.links import is_web_link

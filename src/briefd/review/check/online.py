@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.task import Source, Task
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.core.errors import Failure
 from briefd.core.gap_words import describe_gap
 from briefd.core.items import Coverage

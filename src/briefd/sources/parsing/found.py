@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from briefd.core.gaps import Gap
-from briefd.core.items import Item, LeftOut
+from briefd.core.items import Item, LeftOut, Version
 from briefd.sources.parsing.feed import BrokenEntry
 from briefd.sources.parsing.kinds import DocumentKind
 from briefd.sources.parsing.marks import Marks
@@ -29,13 +29,16 @@ class Label:
     is_remembered: bool = False
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    select: str | None = None
+    ignore: tuple[str, ...] = ()
+    items: str | None = None
 
 
 @dataclass(frozen=True)
 class Candidate:
     item: Item
     marks: Marks
-    # Set if `include` or `exclude` leaves it out.
+    # Set if `include`, `exclude` or `watch` leaves it out.
     unwanted: LeftOut | None = None
 
 
@@ -56,3 +59,6 @@ class Found:
     garbled: int = 0
     # What a feed calls itself.
     title: str = ""
+    versions: list[Version] = field(default_factory=list)
+    # The lines that `ignore` took out.
+    ignored: list[str] = field(default_factory=list)

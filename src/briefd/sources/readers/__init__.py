@@ -6,6 +6,7 @@ from briefd.sources.parsing.found import Found
 from briefd.sources.readers.command import read_command
 from briefd.sources.readers.files import read_files
 from briefd.sources.readers.report import read_report
+from briefd.sources.readers.search import read_search
 from briefd.sources.readers.url import read_url
 from briefd.sources.reading import Reading
 
@@ -14,9 +15,9 @@ _READERS: dict[str, Callable[[Reading], Awaitable[Found]]] = {
     "path": read_files,
     "command": read_command,
     "task": read_report,
+    "search": read_search,
 }
 
 
 async def read_source(reading: Reading) -> Found:
-    reader = next(reader for key, reader in _READERS.items() if getattr(reading.source, key))
-    return await reader(reading)
+    return await _READERS[reading.source.kind](reading)

@@ -36,6 +36,7 @@ async def read_files(reading: Reading) -> Found:
             found.entries += part.entries
             found.broken += part.broken
             found.documents += part.documents
+            found.ignored += part.ignored
             found.garbled += part.garbled
             found.title = part.title if len(files) == 1 else ""
     is_all_lost = len(unreadable) == len(fresh)
