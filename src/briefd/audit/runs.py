@@ -129,6 +129,12 @@ def published_runs(
     return _newest(db, _HAS_A_REPORT, *conditions, limit=limit)
 
 
+def runs_of_period(db: Database, task: str, start: datetime) -> list[Run]:
+    """The task's real runs that ended after `start`, or have not ended. Oldest first."""
+    is_in_period = runs.c.finished_at.is_(None) | (runs.c.finished_at >= start)
+    return _newest(db, *_matching(task, (), real=True), is_in_period)[::-1]
+
+
 def next_published_run(db: Database, run: Run) -> Run | None:
     later = select(runs).where(_HAS_A_REPORT, *_matching(run.task, (), real=True), runs.c.number > run.number)
     row = db.row(later.order_by(runs.c.number).limit(1))

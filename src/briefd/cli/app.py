@@ -16,6 +16,7 @@ from briefd.cli import (
     reviewing,
     running,
     serving,
+    sources,
     stories,
     tasks,
     trying,
@@ -57,6 +58,7 @@ app.command()(history.runs)
 app.command()(history.audit)
 app.command()(reviewing.transcript)
 app.command()(history.report)
+app.command()(sources.sources)
 app.command()(stories.stories)
 app.command()(evidence.evidence)
 app.command()(reviewing.costs)

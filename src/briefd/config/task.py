@@ -150,11 +150,12 @@ class Task(Table):
     @property
     def sources_with_defaults(self) -> list[Source]:
         """Each with what the task sets for all its sources, unless it has a value of its own."""
-        shared = {key: getattr(self, key) for key in _FOR_ALL_SOURCES}
-        return [
-            source.model_copy(update={key: shared[key] for key in shared.keys() - source.model_fields_set})
-            for source in self.sources
-        ]
+        return [source.model_copy(update=self._defaults_for(source)) for source in self.sources]
+
+    def _defaults_for(self, source: Source) -> dict[str, object]:
+        # A roll-up has a period of its own.
+        own = source.model_fields_set | ({"max_age"} if source.since else set())
+        return {key: getattr(self, key) for key in _FOR_ALL_SOURCES if key not in own}
 
     @property
     def writes_file(self) -> bool:

@@ -28,6 +28,8 @@ def describe_gap(gap: Gap) -> str:
         case gaps.ArticlesMissing():
             first = one_line(f"{gap.link}: {gap.reason}", 500)
             return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"
+        case gaps.ReportsMissing():
+            return f"{gap.source} has no report for {describe_days(gap.days)}."
         case gaps.ItemsShortened():
             items = counted(gap.count, "item")
             return f"{items} had to be shortened by {gap.characters:,} characters to fit the model's window."
@@ -52,3 +54,9 @@ def describe_gap(gap: Gap) -> str:
 
 def describe_unsupported(facts: list[Fact]) -> str:
     return f"Not found in the sources: {listed(facts, 'the link of “{headline}”', '; ')}."
+
+
+def describe_days(missing: list[gaps.DaysMissing]) -> str:
+    return ", ".join(
+        f"{' to '.join(dict.fromkeys((days.first, days.last)))} ({days.reason})" for days in missing
+    )

@@ -17,6 +17,7 @@ class GapCode(StrEnum):
     ENTRIES_UNREADABLE = "entries_unreadable"
     TEXT_GARBLED = "text_garbled"
     ARTICLES_MISSING = "articles_missing"
+    REPORTS_MISSING = "reports_missing"
     ITEMS_SHORTENED = "items_shortened"
     INPUT_DROPPED = "input_dropped"
     ITEMS_UNANSWERED = "items_unanswered"
@@ -70,6 +71,22 @@ class ArticlesMissing(SourceGap):
     link: str
     reason: str
     code: Literal[GapCode.ARTICLES_MISSING] = GapCode.ARTICLES_MISSING
+
+
+@dataclass(frozen=True)
+class DaysMissing:
+    # ISO dates.
+    first: str
+    last: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReportsMissing(SourceGap):
+    """The days of a roll-up's period on which its task owed a report."""
+
+    days: list[DaysMissing]
+    code: Literal[GapCode.REPORTS_MISSING] = GapCode.REPORTS_MISSING
 
 
 @dataclass(frozen=True)
@@ -139,6 +156,7 @@ Gap = (
     | EntriesUnreadable
     | TextGarbled
     | ArticlesMissing
+    | ReportsMissing
     | ItemsShortened
     | InputDropped
     | ItemsUnanswered

@@ -1,6 +1,7 @@
 """Gaps in words for readers, in the task's language: what is missing, and never why."""
 
 from collections.abc import Iterable
+from datetime import date
 from pathlib import PureWindowsPath
 
 from briefd.core import gaps
@@ -48,6 +49,9 @@ def _missing(gap: Gap, words: Wording) -> str | None:
             return words.say("text_garbled", source=source, characters=characters)
         case gaps.ArticlesMissing():
             return words.say("articles_missing", source=source, articles=words.counted(gap.count, "article"))
+        case gaps.ReportsMissing():
+            days = words.say("comma").join(_days(each, words) for each in gap.days)
+            return words.say("reports_missing", source=source, days=days)
         case gaps.ItemsShortened():
             return words.say("items_shortened", items=words.counted(gap.count, "item"))
         case gaps.InputDropped():
@@ -62,3 +66,8 @@ def _missing(gap: Gap, words: Wording) -> str | None:
             return None
         case gaps.AsWritten():
             return gap.sentence
+
+
+def _days(days: gaps.DaysMissing, words: Wording) -> str:
+    first, last = (words.dated(date.fromisoformat(day), "this_year") for day in (days.first, days.last))
+    return first if days.first == days.last else words.say("from_to", first=first, last=last)

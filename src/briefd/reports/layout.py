@@ -23,6 +23,7 @@ INDEX = "index.html"
 # Kana and Hangul come first, since Japanese and Korean use Chinese characters too.
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
 _INDEX_LINK = re.compile(rf'<p class="to-index"><a href="{re.escape(INDEX)}">[^<]*</a></p>\n')
+_COLOPHON = re.compile(r'<p class="colophon">[^<]*</p>\n')
 
 
 def html_page(template: str, title: str, language: str | None, prose: str, **content: Any) -> str:
@@ -35,6 +36,11 @@ def html_page(template: str, title: str, language: str | None, prose: str, **con
 def without_index_link(page: str) -> str:
     """For a page that is shown away from its folder, where the link would lead nowhere."""
     return _INDEX_LINK.sub("", page)
+
+
+def without_its_foot(page: str) -> str:
+    """For a page that a model reads, to which the model that wrote it is no news."""
+    return _COLOPHON.sub("", without_index_link(page))
 
 
 def lists_its_gaps(page: str) -> bool:

@@ -56,7 +56,7 @@ async def _begin(job: Job) -> None:
 async def _gather(job: Job) -> Gathered:
     async def read() -> Gathered:
         async with job.deadline.enforced("reading the sources"):
-            return await gather(job.task, job.settings, job.db, job.deadline.at)
+            return await gather(job.task, job.settings, job.db, job.deadline.at, job.slot)
 
     def record(found: Gathered) -> SourcesRead:
         if job.run.is_real:

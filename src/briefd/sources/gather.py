@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, TypeVar
 
 from briefd.config.settings import Settings
@@ -35,15 +36,33 @@ _AT_ONCE = 16
 _SHARE_OF_TIME_LEFT = 0.6
 
 
-async def gather(task: Task, settings: Settings, db: Database, deadline: float | None = None) -> Gathered:
+async def gather(
+    task: Task, settings: Settings, db: Database, deadline: float | None = None, slot: datetime | None = None
+) -> Gathered:
     """A source that is down shows in the coverage. Nothing is written to the database.
 
     `deadline` is the whole run's, on the event loop's clock. Without one, the task's timeout counts from now.
     """
+    return gathered_from(await select_from_sources(task, settings, db, deadline, slot))
+
+
+def gathered_from(selections: list[Selection]) -> Gathered:
+    return Gathered(
+        [candidate.item for selection in selections for candidate in selection.candidates],
+        [selection.coverage() for selection in selections],
+        also_seen=[key for selection in selections for key in selection.also_seen],
+        versions=[version for selection in selections for version in selection.versions],
+    )
+
+
+async def select_from_sources(
+    task: Task, settings: Settings, db: Database, deadline: float | None = None, slot: datetime | None = None
+) -> list[Selection]:
     deadline = deadline or asyncio.get_running_loop().time() + task.timeout.total_seconds()
     cache, parser, started = Cache(db.home.state / "cache"), Parser(), now()
     readings = [
-        Reading(each, task, settings, db, cache, parser, started) for each in task.sources_with_defaults
+        Reading(each, task, settings, db, cache, parser, started, slot=slot)
+        for each in task.sources_with_defaults
     ]
     if readings:
         parser.warm_up()
@@ -58,12 +77,7 @@ async def gather(task: Task, settings: Settings, db: Database, deadline: float |
         await _together(_add_articles(each, articles) for each in selections if each.reading.source.full_text)
     if any(selection.reading.source.url for selection in selections):
         await asyncio.to_thread(cache.prune)
-    return Gathered(
-        [candidate.item for selection in selections for candidate in selection.candidates],
-        [selection.coverage() for selection in selections],
-        also_seen=[key for selection in selections for key in selection.also_seen],
-        versions=[version for selection in selections for version in selection.versions],
-    )
+    return selections
 
 
 class _Reader:

@@ -29,6 +29,8 @@ class Reading:
     started: datetime
     # The `opml` source that lists this feed.
     listed_in: Source | None = None
+    # The time that the run is for.
+    slot: datetime | None = None
 
     @property
     def place(self) -> str:

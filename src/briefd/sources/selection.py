@@ -109,6 +109,8 @@ def merge_and_limit(selections: Sequence[Selection]) -> None:
             # Times are all in UTC, so they sort as text. Undated items keep their order, after the others.
             newest = sorted(selection.candidates, key=lambda each: each.item.published or "", reverse=True)
             selection.keep(newest[:limit], LeftOut.OVER_MAX_ITEMS)
+            if selection.reading.source.since:
+                selection.candidates.sort(key=lambda each: each.item.published or "")
         taken.update(stories[each.marks.sure[0]].marks[0] for each in selection.candidates if each.marks.sure)
 
 
