@@ -35,12 +35,14 @@ STARTER_FILES = (
     "tasks/front-page.toml",
     "tasks/paper-digest.toml",
     "tasks/release-watch.toml",
+    "tasks/price-watch.toml",
+    "tasks/topic-watch.toml",
+    "tasks/week-in-review.toml",
     "tasks/weekly-sales.toml",
     "tasks/samples/news.xml",
     "tasks/samples/post.xml",
     "tasks/samples/wire.xml",
     "tasks/samples/sales.csv",
-    "tasks/samples/sales.py",
 )
 
 
