@@ -28,7 +28,7 @@ _COLOPHON = re.compile(r'<p class="colophon">[^<]*</p>\n')
 
 def html_page(template: str, title: str, language: str | None, prose: str, **content: Any) -> str:
     """`prose` is the page's text, which tells its language where the task names none."""
-    tag = language_tag(language) or _guessed_language(title + prose)
+    tag = language_tag(language) or guessed_language(title + prose)
     page = _templates().get_template(template)
     return printable(page.render(title=title, language=tag, words=wording(language), **content))
 
@@ -94,7 +94,7 @@ def dotted(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _guessed_language(text: str) -> str | None:
+def guessed_language(text: str) -> str | None:
     """One character has several shapes across CJK, and a browser picks by the page's language."""
     return next(
         (code for code, chars in _SCRIPTS.items() if len(re.findall(chars, text)) > len(text) / 10), None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from briefd.core.html_text import parse_html, plain_text
 from briefd.core.items import digest
 from briefd.core.text import one_line
+from briefd.reports.charts.figure import with_charts_as_tables
 from briefd.reports.formats import Format
 from briefd.reports.layout import without_index_link
 
@@ -17,7 +18,7 @@ def lines_read(name: str, content: str) -> list[str]:
     if Format.of(name) is not Format.HTML:
         return content.splitlines()
     # `plain_text` is for chats, and would drop pictures, charts and some links.
-    page = parse_html(without_index_link(content))
+    page = parse_html(with_charts_as_tables(without_index_link(content)))
     for image in page.css("img"):
         image.insert_after(_image_in_words(image))
     for anchor in page.css("a[href]"):
