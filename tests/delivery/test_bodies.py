@@ -14,7 +14,10 @@ def test_a_message_has_no_link_to_the_index():
     page = render_brief(Brief("Calm.", [], [], 1, 1), "a.html", heading)
     message = Outgoing("News", "", KeptReport("reports/news/a.html", "", page))
     assert "Past reports" in page
-    assert "Past reports" not in as_html(message) + as_mail(message) + as_text(message)[1]
+    assert (
+        "Past reports"
+        not in as_html(message) + as_mail(message, takes_pictures=True).html + as_text(message)[1]
+    )
 
 
 def test_the_note_that_text_was_shortened_follows_the_language():

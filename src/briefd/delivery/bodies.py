@@ -7,6 +7,7 @@ from collections.abc import Callable
 from briefd.core.html_text import plain_text
 from briefd.core.language_words import wording
 from briefd.delivery.message import Outgoing
+from briefd.reports.charts.figure import with_charts_as_tables
 from briefd.reports.formats import Format
 from briefd.reports.layout import without_index_link
 from briefd.reports.showing import with_note, with_viewport
@@ -29,7 +30,9 @@ def as_text(message: Outgoing) -> tuple[str, str]:
     if form is Format.JSON:
         # A program will parse the body, so the note goes in the title.
         return ". ".join(filter(None, [message.title, message.body])), report.content
-    text = plain_text(without_index_link(report.content)) if form is Format.HTML else report.content
+    text = report.content
+    if form is Format.HTML:
+        text = plain_text(with_charts_as_tables(without_index_link(text)))
     return message.title, "\n\n".join(filter(None, [message.body, text])) or message.title
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from urllib.parse import parse_qs
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, OverflowMode
+from apprise.attachment.memory import AttachMemory
 from apprise.conversion.format import CONVERTERS, convert_between
 from apprise.exception import AppriseException
 
-from briefd.core.html_text import plain_text
 from briefd.core.text import one_line
 from briefd.delivery import answers, faults
 from briefd.delivery.bodies import as_html, as_text, fitted
@@ -19,6 +19,7 @@ from briefd.delivery.chat.markup import PLAIN
 from briefd.delivery.chat.outline import outline
 from briefd.delivery.chat.rules import Rules, rules_of, utf8_bytes, utf16_units
 from briefd.delivery.mail import as_mail
+from briefd.delivery.mail_charts import text_part
 from briefd.delivery.message import Outgoing, Undelivered
 from briefd.delivery.witness import seen, watch
 
@@ -45,7 +46,7 @@ _TELEGRAM_PAUSE = 1.1
 _STATUS = re.compile(r"\b(?:error|status|code)[=: ]+([345]\d\d)", re.IGNORECASE)
 _ASSET = AppriseAsset(app_id="briefd", app_desc="briefd", image_url_mask="", image_url_logo="")
 # Apprise makes a mail's text part from its HTML, and by itself it leaves out the links.
-CONVERTERS[NotifyFormat.HTML, NotifyFormat.TEXT] = plain_text
+CONVERTERS[NotifyFormat.HTML, NotifyFormat.TEXT] = text_part
 
 
 def open_service(address: str) -> NotifyBase | Undelivered:
@@ -103,16 +104,35 @@ def _through_apprise(service: NotifyBase, message: Outgoing) -> list[Callable[[]
         return [partial(notify, title=title, body=text) for title, text in _as_plain_parts(service, message)]
     # An address can overrule this preference with ?format=.
     form = service.resolve_format(NotifyFormat.HTML if name in _MAIL else NotifyFormat.TEXT)
-    as_page = as_mail if name in _MAIL else as_html
-    if form == NotifyFormat.HTML and (page := as_page(message)):
-        title = message.marked(one_line(message.title))
-        return [partial(service.notify, title=title, body=page, body_format=NotifyFormat.HTML)]
+    if form == NotifyFormat.HTML and (send := _as_page(service, message)):
+        return [send]
     title, text = as_text(message)
     return [
         partial(
             service.notify, title=message.marked(one_line(title)), body=text, body_format=NotifyFormat.TEXT
         )
     ]
+
+
+def _as_page(service: NotifyBase, message: Outgoing) -> Callable[[], bool] | None:
+    name = _name(service)
+    send = partial(
+        service.notify, title=message.marked(one_line(message.title)), body_format=NotifyFormat.HTML
+    )
+    if name not in _MAIL:
+        page = as_html(message)
+        return partial(send, body=page) if page else None
+    # Of Apprise's mail services, only SMTP can show an attachment within the page.
+    mail = as_mail(message, takes_pictures=name == "email")
+    if not mail:
+        return None
+    attachments = [
+        AttachMemory(content=png, name=file, mimetype="image/png")  # type: ignore[no-untyped-call]
+        for file, png in mail.pictures.items()
+    ]
+    if attachments:
+        vars(service)["inline"] = True
+    return partial(send, body=mail.html, attach=attachments or None)
 
 
 def _as_plain_parts(service: NotifyBase, message: Outgoing) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from briefd.core.html_text import parse_html, plain_text
 from briefd.core.links import find_links, is_web_link
 from briefd.delivery.bodies import as_text
 from briefd.delivery.message import Outgoing
+from briefd.reports.charts.figure import with_charts_as_tables
 from briefd.reports.formats import Format
 from briefd.reports.layout import without_index_link
 from briefd.reports.markdown import to_html
@@ -52,7 +53,7 @@ def outline(message: Outgoing) -> tuple[str, list[Line]]:
         title, text = as_text(message)
         return title, lines_of(text)
     if form is Format.HTML:
-        page = without_index_link(report.content)
+        page = with_charts_as_tables(without_index_link(report.content))
     else:  # Its code has `&lt;` for the sake of viewers that obey raw HTML.
         page = to_html(report.content).replace("&amp;lt;", "&lt;")
     lines = _lines_of_page(page, has_a_note=bool(message.body))

@@ -15,6 +15,7 @@ from briefd.core.errors import Failure
 from briefd.core.links import is_web_link
 from briefd.core.text import suggestion
 from briefd.delivery.channels import alert_channels, check_channel, label, ping_address
+from briefd.delivery.mail_charts import foreseen_picture_problems
 from briefd.models.card import Card
 from briefd.models.providers import connect
 from briefd.models.registry import Registry
@@ -73,7 +74,8 @@ class Inspection:
             yield Finding("error", task.name, f"{file}: {_NOWHERE_TO_ALERT}")
         if task.schedule and not task.next_fires(now(), settings):
             yield Finding("warning", task.name, f'{file}: schedule = "{task.schedule}" never fires again.')
-        yield from (Finding("warning", task.name, f"{file}: {each}") for each in self._odd_deliver_by(task))
+        for problem in (*self._odd_deliver_by(task), *foreseen_picture_problems(task)):
+            yield Finding("warning", task.name, f"{file}: {problem}")
 
     def _odd_deliver_by(self, task: Task) -> Iterator[str]:
         if not task.deliver_by:
