@@ -99,6 +99,8 @@ class WarningCode(StrEnum):
     RANKING_FALLBACK = "ranking_fallback"
     UNSUPPORTED_FACT = "unsupported_fact"
     MEND_FAILED = "mend_failed"
+    CHART_LEFT_OUT = "chart_left_out"
+    CHART_NOT_IN_MAIL = "chart_not_in_mail"
     INDEX_STALE = "index_stale"
 
 

@@ -9,6 +9,7 @@ from briefd.facts.evidence import Evidence
 from briefd.reports.answers.mends import is_a_fragment, without_word_on_the_change
 from briefd.reports.answers.no_report import why_no_report
 from briefd.reports.answers.unwrapping import unwrapped
+from briefd.reports.charts.placing import Charts
 from briefd.reports.formats import Format, is_prose
 from briefd.reports.headline_links import Headlines
 from briefd.reports.prose import Prose, prose_of
@@ -33,6 +34,8 @@ class TextChecks(Checks):
     mends_facts: bool = True
     # "None" answers a question about one item, but is no report, and no story or opening of a brief.
     may_say_none: bool = False
+    # None where the text can hold no chart.
+    charts: Charts | None = None
 
     def __post_init__(self) -> None:
         self._checked: dict[tuple[str, int], list[Fact]] = {}
@@ -48,14 +51,18 @@ class TextChecks(Checks):
         why = why_no_report(
             text, self.name, told=self.told, read=read, is_file=self.is_file, may_say_none=self.may_say_none
         )
-        return [why] if why else self.faults(text)
+        if why:
+            return [why]
+        if not self.charts:
+            return self.faults(text)
+        return [*self.faults(self.charts.as_checked(text)), *self.charts.problems(text)]
 
     def doubts(self, text: str, results: list[SourceText]) -> list[str]:
         missing = unsupported(self.facts(text, results)) if self.mends_facts else []
         doubts = [_doubt(fact) for fact in missing[:_MOST_NAMED]]
         if more := missing[_MOST_NAMED:]:
             doubts.append(f"Nor are these in the sources: {'; '.join(fact.text for fact in more)[:2000]}")
-        return doubts
+        return [*doubts, *(self.charts.faults(text) if self.charts else [])]
 
     def is_a_fragment(self, mended: str, earlier: str, results: list[SourceText]) -> bool:
         doubted = unsupported(self.facts(earlier, results))
@@ -75,7 +82,8 @@ class TextChecks(Checks):
         return self._checked[key]
 
     def _prose(self, text: str) -> Prose:
-        return prose_of(text, SHORT_ANSWER if self._is_markdown else self.name)
+        said = self.charts.with_titles_only(text) if self.charts else text
+        return prose_of(said, SHORT_ANSWER if self._is_markdown else self.name)
 
     @property
     def _is_markdown(self) -> bool:

@@ -16,12 +16,13 @@ from briefd.core.items import Item
 from briefd.core.outcomes import GOOD, Cause
 from briefd.core.reader_words import what_is_missing
 from briefd.core.threads import in_thread
+from briefd.reports.charts.placing import Charts
 from briefd.reports.checks import check_report
-from briefd.reports.formats import Format, is_prose
 from briefd.reports.lead import lead_of
 from briefd.reports.pages import render_answer
 from briefd.run.job import Job
 from briefd.run.writing import prompts
+from briefd.run.writing.charts import charts_for, offer, warn_of_charts
 from briefd.run.writing.draft import Draft, NothingNew
 from briefd.run.writing.fitting import shortened
 from briefd.run.writing.session import Session, spelled
@@ -39,7 +40,15 @@ async def follow_instruction(
 ) -> Draft | NothingNew:
     job, task = session.job, session.job.task
     instruction, (since, notes) = task.instruction or default, _last_run(job)
-    prompt = partial(prompts.user_prompt, instruction, gaps=gaps, slot=job.slot, is_file=task.writes_file)
+    charts = charts_for(job, items)
+    prompt = partial(
+        prompts.user_prompt,
+        instruction,
+        gaps=gaps,
+        slot=job.slot,
+        is_file=task.writes_file,
+        charts=offer(charts),
+    )
     form = (
         _file_form(session, len(prompt(items))) if task.writes_file else prompts.answer_form(task, job.output)
     )
@@ -47,7 +56,7 @@ async def follow_instruction(
     citable = session.known if session.checks_links else None
     faults = partial(check_report, name=job.output, task=task, known=citable, markdown=not task.writes_file)
     read = [*_readings(session, items, gaps, since, notes), *also_read]
-    checks = session.report_checks(faults, [system, instruction], read, items)
+    checks = session.report_checks(faults, [system, instruction], read, items, charts)
     assignment = Assignment(
         system=system,
         prompt=partial(_fitted_prompt, prompt, items),
@@ -68,20 +77,26 @@ async def follow_instruction(
         return NothingNew(transcript.nothing_new or "", transcript.notes)
     facts = await in_thread(checks.facts, text, transcript.results)
     all_gaps = [*gaps, *transcript.gaps, *tools.gaps(transcript), *session.gaps_in_writing(facts)]
-    return await _finished(session, Draft(text, all_gaps, transcript.notes, facts=facts))
+    return await _finished(session, Draft(text, all_gaps, transcript.notes, facts=facts), charts)
 
 
-async def _finished(session: Session, draft: Draft) -> Draft:
+async def _finished(session: Session, draft: Draft, charts: Charts | None) -> Draft:
     job, marks = session.job, unsupported(draft.facts)
     if session.is_strict and marks:
         session.refuse(draft.facts)
-    if "{lead}" in job.task.subject and is_prose(job.output):
-        is_html = job.task.writes_file and Format.of(job.output) is Format.HTML
-        draft = replace(draft, lead=await in_thread(lead_of, draft.content, is_html=is_html))
-    if job.task.writes_file or not is_prose(job.output):
+    if not charts:  # Programs read this report.
         return replace(draft, shows_its_gaps=False)
-    heading = session.heading(draft.gaps)
-    return replace(draft, content=await in_thread(render_answer, draft.content, job.output, heading, marks))
+    text, is_file = draft.content, job.task.writes_file
+    if "{lead}" in job.task.subject:
+        words = await in_thread(charts.left_out, text)
+        draft = replace(draft, lead=await in_thread(lead_of, words, is_html=charts.is_own_page))
+
+    def lay_out(content: str) -> str:
+        return content if is_file else render_answer(content, job.output, session.heading(draft.gaps), marks)
+
+    report = await in_thread(charts.placed, text, lay_out, marks)
+    await warn_of_charts(job, charts, text, report)
+    return replace(draft, content=report, shows_its_gaps=not is_file)
 
 
 def _readings(

@@ -58,7 +58,7 @@ def system_prompt(task: Task, form: str, slot: datetime, since: datetime | None,
 
 
 def user_prompt(
-    instruction: str, items: list[Item], gaps: list[Gap], *, slot: datetime, is_file: bool
+    instruction: str, items: list[Item], gaps: list[Gap], *, slot: datetime, is_file: bool, charts: str = ""
 ) -> str:
     """briefd adds nothing to a model's own file, so that should say itself what it lacks."""
     lead = (
@@ -68,7 +68,9 @@ def user_prompt(
     )
     missing = what_is_missing(gaps, None)
     lacking = ["\n".join([lead, *missing])] if missing else []
-    return "\n\n".join([*(_item(item, slot) for item in items), *lacking, instruction])
+    return "\n\n".join(
+        [*(_item(item, slot) for item in items), *lacking, *filter(None, [charts]), instruction]
+    )
 
 
 def item_prompt(each: str, item: Item) -> str:

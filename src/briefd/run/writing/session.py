@@ -15,6 +15,7 @@ from briefd.core.items import Item
 from briefd.core.links import KnownLinks, find_links
 from briefd.core.outcomes import Cause, WarningCode
 from briefd.facts.evidence import Evidence
+from briefd.reports.charts.placing import Charts
 from briefd.reports.headline_links import Headlines
 from briefd.reports.link_check import unknown_links
 from briefd.reports.pages import Heading
@@ -58,12 +59,19 @@ class Session:
         return [*map(self._reading_of, items), *labels]
 
     def report_checks(
-        self, faults: Callable[[str], list[str]], told: list[str], read: list[SourceText], items: list[Item]
+        self,
+        faults: Callable[[str], list[str]],
+        told: list[str],
+        read: list[SourceText],
+        items: list[Item],
+        charts: Charts | None,
     ) -> TextChecks:
         """`items` are those of the prompt, where one may stand for all the copies of a story."""
         job, can_mend = self.job, not self.model.card.is_weak
         evidence, headlines = self._evidence(read), Headlines([*items, *self.items])
-        return TextChecks(job.output, faults, told, read, evidence, headlines, job.task.writes_file, can_mend)
+        return TextChecks(
+            job.output, faults, told, read, evidence, headlines, job.task.writes_file, can_mend, charts=charts
+        )
 
     def answer_checks(self, told: list[str], read: list[SourceText]) -> TextChecks:
         """For a short answer, which is held to `read` and to no other item."""
