@@ -117,6 +117,27 @@ def test_dates_are_put_in_order():
     assert (chart.labels[0], chart.series[0].cells) == ("2026-12-31", ["1", "2", "3"])
 
 
+@pytest.mark.parametrize(
+    "periods",
+    [
+        "January,February,March,April",
+        "Nov,Dec,Jan,Feb",
+        "Q3 2026,Q4 2026,Q1 2027,Q2 2027",
+        "Mon,Tue,Fri,Sun",
+        "W8,W9,W10,W11",
+        "9月,10月,11月,12月",
+        "周一,周二,周六,周日",
+        "30/01/2027,31/01/2027,01/02/2027,02/02/2027",
+        "12/30/2026,12/31/2026,1/1/2027,1/2/2027",
+    ],
+)
+def test_totals_that_come_largest_first_are_drawn_in_the_order_of_time(periods):
+    in_time = periods.split(",")
+    ranked = table([in_time[row] for row in (2, 0, 3, 1)], Sales=[40, 30, 20, 10])
+    (chart,) = charts_in(published(block("type: line"), ranked))
+    assert (chart.labels, chart.series[0].cells) == (in_time, ["30", "10", "40", "20"])
+
+
 def test_markdown_and_text_get_the_values():
     hostile = table(["<b>a|b</b>", "[x](y)"], unit="kg", Weight=["1200.5", ""])
     assert published(block("title: Load"), hostile, name="a.md").splitlines() == [

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from unicodedata import normalize
 
 from briefd.core.items import Item
 from briefd.core.tables import Column, DataTable
 from briefd.core.text import counted, one_line
+from briefd.reports.charts.calendar_order import calendar_order
 from briefd.reports.charts.chart import Chart, Series
 from briefd.reports.charts.drawing import with_rows
 from briefd.reports.charts.request import QUOTES, BadChart, Request
@@ -58,7 +60,7 @@ class Tables:
         language = language or guessed_language("".join([request.title, x_name, *(y.name for y in ys)]))
         chart = Chart(_is_line(request), request.title, x_name, labels, series, _name(ys[0].unit), language)
         _check_rows(chart)
-        return _in_order(chart)
+        return _in_order(chart, table)
 
     def _free_name(self, table: DataTable, item: Item) -> str:
         """Tables of one name are told apart by their items."""
@@ -161,12 +163,19 @@ def _check_rows(chart: Chart) -> None:
         )
 
 
-def _in_order(chart: Chart) -> Chart:
-    """Time runs from left to right, also where the table has the latest row first."""
-    positions = positions_of(chart.labels)
-    if not positions or not (chart.is_line or are_periods(chart.labels)):
-        return chart
-    return with_rows(chart, sorted(range(len(positions)), key=positions.__getitem__))
+def _in_order(chart: Chart, table: DataTable) -> Chart:
+    """Time runs from left to right. Periods such as "March" leave doubt, so only a ranking of them is undone."""
+    positions, is_of_time = positions_of(chart.labels), are_periods(chart.labels)
+    if positions and (chart.is_line or is_of_time):
+        return with_rows(chart, sorted(range(len(positions)), key=positions.__getitem__))
+    if is_of_time and any(map(_is_ranked, _number_columns(table))):
+        return with_rows(chart, calendar_order(chart.labels))
+    return chart
+
+
+def _is_ranked(column: Column) -> bool:
+    values = [Decimal(cell) for cell in column.cells if cell]
+    return len(values) > 1 and values == sorted(values, reverse=True)
 
 
 def _named(columns: Sequence[Column]) -> str:
