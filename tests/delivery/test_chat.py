@@ -18,6 +18,7 @@ from briefd.delivery.channels import send
 from briefd.delivery.message import Signal
 from briefd.store.opening import open_database
 from tests.delivery.test_channels import deliver
+from tests.support.charts import SALES, block, published
 from tests.support.chats import SERVICES, Chat, Shown, point_at
 from tests.support.home import wait_for
 from tests.support.provider import say
@@ -286,3 +287,10 @@ def test_any_text_arrives_whole_and_no_link_is_cut(chat, seed):
 
     assert sorted(address for message in chat.messages for _, address in message.links) == sorted(links)
     assert [chat.text.count(sign) for sign in "с😀新y"] == ["".join(words).count(sign) for sign in "с😀新y"]
+
+
+@every_chat
+def test_a_chart_goes_as_its_values(chat):
+    assert deliver(chat.service.channel, published(f"Up.\n\n{block()}", SALES), title="Morning") is None
+    assert chat.text.count("48,250.50") == 1 and "Revenue (€) by Region" in chat.text
+    assert "{" not in chat.text

@@ -65,6 +65,13 @@ def test_a_bad_chart_is_sent_back_once_and_then_left_out(home, provider, sales):
     assert "could not be drawn" in report(run) and "Profit" not in report(run)
 
 
+def test_a_mend_that_is_only_the_block_does_not_replace_the_report(home, provider, sales):
+    provider.script(say(BAD), say(block("y: Revenue")), say(GOOD))
+    run = home.run()
+    assert outcome(run) == ("succeeded", None)
+    assert "The North leads the week." in report(run)
+
+
 def test_a_title_is_checked_like_any_text(home, provider, sales):
     provider.respond = lambda _: say(f"The North leads.\n\n{block('title: North sold 7,777 units')}")
     run = home.run()

@@ -1,5 +1,6 @@
 """Charts as a browser shows them."""
 
+from calendar import month_abbr, month_name
 from datetime import date, timedelta
 from decimal import Decimal
 from xml.etree.ElementTree import fromstring
@@ -99,6 +100,17 @@ def test_ticks_are_round(cells, language, labels):
     assert (
         axis_of(one_series(["a", "b"], cells, language=language), 5, from_zero=False).labels == labels.split()
     )
+
+
+def test_one_point_shows_its_value():
+    chart = one_series([DAYS[0]], [412], is_line=True)
+    assert len(shapes(chart, "rect")) == 1
+    assert "412" in [text.text for text in shapes(chart, "text")]
+
+
+def test_every_month_of_a_year_has_its_label():
+    labels = {text.text for text in shapes(one_series(month_name[1:], range(12)), "text")}
+    assert labels >= set(month_abbr[1:])
 
 
 def test_rows_that_are_not_drawn_are_counted_and_listed():

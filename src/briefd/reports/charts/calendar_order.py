@@ -12,6 +12,7 @@ _AS_NUMBER = {"周日": 7, "星期日": 7, "星期天": 7} | {
 }
 _NAME = re.compile("|".join(sorted(_AS_NUMBER, key=len, reverse=True)))
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)")
+_MONTH_AND_TWO_DIGITS = re.compile(r"([a-z]+)[-/ ']+(\d\d)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 # After how many a period begins again: quarters, months, weeks.
 _CYCLES = {r"q\d|季度": 4, "|".join([*_MONTHS, "月"]): 12, r"w\d|week|\d周": 53}
@@ -19,7 +20,7 @@ _CYCLES = {r"q\d|季度": 4, "|".join([*_MONTHS, "月"]): 12, r"w\d|week|\d周":
 
 def calendar_order(labels: list[str]) -> list[int]:
     """Their positions, earliest first."""
-    lowered = [label.lower() for label in labels]
+    lowered = _with_whole_years([label.lower() for label in labels])
     keys = _days(lowered) or list(map(_key, lowered))
     order = sorted(range(len(labels)), key=keys.__getitem__)
     cycle = next((size for kind, size in _CYCLES.items() if re.search(kind, lowered[0])), None)
@@ -30,6 +31,14 @@ def calendar_order(labels: list[str]) -> list[int]:
     pauses = [(number - numbers[position - 1]) % cycle for position, number in enumerate(numbers)]
     start = pauses.index(max(pauses))
     return order[start:] + order[:start]
+
+
+def _with_whole_years(labels: list[str]) -> list[str]:
+    """In "Jan-26" the number is a year, and no day, if the months vary more than the numbers do."""
+    found = list(filter(None, map(_MONTH_AND_TWO_DIGITS.fullmatch, labels)))
+    months, numbers = {each[1] for each in found}, {each[2] for each in found}
+    are_years = len(found) == len(labels) and len(months) > len(numbers)
+    return [f"{each[1]} 20{each[2]}" for each in found] if are_years else labels
 
 
 def _key(label: str) -> tuple[int, ...]:

@@ -19,7 +19,8 @@ def as_drawn(chart: Chart) -> Chart:
     """Too many periods for bars make a line. Of too many names, those with the largest values are drawn."""
     rows, count = len(chart.labels), len(chart.series)
     if chart.is_line:
-        return chart
+        # One point makes no line, and a bar shows its value.
+        return replace(chart, is_line=rows > 1)
     if are_periods(chart.labels):
         most = _MOST_STANDING_BARS if count == 1 else _MOST_PATTERNED_BARS
         return replace(chart, is_line=rows * count > most)
@@ -38,6 +39,7 @@ def with_rows(chart: Chart, rows: list[int]) -> Chart:
 
 def draw(chart: Chart, width: int) -> Canvas:
     canvas, shown = Canvas(width, f"chart-{digest(chart.as_json())[:8]}-{width}"), as_drawn(chart)
-    layout = Plot if shown.is_line or are_periods(shown.labels) else LyingBars
+    is_over_time = len(shown.labels) > 1 and are_periods(shown.labels)
+    layout = Plot if shown.is_line or is_over_time else LyingBars
     layout(canvas, shown).draw()
     return canvas

@@ -45,7 +45,7 @@ class Charts:
 
     @property
     def example(self) -> str:
-        keys = "type: bar or line\ntable: its name\nx: a column\ny: one or more columns of numbers\ntitle: optional"
+        keys = "type: bar or line\ntable: its name\nx: a column\ny: one or more number columns\ntitle: what it shows"
         return f'<pre class="chart">\n{keys}\n</pre>' if self.is_own_page else f"```chart\n{keys}\n```"
 
     @property

@@ -14,7 +14,7 @@ _MONTH_OR_DAY = (
 )
 _PERIOD = re.compile(
     rf"[\d ,'./:-]*(?:{_MONTH_OR_DAY}|(?:q|h|w|kw|fy|week |day )\d|\d[-/.:]\d|(?:19|20)\d\d)[\d ,'./:-]*"
-    r"|[第\d一二三四五六七八九十]+(?:[年月日周]|季度)[\d年月日]*|(?:周|星期).",
+    r"|(?:\d{4}年)?[第\d一二三四五六七八九十]+(?:[年月日周]|季度)[\d年月日]*|(?:周|星期).",
     re.IGNORECASE,
 )
 _LONGEST_PERIOD = 30
@@ -38,7 +38,9 @@ def are_periods(labels: list[str]) -> bool:
 
 
 def for_an_axis(labels: list[str], words: Wording) -> list[str]:
-    """Days within a year's span as in "5 Jan". Other labels stay as they are."""
+    """Days within a year's span as in "5 Jan", and names of months and weekdays as in "Jan"."""
+    if all(re.fullmatch(_MONTH_OR_DAY, label, re.IGNORECASE) for label in labels):
+        return [label[:3] for label in labels]
     if not all(re.fullmatch(r"\d{4}-\d\d-\d\d", label) for label in labels) or not positions_of(labels):
         return labels
     days = list(map(date.fromisoformat, labels))
