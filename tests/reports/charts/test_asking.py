@@ -47,6 +47,19 @@ def test_a_block_is_understood_as_models_write_it(asked):
     assert "<code" not in page and "<p>That is the week.</p>" in page
 
 
+def test_a_shortened_name_will_do_if_it_fits_one_table():
+    by_region, by_shop = (
+        DataTable(f"Revenue and units by {each}", SALES.columns) for each in ("region", "shop")
+    )
+
+    def drawn(name):
+        asked = block(f"table: {name}\ny: Revenue")
+        return charts_in(published(f"Up.\n\n{asked}", by_region, by_shop))
+
+    assert drawn("revenue by region")
+    assert not drawn("revenue and units") and not drawn("costs by region")
+
+
 @pytest.mark.parametrize("label", ["markdown", "", "text"])
 def test_a_block_survives_a_fence_around_the_answer(label):
     answer = f"Here is the report:\n\n```{label}\n# Sales\n\n{block()}\n\nUp.\n\n{block('y: Before')}\n```"

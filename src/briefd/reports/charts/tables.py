@@ -70,10 +70,16 @@ class Tables:
         self._taken.add(_key(name))
         return name
 
+    def _called(self, given: str) -> list[DataTable]:
+        """Models shorten a name, as "revenue and units by region" to "revenue by region"."""
+        tables, words = self._by_name.items(), _words(given)
+        exact = [table for name, table in tables if _key(name) == _key(given)]
+        return exact or [table for name, table in tables if words and words <= _words(name)]
+
     def _table(self, request: Request) -> DataTable:
         tables = self._by_name
         if request.table:
-            fitting = [table for name, table in tables.items() if _key(name) == _key(request.table)]
+            fitting = self._called(request.table)
         else:
             wanted = list(filter(None, [request.x, request.y]))
             fitting = [
@@ -195,3 +201,7 @@ def _key(name: str) -> str:
     """Whatever its case, its spacing and its quotation marks."""
     ignored = f"{QUOTES}[]_"
     return "".join(each for each in normalize("NFKC", one_line(name)).casefold() if each not in ignored)
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.casefold()))
