@@ -167,6 +167,10 @@ def test_requests_to_a_host_are_booked_an_interval_apart(host, interval):
     assert [reserve(URL(f"http://{host}/{n}"), now=0) for n in range(3)] == [0, interval, 2 * interval]
 
 
+def test_an_api_may_ask_for_a_longer_interval_also_at_a_private_address():
+    assert [reserve(URL("http://10.0.0.2/search"), now=0, least_interval=1) for _ in range(3)] == [0, 1, 2]
+
+
 def test_a_pause_that_a_host_asks_for_holds_for_all_its_addresses():
     hold_back(URL("http://busy.test/a"), until=5)
     assert (reserve(URL("http://busy.test/b"), now=0), reserve(URL("http://idle.test/"), now=0)) == (5, 0)

@@ -16,6 +16,17 @@ class TooLarge(Unreadable):
 
 
 @dataclass(frozen=True)
+class Advice:
+    """What to do about a server's refusal."""
+
+    text: str
+    # The server's own explanation, where that adds anything.
+    said: str = ""
+    # Then trying again is of no use, whatever the status suggests.
+    is_lasting: bool = False
+
+
+@dataclass(frozen=True)
 class Document:
     body: bytes
     # Where it was found, after redirects. A file has none.

@@ -1,7 +1,7 @@
-"""One guarded GET: redirects, retries, a deadline and a size limit."""
+"""One guarded request: redirects, retries, a deadline and a size limit."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
@@ -12,7 +12,9 @@ from httpx2 import URL
 
 from briefd import __version__
 from briefd.core.clock import now
-from briefd.net.document import LARGEST, Document, TooLarge, Unreadable, read_bounded
+from briefd.core.secrets import mask
+from briefd.core.text import one_line
+from briefd.net.document import LARGEST, Advice, Document, TooLarge, Unreadable, read_bounded
 from briefd.net.guard import AddressGuard, Reach, same_origin
 from briefd.net.pace import hold_back, reserve
 from briefd.net.transport import GuardedTransport
@@ -22,6 +24,7 @@ _SILENCE = httpx2.Timeout(20, connect=10)
 _PAUSES = (0.25, 1.0)
 _LONGEST_PAUSE = 10
 _MOST_REDIRECTS = 10
+_LONGEST_REFUSAL = 20_000
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ADVICE = {
@@ -44,6 +47,12 @@ class Fetch:
     # From an earlier reply.
     conditions: Mapping[str, str] = field(default_factory=dict)
     seconds: float = SECONDS
+    # With a body it is a POST, which must be safe to repeat.
+    json: Mapping[str, object] | None = None
+    # The least seconds between requests to its host, if that is more than the usual.
+    interval: float = 0
+    # For an API that explains its refusals. It takes the status and the start of the body.
+    advise: Callable[[int, bytes], Advice | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -115,20 +124,21 @@ async def _attempt(request: Fetch, limit: asyncio.Timeout) -> Fetched:
 
 async def _follow(client: httpx2.AsyncClient, request: Fetch, limit: asyncio.Timeout) -> Fetched:
     """The client could follow redirects itself, but it would read their bodies without a limit."""
-    url = request.url
+    url, method = request.url, "GET" if request.json is None else "POST"
     for _ in range(_MOST_REDIRECTS + 1):
-        await _wait_for_the_host(url, limit)
+        await _wait_for_the_host(url, request.interval, limit)
         headers = {**request.conditions, **(request.headers if same_origin(url, request.url) else {})}
-        async with client.stream("GET", url, headers=headers) as response:
+        body = request.json if method == "POST" else None
+        async with client.stream(method, url, headers=headers, json=body) as response:
             if response.next_request is None:
                 return await _read(response, request)
-            url = parse_url(str(response.next_request.url))
+            url, method = parse_url(str(response.next_request.url)), response.next_request.method
     raise Unreadable(f"it redirects more than {_MOST_REDIRECTS} times. Check the address.")
 
 
-async def _wait_for_the_host(url: URL, limit: asyncio.Timeout) -> None:
+async def _wait_for_the_host(url: URL, interval: float, limit: asyncio.Timeout) -> None:
     """The wait is ours, so it does not count against the site."""
-    if (wait := reserve(url, asyncio.get_running_loop().time())) and (deadline := limit.when()):
+    if (wait := reserve(url, asyncio.get_running_loop().time(), interval)) and (deadline := limit.when()):
         limit.reschedule(deadline + wait)
         await asyncio.sleep(wait)
 
@@ -136,7 +146,7 @@ async def _wait_for_the_host(url: URL, limit: asyncio.Timeout) -> None:
 async def _read(response: httpx2.Response, request: Fetch) -> Fetched:
     unchanged = response.status_code == 304 and bool(request.conditions)
     if not (response.is_success or unchanged):
-        raise _refusal(response)
+        raise _refusal(response, await _advice(response, request))
     if int(response.headers.get("Content-Length", 0)) > LARGEST:
         raise TooLarge
     body = await read_bounded(response.aiter_bytes())
@@ -154,11 +164,24 @@ async def _read(response: httpx2.Response, request: Fetch) -> Fetched:
     return Fetched(document, conditions, unchanged)
 
 
-def _refusal(response: httpx2.Response) -> Unreadable:
+async def _advice(response: httpx2.Response, request: Fetch) -> Advice:
+    usual = Advice(_ADVICE.get(response.status_code, "Check that the site is up."))
+    if not request.advise:
+        return usual
+    body = b""
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > _LONGEST_REFUSAL:
+            break
+    return request.advise(response.status_code, body[:_LONGEST_REFUSAL]) or usual
+
+
+def _refusal(response: httpx2.Response, advice: Advice) -> Unreadable:
     status = response.status_code
     label = f"{status} {httpx2.codes.get_reason_phrase(status)}".strip()
-    message = f"the server answered {label}. {_ADVICE.get(status, 'Check that the site is up.')}"
-    if status not in _PASSING_STATUSES:
+    said = f" ({one_line(mask(advice.said), 120).rstrip('.')})" if advice.said else ""
+    message = f"the server answered {label}{said}. {advice.text}"
+    if advice.is_lasting or status not in _PASSING_STATUSES:
         return Unreadable(message)
     wait = _stated_wait(response.headers.get("Retry-After", ""))
     if 0 < wait <= _LONGEST_PAUSE:

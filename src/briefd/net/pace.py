@@ -31,13 +31,13 @@ class Turns:
             yield
 
 
-def reserve(url: URL, now: float) -> float:
+def reserve(url: URL, now: float, least_interval: float = 0) -> float:
     """Book the host's next free moment. Returns the seconds until then."""
     host = host_and_port(url)
     for rested in [name for name, moment in _free_at.items() if moment <= now]:
         del _free_at[rested]
     start = _free_at.get(host, now)
-    _free_at[host] = start + _interval(url)
+    _free_at[host] = start + max(_interval(url), least_interval)
     return start - now
 
 

@@ -64,7 +64,7 @@ def _pinned(request: Request, address: str) -> Request:
     """The request sent to `address`, so that a second look-up cannot give another answer."""
     extensions = {**request.extensions, "sni_hostname": request.url.raw_host.decode()}
     url = request.url.copy_with(host=address)
-    return Request(request.method, url, headers=request.headers, extensions=extensions)
+    return Request(request.method, url, headers=request.headers, stream=request.stream, extensions=extensions)
 
 
 def _open(proxy: str | None) -> AsyncHTTPTransport:
