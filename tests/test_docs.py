@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from briefd import __version__
+from briefd.config.search import Search
 from briefd.config.settings import McpServer, Settings
 from briefd.config.source import Source
 from briefd.config.task import Task
@@ -30,7 +31,7 @@ def test_the_command_reference_is_up_to_date():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("tasks.md", [*keys(Settings), *keys(McpServer), *keys(Task), *BUILT_IN]),
+        ("tasks.md", [*keys(Settings), *keys(Search), *keys(McpServer), *keys(Task), *BUILT_IN]),
         ("sources.md", keys(Source)),
         ("models.md", keys(Card)),
         ("failures.md", [*Cause, *Status]),

@@ -8,6 +8,7 @@ from briefd.core.links import host_of
 from briefd.core.outcomes import CallStatus, Cause, WarningCode
 from briefd.core.text import one_line, safe_name
 from briefd.models.budget import chunk_size
+from briefd.sources.public_names import WEB_SEARCH
 from briefd.tools.execute import Result, problem_in, safe_execute
 from briefd.tools.files import redo
 from briefd.tools.tool import ToolError
@@ -66,7 +67,10 @@ class ToolCalls:
             if not (call := setback.call) or call.tool not in self.toolbox.tools:
                 continue
             link, reason = str(call.values.get("url", "")).strip(), one_line(problem_in(setback.result), 300)
-            if call.tool != "web_fetch":
+            if call.tool == "web_search":
+                words = one_line(str(call.values.get("query", "")), 100)
+                found.append(ToolFailed(f"web_search “{words}”", reason, public_name=WEB_SEARCH))
+            elif call.tool != "web_fetch":
                 found.append(ToolFailed(call.tool, reason, public_name=call.tool.partition(".")[0]))
             elif link in transcript.known:
                 found.append(ToolFailed(link, reason, public_name=host_of(link)))

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from briefd.audit.events import CallAnswered, Compacted, JudgedCall, Payload, Prompted, Replied, SentBack
 from briefd.core.facts import SourceText
 from briefd.core.gaps import Gap
-from briefd.core.links import KnownLinks, canonical
+from briefd.core.links import KnownLinks, canonical, host_of
 from briefd.core.outcomes import CallStatus, Cause
 from briefd.models.compaction import compacted
 from briefd.models.messages import Call, Message
-from briefd.tools.tool import reaches_outside
+from briefd.tools.tool import reaches_outside, searched_words
 from briefd.tools.workspace import plain_name
 
 # So many characters tell one of briefd's follow-ups from any report.
 _OPENING = 35
+# A search that was never sent, for a fault in the call. Any later one makes it good.
+_UNSENT_SEARCH = ("fetch", "web_search")
 
 
 @dataclass(frozen=True)
@@ -144,11 +146,13 @@ class Transcript:
         self.messages.append(Message("tool", result.text, call_id=call.id, is_error=not worked))
         if worked:
             self._succeeded(call, result.links)
-            self._keep_result(call, result.text)
+            self._keep_result(call, result.text, result.links)
             return
         was_refused = result.status is CallStatus.REFUSED
         setback = Setback(result.cause, self.step, call.wire_name, was_refused, call, result.text)
-        self._note(self._subject(call), setback)
+        is_a_wrong_call = was_refused or result.cause in (Cause.MALFORMED_ARGUMENTS, Cause.MISSING_PARAMS)
+        is_unsent_search = call.tool == "web_search" and is_a_wrong_call
+        self._note(_UNSENT_SEARCH if is_unsent_search else self._subject(call), setback)
         if self.failed_calls:
             self.nothing_new = None
         if call.tool == "file_write" and self.writers:
@@ -167,13 +171,17 @@ class Transcript:
         if call.tool == "file_write":
             self._note(("file_edit", self.target(call)), None)
             self.holes[self.target(call)] = None
+        if call.tool == "web_search":
+            self._note(_UNSENT_SEARCH, None)
         if call.tool == "remember":
             self.notes = call.values["notes"]
         if call.tool == "nothing_new":
             self.nothing_new = call.values["reason"]
 
-    def _keep_result(self, call: JudgedCall, text: str) -> None:
-        if reaches_outside(call.tool):
+    def _keep_result(self, call: JudgedCall, text: str, links: list[str]) -> None:
+        if call.tool == "web_search":
+            self.results += [_search_result(block, links) for block in text.split("\n\n")]
+        elif reaches_outside(call.tool):
             url = call.values["url"].strip() if call.tool == "web_fetch" else None
             self.results.append(SourceText(call.tool, text, url, is_table=not url))
         elif call.tool in ("file_read", "file_list"):
@@ -184,6 +192,8 @@ class Transcript:
     def _subject(self, call: JudgedCall) -> tuple[str, str]:
         if call.tool in self.writers:
             return call.tool, self.target(call)
+        if call.tool == "web_search":
+            return "fetch", f"web_search {searched_words(call.values)}"
         if reaches_outside(call.tool):
             return "fetch", call.tool + canonical(str(call.values.get("url", "")).strip())
         return "other", ""
@@ -193,3 +203,9 @@ class Transcript:
             self.setbacks.pop(subject, None)
         elif subject not in self.setbacks or not self.setbacks[subject].cause:
             self.setbacks[subject] = setback
+
+
+def _search_result(block: str, links: list[str]) -> SourceText:
+    """Each stands alone, so that a fact is shown with the page that it came from."""
+    link = next((line for line in block.splitlines() if line in links), None)
+    return SourceText(host_of(link) if link else "web_search", block, link)

@@ -20,6 +20,7 @@ from briefd.config.fields import (
 )
 from briefd.config.files import Table, is_there, read_toml, validate
 from briefd.config.home import Home
+from briefd.config.search import Search
 from briefd.core.errors import ConfigError
 
 
@@ -50,6 +51,7 @@ class Settings(Table):
     alert: Channels = ()
     ping: SecretAddress | None = None
     database_url: str | None = None
+    search: Search | None = None
     mcp: dict[str, McpServer] = Field(default_factory=dict)
 
     @property

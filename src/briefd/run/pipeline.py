@@ -50,7 +50,9 @@ async def _begin(job: Job) -> None:
     attempt = await job.ledger.once(AttemptBegan, describe, record)
     # A report that is ready is published, whatever has become of the files since.
     if not job.ledger.recorded(ReportReady):
-        preflight(job.home, job.task, attempt.models[0], job.settings, job.cards)
+        preflight(
+            job.home, job.task, attempt.models[0], job.settings, job.cards, is_replay=bool(job.recording)
+        )
 
 
 async def _gather(job: Job) -> Gathered:

@@ -1,6 +1,7 @@
 """What can be known to be wrong before any source is read or any token is paid for."""
 
 from briefd.config.home import Home
+from briefd.config.search import usable_search
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.errors import ConfigError
@@ -29,6 +30,27 @@ def usable_card(home: Home, key: str, cards: Registry) -> Card:
     return card
 
 
-def preflight(home: Home, task: Task, key: str, settings: Settings, cards: Registry) -> None:
+def preflight(
+    home: Home, task: Task, key: str, settings: Settings, cards: Registry, *, is_replay: bool
+) -> None:
     check_tools(task, settings, home.task_file(task.name))
     card_for(home, task, key, cards)
+    will_search = cannot_do_without_search(task) and not is_replay
+    if will_search and (problem := search_problem(home, task, settings)):
+        raise ConfigError(problem)
+
+
+def cannot_do_without_search(task: Task) -> bool:
+    """Beside other sources, a search that cannot be made is only a source that is down."""
+    searches = [source for source in task.sources if source.search]
+    has_only_searches = bool(searches) and len(searches) == len(task.sources)
+    return "web_search" in task.tools or has_only_searches or any(source.required for source in searches)
+
+
+def search_problem(home: Home, task: Task, settings: Settings) -> str | None:
+    try:
+        usable_search(settings.search)
+    except ConfigError as error:
+        user = 'tools has "web_search"' if "web_search" in task.tools else "a source is a search"
+        return f"{home.task_file(task.name)}: {user}, but {error.message}"
+    return None

@@ -17,6 +17,7 @@ from briefd.net.pace import Turns
 from briefd.sources.parser import Parser
 from briefd.sources.parsing.documents import parse_article, parse_link
 from briefd.sources.parsing.found import Label
+from briefd.sources.public_names import public_name
 from briefd.sources.requests import link_request
 
 _AT_ONCE = 6
@@ -55,11 +56,16 @@ class Articles:
         missing: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
         for item, problem in results:
             if problem:
-                missing[item.source].append((mask(item.url or ""), mask(problem)))
+                missing[self._source_name(item)].append((mask(item.url or ""), mask(problem)))
         gaps: list[Gap] = [
             ArticlesMissing(source, len(links), *links[0]) for source, links in missing.items()
         ]
         return [item for item, _ in results], gaps
+
+    def _source_name(self, item: Item) -> str:
+        """A search's results are each named for their own site, and are counted together."""
+        source = self._sources.get(item.full_text.source) if item.full_text else None
+        return source.name or mask(public_name(source)) if source and source.search else item.source
 
     async def _complete(self, item: Item) -> tuple[Item, str | None]:
         """The item, and why it still lacks its article."""

@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath as AnyPath
 from briefd.config.source import Source
 from briefd.core.links import host_of
 
+WEB_SEARCH = "Web search"
 _SCRIPT = re.compile(r"[^\s=]{1,300}\.(?:py|sh|js|mjs|ts|rb|pl|php|ps1|R|sql)")
 _SUBCOMMAND = re.compile(r"[a-z]{2,10}")
 
@@ -16,6 +17,8 @@ _SUBCOMMAND = re.compile(r"[a-z]{2,10}")
 def public_name(source: Source) -> str:
     if source.address:
         return host_of(source.address)
+    if source.search:
+        return f"{WEB_SEARCH} “{source.search}”"
     if source.command:
         return _program(source.command)
     return AnyPath(source.place).name if _is_outside_the_home(source.place) else source.place

@@ -8,7 +8,7 @@ from briefd.audit.events import RecordedCall
 from briefd.core.links import KnownLinks
 from briefd.core.outcomes import Cause
 from briefd.core.text import one_line
-from briefd.tools.tool import Arguments, Output, Tool, ToolError, reaches_outside
+from briefd.tools.tool import Arguments, Output, Tool, ToolError, reaches_outside, searched_words
 
 _GO_ON = "Go on without it, and say in the report what is missing."
 
@@ -43,8 +43,14 @@ def _stand_in(name: str, recording: list[RecordedCall]) -> Tool:
         from briefd.tools.web import web_fetch
 
         return replace(web_fetch(KnownLinks(), Reach(), None), run=run)
-    # The ledger does not hold a server's schemas, so the model is shown the calls that have an answer.
+    # A model would not hit on the same words twice, and the ledger does not hold a server's schemas.
     examples = one_line(json.dumps([call.arguments for call in recording], ensure_ascii=False), 900)
+    if name == "web_search":
+        from briefd.net.guard import Reach
+        from briefd.tools.search import web_search
+
+        tool = web_search(None, Reach(), None, None)
+        return replace(tool, description=f"{tool.description} Answers these arguments: {examples}", run=run)
     properties: dict[str, Any] = {key: {} for call in recording for key in call.arguments}
     return Tool(
         name, f"Answers these arguments: {examples}", {"type": "object", "properties": properties}, run
@@ -54,4 +60,6 @@ def _stand_in(name: str, recording: list[RecordedCall]) -> Tool:
 def _essence(name: str, arguments: Arguments) -> object:
     if name == "web_fetch":
         return str(arguments.get("url")).strip(), arguments.get("offset") or 0
+    if name == "web_search":
+        return searched_words(arguments), arguments.get("recency")
     return {key: value for key, value in arguments.items() if value is not None}

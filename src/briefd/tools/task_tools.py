@@ -12,10 +12,20 @@ from briefd.core.text import suggestion
 from briefd.tools.files import file_tools
 from briefd.tools.recorded import recorded_tools
 from briefd.tools.signals import NOTHING_NEW, REMEMBER
+from briefd.tools.tool import Tool
 from briefd.tools.toolbox import Toolbox
 from briefd.tools.workspace import Workspace
 
-BUILT_IN = ("file_write", "file_edit", "file_read", "file_list", "web_fetch", "nothing_new", "remember")
+BUILT_IN = (
+    "file_write",
+    "file_edit",
+    "file_read",
+    "file_list",
+    "web_fetch",
+    "web_search",
+    "nothing_new",
+    "remember",
+)
 
 
 def check_tools(task: Task, settings: Settings, place: object) -> None:
@@ -41,14 +51,19 @@ async def open_toolbox(
         yield Toolbox(tools + recorded_tools(task.tools, recording.calls))
         return
     async with AsyncExitStack() as stack:
-        if "web_fetch" in task.tools:
-            from briefd.net.guard import Reach
-            from briefd.tools.web import web_fetch
-
-            reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
-            tools.append(web_fetch(known, reach, task.timezone or settings.timezone))
+        if "web_fetch" in task.tools or "web_search" in task.tools:
+            tools += [tool for tool in _web_tools(task, settings, known) if tool.name in task.tools]
         if remote := [name for name in task.tools if "." in name]:
             from briefd.tools.mcp import open_servers
 
             tools += await stack.enter_async_context(open_servers(remote, settings.mcp, workspace.home))
         yield Toolbox(tools)
+
+
+def _web_tools(task: Task, settings: Settings, known: KnownLinks) -> list[Tool]:
+    from briefd.net.guard import Reach
+    from briefd.tools.search import web_search
+    from briefd.tools.web import web_fetch
+
+    reach, zone = Reach(task.allow_hosts, settings.fake_ip_proxy), task.timezone or settings.timezone
+    return [web_fetch(known, reach, zone), web_search(settings.search, reach, zone, task.language)]

@@ -91,7 +91,12 @@ def _check_pattern(
 
 def reaches_outside(name: str) -> bool:
     """An MCP server's tools are named SERVER.TOOL."""
-    return name == "web_fetch" or "." in name
+    return name in ("web_fetch", "web_search") or "." in name
+
+
+def searched_words(arguments: Arguments) -> str:
+    """One spelling for the calls of `web_search` that look for the same."""
+    return " ".join(str(arguments.get("query", "")).casefold().split())
 
 
 def parameters(required: dict[str, str], optional: dict[str, str] | None = None) -> dict[str, Any]:

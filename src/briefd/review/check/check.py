@@ -15,6 +15,7 @@ from briefd.review.check.card_slips import slips_in
 from briefd.review.check.findings import Finding, objection
 from briefd.review.check.offline import Inspection
 from briefd.review.check.past_runs import compare_with_past
+from briefd.review.check.search import check_search
 from briefd.store.opening import open_database
 
 
@@ -39,6 +40,7 @@ def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
         settings = load_settings(home)
         inspection = Inspection(home, settings, cards)
         yield from inspection.of(tasks)
+        yield from check_search(home, tasks, settings)
         with closing(open_database(home, settings.database_url)) as db:
             for task in tasks:
                 yield from compare_with_past(db, task, settings, cards)

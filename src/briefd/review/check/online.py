@@ -1,14 +1,15 @@
-"""`check --online` and `--send`: trying the real sources, models, MCP servers and channels."""
+"""`check --online` and `--send`: trying the real sources, models, MCP servers, search service and channels."""
 
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 
 from briefd.config.home import Home
+from briefd.config.search import PLACE, usable_search
 from briefd.config.settings import Settings
 from briefd.config.source import Source
 from briefd.config.task import Task
-from briefd.core.errors import Failure
+from briefd.core.errors import ConfigError, Failure
 from briefd.core.gap_words import describe_gap
 from briefd.core.items import Coverage
 from briefd.core.secrets import mask
@@ -27,6 +28,9 @@ from briefd.run.preflight import card_for
 from briefd.sources.discovery import declared_feed
 from briefd.sources.gather import gather
 from briefd.sources.parser import Parser
+from briefd.sources.parsing.found import Label
+from briefd.sources.search.client import search_the_web
+from briefd.sources.search.query import Query
 from briefd.store.database import Database
 from briefd.tools.mcp import open_servers
 
@@ -48,6 +52,8 @@ async def try_services(db: Database, tasks: list[Task], settings: Settings, card
         ),
         *((task.name, "Its sources", _read_sources(db, task, settings)) for task in tasks if task.sources),
     ]
+    if not any(source.search for task in tasks for source in task.sources):
+        checks.append((None, "The search service", _try_a_search(settings)))
     found = await asyncio.gather(*(_judge(turns, *check) for check in checks))
     return [finding for findings in found for finding in findings]
 
@@ -107,6 +113,19 @@ async def _greet(card: Card) -> list[Finding]:
 async def _list_tools(home: Home, settings: Settings, names: tuple[str, ...]) -> None:
     async with open_servers(list(names), settings.mcp, home):
         pass
+
+
+async def _try_a_search(settings: Settings) -> list[Finding]:
+    try:
+        search = usable_search(settings.search)
+    except ConfigError:
+        return []  # which is a finding already, if it matters
+    label, reach = Label(PLACE, PLACE, "", zone=settings.timezone), Reach((), settings.fake_ip_proxy)
+    try:
+        await search_the_web(search, Query("weather"), label, reach, Parser())
+    except Unreadable as error:
+        return [Finding("error", None, f"{PLACE}: {error}")]
+    return []
 
 
 async def _read_sources(db: Database, task: Task, settings: Settings) -> list[Finding]:

@@ -19,6 +19,7 @@ from briefd.audit.events import (
     Warned,
 )
 from briefd.config.schedule import parse_time_of_day
+from briefd.config.source import Source
 from briefd.core.clock import parse_duration
 from briefd.core.gaps import ToolFailed
 from briefd.core.outcomes import Cause, CostLimit, Status, WarningCode
@@ -62,6 +63,12 @@ class Fix:
     followed: Notes = field(default=(), compare=False)
     # Then it is of no use once the task has another model.
     is_about_the_card: bool = field(default=False, compare=False)
+
+
+_MEND_THE_SEARCH = Fix(
+    "Do what the search's error says, unless the service is only down for now. "
+    "It is set under [search] in config/briefd.toml, and its key in .env."
+)
 
 
 @dataclass(frozen=True)
@@ -200,6 +207,7 @@ class Adviser:
         ready = self.case.last(ReportReady)
         if ready and any(isinstance(gap, ToolFailed) for gap in ready.gaps):
             yield self.command("audit", self.case.run.id)
+            yield from self._for_failed_searches()
         if (prompted and prompted.gaps) or WarningCode.PROMPT_DROPPED in codes:
             yield from self._for_the_budget(too_much_input=True)
         if WarningCode.ITEM_FAILED in codes:
@@ -252,14 +260,28 @@ class Adviser:
     def _for_the_sources(self) -> Iterator[Fix]:
         if any(result.cause is Cause.SOURCES_FAILED for result in self.case.all(CallAnswered)):
             yield self.command("audit", self.case.run.id, "--status", "error")
-        else:
-            attempt = self.case.last(AttemptBegan)
-            has_a_list = attempt and any("opml" in source for source in attempt.task.get("sources", []))
+            yield from self._for_failed_searches()
+            return
+        attempt, gathered = self.case.last(AttemptBegan), self.case.last(SourcesRead)
+        sources = attempt.task.get("sources", []) if attempt else []
+        searches = {Source(search=source["search"]).key for source in sources if source.get("search")}
+        lacking = [source for source in gathered.coverage if not source.is_whole] if gathered else []
+        searches_down = [source for source in lacking if source.error and source.key in searches]
+        if searches_down:
+            yield _MEND_THE_SEARCH
+        if not searches_down or len(searches_down) < len(lacking):
+            has_a_list = any("opml" in source for source in sources)
             place = f"{self._task_file} or its OPML file" if has_a_list else self._task_file
             yield Fix(
                 f"Correct or remove the source in {place}, unless it is only down for now.",
                 followed=self.edits.altered("sources"),
             )
+        yield self.command("check", "--online")
+
+    def _for_failed_searches(self) -> Iterator[Fix]:
+        results = self.case.all(CallAnswered)
+        if any(result.tool == "web_search" and result.cause is Cause.SOURCES_FAILED for result in results):
+            yield _MEND_THE_SEARCH
             yield self.command("check", "--online")
 
     def _for_more_time(self) -> Iterator[Fix]:
