@@ -1,13 +1,12 @@
 """The kinds of value that settings, tasks and cards share."""
 
-import re
 from datetime import timedelta
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from briefd.config.env import VARIABLE, secret_variable
+from briefd.config.env import VARIABLE
 from briefd.config.guarding import guard_address, guard_arguments, guard_channel, guard_named_values
 from briefd.config.windows_paths import check_argument, check_path
 from briefd.core.clock import parse_duration, spell_duration
@@ -18,7 +17,6 @@ from briefd.core.text import suggestion
 _LONGEST_ZONE = 64
 _LONGEST_ADDRESS = 16_384
 _MOST_CHANNELS = 500
-_LOOKS_LIKE_A_KEY = re.compile(r"(?=.*\d).*[a-z]\w{23}")
 
 
 def _duration(value: object) -> timedelta:
@@ -60,16 +58,6 @@ def _address(template: str) -> str:
     if not (VARIABLE.match(template) or is_web_link(VARIABLE.sub("0", template))):
         raise ValueError("write an address that starts with http:// or https://")
     return template
-
-
-def _key_variable(name: str | None) -> str | None:
-    if name and (not re.fullmatch(r"[A-Za-z_]\w*", name) or _LOOKS_LIKE_A_KEY.match(name)):
-        raise ValueError(
-            'write the name of a variable, such as "OPENAI_API_KEY". The key itself goes in .env'
-        )
-    if name:
-        secret_variable(name)
-    return name or None
 
 
 def _short(text: str) -> str:
@@ -120,6 +108,5 @@ Address = Annotated[str, AfterValidator(str.strip), AfterValidator(_short), Afte
 _Short = Annotated[Argument, AfterValidator(_short)]
 Command = Annotated[tuple[Argument, ...], AfterValidator(guard_arguments)]
 NamedValues = Annotated[dict[str, _Short], AfterValidator(guard_named_values)]
-KeyVariable = Annotated[str | None, AfterValidator(_key_variable)]
 SecretAddress = Annotated[Address, AfterValidator(guard_channel)]
 Channels = Annotated[tuple[Annotated[_Short, AfterValidator(guard_channel)], ...], BeforeValidator(_channels)]

@@ -6,13 +6,14 @@ from typing import Any, Literal, Self
 from pydantic import Field, PrivateAttr, field_validator
 
 from briefd.config.env import VARIABLE, expand, secret_variable
-from briefd.config.fields import Address, Dollars, KeyVariable, NamedValues, Positive, Words
+from briefd.config.fields import Address, Dollars, NamedValues, Positive, Words
 from briefd.config.files import Table
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.outcomes import Cause
 from briefd.models.known_providers import is_blank
 from briefd.models.loose_json import number, table
 
+_LOOKS_LIKE_A_KEY = re.compile(r"(?=.*\d).*[a-z]\w{23}")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
@@ -30,7 +31,7 @@ class Card(Table):
     id: str = Field(min_length=1)
     api_type: Literal["openai", "openai-responses", "anthropic", "embedded"] = "openai"
     base_url: Address | None = None
-    api_key_env: KeyVariable = None
+    api_key_env: str | None = None
     headers: NamedValues = Field(default_factory=dict)
     context_window: Positive | None = None
     max_tokens: Positive | None = None
@@ -79,6 +80,17 @@ class Card(Table):
     @classmethod
     def _blank_is_left_out(cls, address: object) -> object:
         return None if is_blank(address) else address
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name and (not re.fullmatch(r"[A-Za-z_]\w*", name) or _LOOKS_LIKE_A_KEY.match(name)):
+            raise ValueError(
+                'write the name of a variable, such as "OPENAI_API_KEY". The key itself goes in .env'
+            )
+        if name:
+            secret_variable(name)
+        return name or None
 
     @field_validator("extra_body")
     @classmethod

@@ -9,9 +9,10 @@ from briefd.core.items import Item
 from briefd.core.stories import Story, Told
 from briefd.stories.grouping import grouped
 from briefd.stories.openings import opening_of, openings_of
-from briefd.stories.profiles import profile_of
+from briefd.stories.profiles import Profile, profile_of
 from briefd.stories.ranking import interest_scores, story_score
 from briefd.stories.recall import Memory, told_profile
+from briefd.stories.terms import terms_of
 from briefd.stories.vectors import mean, vectors_of
 
 _TEXTS_REMEMBERED = 30
@@ -20,13 +21,17 @@ _LONGER_TEXTS = 3
 
 
 def ranked_stories(
-    items: Sequence[Item], memory: Sequence[Told], interests: str, now: datetime
+    items: Sequence[Item], memory: Sequence[Told], interests: str, now: datetime, searched: str = ""
 ) -> list[Story]:
-    """Every item is in one story. The best come first and repeats last. `memory` is oldest first."""
+    """Every item is in one story. The best come first and repeats last. `memory` is oldest first.
+
+    All results of a search hold the `searched` words, so those do not show that two tell of one event.
+    """
     openings = openings_of(items)
     profiles = [profile_of(opening) for opening in openings]
     told_profiles = [told_profile(told) for told in memory]
-    vectors = vectors_of([profile.terms for profile in (*profiles, *told_profiles)])
+    in_every_result = set(terms_of(searched))
+    vectors = vectors_of([_without(in_every_result, profile) for profile in (*profiles, *told_profiles)])
     groups = grouped(items, profiles, vectors[: len(items)])
     tellings = Memory(memory, told_profiles, vectors[len(items) :])
     interest = interest_scores(openings, interests)
@@ -40,6 +45,10 @@ def ranked_stories(
         score = story_score(members, [interest[position] for position in group], now)
         stories.append(Story(_in_reading_order(group, has_news), score, told, is_repeat=not any(has_news)))
     return sorted(stories, key=lambda story: (story.is_repeat, -story.score, min(story.items)))
+
+
+def _without(terms: set[str], profile: Profile) -> Sequence[str]:
+    return [term for term in profile.terms if term not in terms] if terms else profile.terms
 
 
 def _in_reading_order(central_first: list[int], has_news: list[bool]) -> list[int]:

@@ -123,6 +123,36 @@ def test_a_brief_names_each_results_site_and_reads_its_article(home, provider, s
     assert any("five cubs" in seen.messages[0]["text"] for seen in provider.requests)
 
 
+def test_results_are_not_one_story_for_holding_the_searched_words(home, provider, search):
+    def result(site, title, text):
+        return Result(title, f"https://{site}.example/{len(title)}", text)
+
+    def stories():
+        return sorted(
+            sorted(item["source"] for item in each["items"]) for each in home.json("stories", "brief")
+        )
+
+    search.results = [
+        result(
+            "wire", "Fujian plant starts making sodium-ion cells", "The sodium-ion cells reach 175 Wh/kg."
+        ),
+        result("post", "Sodium-ion cells leave new Fujian plant", "The plant's cells reach 175 Wh/kg."),
+        result("wiki", "Sodium-ion battery", "A sodium-ion battery is a rechargeable battery."),
+        result("grid", "Colorado gets a sodium-ion battery", "The sodium-ion battery runs with no fans."),
+    ]
+    home.task(instruction=None, top=5, sources=[{"search": "sodium-ion battery"}])
+    assert stories() == [["grid.example"], ["post.example", "wire.example"], ["wiki.example"]]
+
+    provider.respond = lambda seen: say(
+        "1, 2, 3" if "<headlines>" in seen.messages[0]["text"] else "A summary."
+    )
+    home.run()
+    search.results = [
+        result("road", "A scooter with a sodium-ion battery", "Its sodium-ion battery is light.")
+    ]
+    assert [each["told"] for each in home.json("stories", "brief")] == [None]
+
+
 def test_a_result_that_cannot_be_read_is_named_once(home, search):
     search.results = [OTTERS, Result("Click", "javascript:alert(1)", "Today.")]
     assert home.run()["status"] == "degraded"

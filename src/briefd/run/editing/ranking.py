@@ -26,8 +26,9 @@ async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> Sto
         Item(item.source, item.title, item.text[:_CHARACTERS_COMPARED], item.url, item.published)
         for item in items
     ]
+    searched = "\n".join(source.search for source in task.sources if source.search)
     try:
-        stories = await Parser().call(ranked_stories, openings, memory, task.interests, at)
+        stories = await Parser().call(ranked_stories, openings, memory, task.interests, at, searched)
     except Unreadable as error:
         message = f"{counted(len(items), 'item')} could not be grouped: {error} Or set max_age or max_items."
         raise Failure(Cause.SOURCES_FAILED, message, passing=False) from error
