@@ -58,7 +58,12 @@ def test_a_task_that_is_turned_off_needs_no_service(home):
     [
         ({"service": "searxng"}, "SearXNG needs its address"),
         ({"service": "Brave"}, 'Did you mean "brave"?'),
-        ({"service": "brave", "api_key": KEY}, 'Did you mean "api_key_env"?'),
+        ({"service": "brave", "api_key": KEY}, "Put it in .env, as BRAVE_API_KEY="),
+        ({"service": "tavily", "key": KEY}, "Put it in .env"),
+        (
+            {"service": "brave", "api_key_env": "BSAabcdEFghijKLmnOPqrSTuvWXyzab"},
+            "The key itself goes in .env",
+        ),
         ({"service": "brave", "api_key_env": KEY}, "The key itself goes in .env"),
         ({"service": "searxng", "url": "localhost:8080"}, "starts with http://"),
     ],
@@ -66,7 +71,7 @@ def test_a_task_that_is_turned_off_needs_no_service(home):
 def test_a_mistake_in_the_table_is_named_without_the_key(home, table, told):
     home.settings(search=table)
     [(_, message)] = findings(home)
-    assert told in message and KEY not in message
+    assert told in message and KEY not in message and "BSA" not in message
 
 
 def test_headers_on_a_search_source_are_pointed_out(home, nowhere):

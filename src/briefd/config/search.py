@@ -1,12 +1,13 @@
 """`[search]` in the settings: the service behind `search` sources and `web_search`."""
 
+import re
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from briefd.config import credentials
 from briefd.config.env import VARIABLE, expand, secret_variable
-from briefd.config.fields import Address, KeyVariable, NamedValues
+from briefd.config.fields import Address, NamedValues
 from briefd.config.files import Table
 from briefd.core.errors import ConfigError
 from briefd.core.links import is_web_link
@@ -22,8 +23,29 @@ _NOT_SET_UP = (
 class Search(Table):
     service: Literal["searxng", "brave", "tavily"]
     url: Address | None = None
-    api_key_env: KeyVariable = None
+    api_key_env: str | None = None
     headers: NamedValues = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_no_key(cls, table: object) -> object:
+        if isinstance(table, dict) and ("key" in table or "api_key" in table):
+            raise ValueError(
+                "the key does not go here. Put it in .env, as BRAVE_API_KEY=... or TAVILY_API_KEY=..., "
+                "or under the name that api_key_env gives"
+            )
+        return table
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str) -> str:
+        """Messages show the name. Capitals tell it from a key that was pasted in its place."""
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            raise ValueError(
+                'write the name of a variable, in capitals, such as "SEARCH_KEY". The key itself goes in .env'
+            )
+        secret_variable(name)
+        return name
 
     @model_validator(mode="after")
     def _suits_its_service(self) -> Self:
