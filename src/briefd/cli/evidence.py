@@ -26,7 +26,7 @@ def evidence(run: RunArgument, home: HomeOption = None, as_json: JsonOption = Fa
     else:
         remark(
             f"Run {found.id} checked no fact. It wrote no figure or quotation, "
-            "or its task has check_facts = false, or has neither sources nor web_fetch."
+            "or its task has check_facts = false, or has no sources, web_fetch or web_search."
         )
 
 

@@ -39,7 +39,9 @@ class Reading:
     @property
     def name(self) -> str:
         """For the owner. A listed address may hold a token that nothing masks."""
-        return self.public_name if self.listed_in else self.source.name or one_line(mask(self.place), 200)
+        if self.listed_in or self.source.search:
+            return self.public_name
+        return self.source.name or one_line(mask(self.place), 200)
 
     @property
     def public_name(self) -> str:

@@ -48,6 +48,7 @@ def test_a_report_may_cite_a_result_and_the_next_day_is_quiet(home, provider, na
         "http://www.post.example/otters/",
         f"{OTTERS.url}?srsltid=AfmBOo1&utm_source=bing",
         f"{OTTERS.url}#:~:text=Three%20families",
+        f"{OTTERS.url}#History",
     ],
 )
 def test_a_link_that_was_told_is_old_however_it_is_rewritten(home, provider, search, link):
@@ -57,6 +58,13 @@ def test_a_link_that_was_told_is_old_however_it_is_rewritten(home, provider, sea
     home.task(sources=[{"search": "other words"}])
     home.run()
     assert links_given(provider) == [TRAINS.url]
+
+
+def test_the_routes_of_a_one_page_site_are_different_pages(home, provider, search):
+    links = ["https://app.example/#/news/1", "https://app.example/#/news/2"]
+    search.results = [Result("News", link) for link in links]
+    home.run()
+    assert links_given(provider) == links
 
 
 def test_without_only_new_a_result_comes_again(home, search):
@@ -167,6 +175,7 @@ def test_a_search_that_fails_is_no_quiet_day_and_why_points_at_the_settings(home
     assert (run["status"], run["cause"], provider.requests) == ("failed", "sources_failed", [])
     why = " ".join(home.cli("why", run["id"]).out.split())
     assert "search.formats" in why and "under [search] in config/briefd.toml" in why
+    assert "Web search “otters” could not be read" in why
     assert "Correct or remove the source" not in why
 
 

@@ -90,12 +90,12 @@ def _words(result: Json, name: str) -> str:
 
 
 def _without_search_marks(link: str) -> str:
-    """`:~:` in a fragment starts the words that a browser is to highlight."""
+    """A fragment only points at the passage that matched, unless it is the route of a one-page site."""
     address, _, fragment = link.partition("#")
     path, _, query = address.partition("?")
     query = "&".join(pair for pair in query.split("&") if not pair.startswith(_CLICK_IDS))
-    fragment = fragment.partition(":~:")[0]
-    return path + (f"?{query}" if query else "") + (f"#{fragment}" if fragment else "")
+    route = fragment.partition(":~:")[0] if fragment.startswith(("/", "!")) else ""
+    return path + (f"?{query}" if query else "") + (f"#{route}" if route else "")
 
 
 def _date(written: str) -> str:
