@@ -72,6 +72,8 @@ def test_days_without_a_report_are_named_and_a_quiet_day_is_no_gap(home, provide
     page = home.reports("week")[0].read_text()
     assert "daily has no report for 6 Jan, 7 Jan to 9 Jan." in page and "auth" not in page
     assert "There was nothing new to report on Tuesday 2027-01-05." in prompt(provider)
+    advice = home.cli("why", "week").out
+    assert "briefd runs daily" in advice and "Correct or remove" not in advice
 
 
 def test_readers_hear_of_the_gap_in_their_language(home, provider, daily):

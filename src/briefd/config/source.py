@@ -37,6 +37,10 @@ def is_address(place: str) -> bool:
     return "://" in place or place.startswith("${")
 
 
+def source_key(place: str) -> str:
+    return digest("source", place)
+
+
 def _address_or_path(place: str) -> str:
     kind: TypeAdapter[str] = TypeAdapter(Address if is_address(place.strip()) else FilePath)
     return kind.validate_python(place)
@@ -105,7 +109,7 @@ class Source(Table):
 
     @property
     def key(self) -> str:
-        return digest("source", self.place)
+        return source_key(self.place)
 
     @property
     def address(self) -> str | None:

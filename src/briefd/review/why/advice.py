@@ -9,7 +9,8 @@ from briefd.core.clock import time_in
 from briefd.core.outcomes import BAD, GOOD, OPEN, Cause, Status
 from briefd.delivery.resending import not_reached
 from briefd.review.why.case import Case, open_case
-from briefd.review.why.fixes import Adviser, Fix
+from briefd.review.why.fix import Fix
+from briefd.review.why.fixes import Adviser
 from briefd.review.why.later_edits import LaterEdits
 from briefd.store.database import Database
 

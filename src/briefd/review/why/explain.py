@@ -11,7 +11,8 @@ from briefd.review.why.advice import advise
 from briefd.review.why.case import open_case
 from briefd.review.why.chain import ChainLink, chain_of
 from briefd.review.why.earlier_changes import ChangeGroup, changes_before
-from briefd.review.why.fixes import Adviser, Fix
+from briefd.review.why.fix import Fix
+from briefd.review.why.fixes import Adviser
 from briefd.review.why.later_edits import edits_since
 from briefd.review.zones import zone_of_task
 from briefd.store.database import Database

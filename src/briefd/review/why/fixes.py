@@ -2,13 +2,12 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from briefd.audit.events import (
     AttemptBegan,
-    CallAnswered,
     GaveUp,
     Prompted,
     Replied,
@@ -19,7 +18,6 @@ from briefd.audit.events import (
     Warned,
 )
 from briefd.config.schedule import parse_time_of_day
-from briefd.config.source import Source
 from briefd.core.clock import parse_duration
 from briefd.core.gaps import ToolFailed
 from briefd.core.outcomes import Cause, CostLimit, Status, WarningCode
@@ -31,7 +29,9 @@ from briefd.review.changes import Change, Part, task_value
 from briefd.review.event_words import budget_of
 from briefd.review.why.case import Case
 from briefd.review.why.earlier_changes import ChangeGroup
+from briefd.review.why.fix import Fix
 from briefd.review.why.later_edits import LaterEdits, Notes
+from briefd.review.why.source_fixes import SourceAdviser
 
 # Causes that another model may well not meet.
 _THE_MODELS = {
@@ -45,7 +45,6 @@ _ABOUT_THE_BUDGET = {
     WarningCode.CARD_CORRECTED,
 }
 _CHECKS = ("must_contain", "min_chars", "check_links", "check_facts", "allow_scripts")
-_FILTERS = ("include", "exclude", "max_age", "only_new", "sources")
 # For each cause, the fields of a card whose change may have brought it about.
 _SUSPECTS = {
     Cause.AUTH: ("api_key_env", "headers"),
@@ -53,22 +52,6 @@ _SUSPECTS = {
     Cause.UNREACHABLE: ("base_url",),
     Cause.PROVIDER_ERROR: ("api_type", "base_url"),
 }
-
-
-@dataclass(frozen=True)
-class Fix:
-    text: str
-    is_command: bool = False
-    # The later edits by which it has been followed.
-    followed: Notes = field(default=(), compare=False)
-    # Then it is of no use once the task has another model.
-    is_about_the_card: bool = field(default=False, compare=False)
-
-
-_MEND_THE_SEARCH = Fix(
-    "Do what the search's error says, unless the service is only down for now. "
-    "It is set under [search] in config/briefd.toml, and its key in .env."
-)
 
 
 @dataclass(frozen=True)
@@ -102,6 +85,10 @@ class Adviser:
     def command(self, *words: str) -> Fix:
         home = ["--home", str(self.home)] if self.home else []
         return Fix(shlex.join(["briefd", *words, *home]), is_command=True)
+
+    @property
+    def _sources(self) -> SourceAdviser:
+        return SourceAdviser(self.case, self.edits, self._task_file, self.command)
 
     def _for_cause(self, cause: Cause) -> Iterator[Fix]:
         yield from self._for_the_reply(cause)
@@ -173,7 +160,7 @@ class Adviser:
         run, edits, file = self.case.run, self.edits, self._task_file
         match cause:
             case Cause.SOURCES_FAILED:
-                yield from self._for_the_sources()
+                yield from self._sources.for_what_is_lacking()
             case Cause.CONFIG:
                 yield self.command("check")
             case Cause.INTERRUPTED if run.status is Status.MISSED:
@@ -203,20 +190,17 @@ class Adviser:
         gathered, prompted = self.case.last(SourcesRead), self.case.last(Prompted)
         coverage = gathered.coverage if gathered else []
         if not all(source.is_whole for source in coverage):
-            yield from self._for_the_sources()
+            yield from self._sources.for_what_is_lacking()
         ready = self.case.last(ReportReady)
         if ready and any(isinstance(gap, ToolFailed) for gap in ready.gaps):
             yield self.command("audit", self.case.run.id)
-            yield from self._for_failed_searches()
+            yield from self._sources.for_failed_searches()
         if (prompted and prompted.gaps) or WarningCode.PROMPT_DROPPED in codes:
             yield from self._for_the_budget(too_much_input=True)
         if WarningCode.ITEM_FAILED in codes:
             yield self.command("transcript", self.case.run.id)
         if self.case.run.status is Status.QUIET and any(source.left_out for source in coverage):
-            text = (
-                f"If you expected news, look at include, exclude, max_age and only_new in {self._task_file}."
-            )
-            yield Fix(text, followed=self.edits.changed(*_FILTERS))
+            yield from self._sources.for_what_was_left_out()
 
     def _for_the_facts(self) -> Iterator[Fix]:
         yield self.command("evidence", self.case.run.id)
@@ -256,33 +240,6 @@ class Adviser:
         if replies and all(reply.ending == State.ABSENT for reply in replies):
             text = f'If its server never sends a finish reason, set omits_finish_reason on "{key}".'
             yield _of_the_card(Fix(text), self.edits.changed("omits_finish_reason"))
-
-    def _for_the_sources(self) -> Iterator[Fix]:
-        if any(result.cause is Cause.SOURCES_FAILED for result in self.case.all(CallAnswered)):
-            yield self.command("audit", self.case.run.id, "--status", "error")
-            yield from self._for_failed_searches()
-            return
-        attempt, gathered = self.case.last(AttemptBegan), self.case.last(SourcesRead)
-        sources = attempt.task.get("sources", []) if attempt else []
-        searches = {Source(search=source["search"]).key for source in sources if source.get("search")}
-        lacking = [source for source in gathered.coverage if not source.is_whole] if gathered else []
-        searches_down = [source for source in lacking if source.error and source.key in searches]
-        if searches_down:
-            yield _MEND_THE_SEARCH
-        if not searches_down or len(searches_down) < len(lacking):
-            has_a_list = any("opml" in source for source in sources)
-            place = f"{self._task_file} or its OPML file" if has_a_list else self._task_file
-            yield Fix(
-                f"Correct or remove the source in {place}, unless it is only down for now.",
-                followed=self.edits.altered("sources"),
-            )
-        yield self.command("check", "--online")
-
-    def _for_failed_searches(self) -> Iterator[Fix]:
-        results = self.case.all(CallAnswered)
-        if any(result.tool == "web_search" and result.cause is Cause.SOURCES_FAILED for result in results):
-            yield _MEND_THE_SEARCH
-            yield self.command("check", "--online")
 
     def _for_more_time(self) -> Iterator[Fix]:
         """Each of the two limits, where it can have been the one that bound."""
