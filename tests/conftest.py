@@ -5,6 +5,8 @@ import socket
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+# Imported under a frozen clock, the events would be typed with freezegun's datetime, which pydantic refuses.
+import briefd.audit.events  # noqa: F401
 from tests.support.home import UserHome
 from tests.support.inbox import Webhook
 from tests.support.ollama import ScriptedOllama

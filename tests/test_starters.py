@@ -1,9 +1,6 @@
 """Each starter task, end to end, with its addresses moved to loopback."""
 
 import re
-import shutil
-import subprocess
-import sys
 import tomllib
 from datetime import timedelta
 
@@ -15,25 +12,14 @@ from briefd.config.starter import starter_folder
 from briefd.config.task import load_task
 from briefd.core.clock import now
 from tests.support.provider import error, say, write
-from tests.support.site import Site, rss
-
-TASKS = starter_folder() / "tasks"
+from tests.support.site import Site
+from tests.support.starters import TASKS, adopt
 
 
 @pytest.fixture
 def site():
     with Site() as served:
         yield served
-
-
-def adopt(home, name, site=None, feed=lambda number: []):
-    """Copy a starter task, with `feed(number)` served in place of each address."""
-    shutil.copytree(TASKS / "samples", home.root / "tasks/samples", dirs_exist_ok=True)
-    task = tomllib.loads((TASKS / f"{name}.toml").read_text(encoding="utf-8"))
-    for number, source in enumerate(task["sources"]):
-        if "url" in source:
-            source["url"] = site.serve(f"/{number}.xml", rss(feed(number)))
-    home.task(name, **{"instruction": None, **task})
 
 
 def story(name, days_old=0):
@@ -144,23 +130,3 @@ def test_release_watch_is_quiet_once_it_has_told_of_a_release(home, provider, si
     assert "<strong>Fixes a leak.</strong>" in published(home, home.run("release-watch"))
     assert home.run("release-watch")["status"] == "quiet"
     assert len(provider.requests) == 1
-
-
-def test_weekly_sales_hands_the_model_computed_figures(home, provider):
-    adopt(home, "weekly-sales")
-    provider.script(say("本周收入 6,760.00，环比增长 10.8%。"))
-
-    page = published(home, home.run("weekly-sales"))
-
-    assert "销售周报" in page and "环比增长" in page
-    assert "Total: 6,760.00 (week before: 6,100.00; change: +10.8%)" in asked(provider.requests[0])
-    assert "South: 1,680.00 (week before: 2,250.00; change: -25.3%)" in asked(provider.requests[0])
-
-
-def test_the_sales_script_has_no_percentage_for_a_first_week(tmp_path):
-    file = tmp_path / "sales.csv"
-    file.write_text("date,region,product,units,unit_price\n2027-01-04,West,Mug,3,0.10\n")
-
-    printed = subprocess.check_output([sys.executable, TASKS / "samples/sales.py", file], text=True)
-
-    assert "West: 0.30 (week before: 0.00; change: new)" in printed
