@@ -1,6 +1,7 @@
 """HTML as text: for a model, with links as in Markdown, or for a person who reads it in a chat."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -12,6 +13,9 @@ from briefd.core.markup import escape_bare_brackets
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+# Is given each element with its text, and gives the text to write in its place.
+Annotate = Callable[["LexborNode", str], str]
 
 _UNSEEN = frozenset({"-comment", "script", "style", "template", "title", "annotation", "annotation-xml"})
 _PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "dl", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -66,10 +70,23 @@ def parse_html(html: str) -> "LexborHTMLParser":
         raise MemoryError from error
 
 
-def node_text(node: "LexborNode | None", base: str) -> tuple[str, list[str]]:
-    """The text, with links and images written as in Markdown, and those links."""
-    writer = _Writer(_FOR_MODELS, base)
+def node_text(
+    node: "LexborNode | None", base: str, annotate: Annotate | None = None
+) -> tuple[str, list[str]]:
+    """The text within it, with links and images written as in Markdown, and those links."""
+    writer = _Writer(_FOR_MODELS, base, annotate)
     return text_without_tracking(writer.write(node)), writer.links
+
+
+def element_text(node: "LexborNode", base: str, annotate: Annotate | None = None) -> tuple[str, list[str]]:
+    """The same with what its own tag says, as that of a link or of a struck-out price does."""
+    writer = _Writer(_FOR_MODELS, base, annotate)
+    return text_without_tracking(writer.write(node, with_its_tag=True)), writer.links
+
+
+def node_words(node: "LexborNode") -> str:
+    """On one line, without links and images."""
+    return " ".join(_Writer(_WORDS_ONLY).write(node).split())
 
 
 def html_text(html: str, base: str) -> tuple[str, list[str]]:
@@ -112,23 +129,24 @@ class _Open:
 
 
 class _Writer:
-    def __init__(self, style: _Style, base: str = "") -> None:
+    def __init__(self, style: _Style, base: str = "", annotate: Annotate | None = None) -> None:
         self.links: list[str] = []
         self._style = style
         self._base = base
+        self._annotate = annotate
 
-    def write(self, root: "LexborNode | None") -> str:
+    def write(self, root: "LexborNode | None", *, with_its_tag: bool = False) -> str:
         """With a stack of its own, since pages nest deeper than Python may recurse."""
         if root is None:
             return ""
-        stack = [_Open(root, root.first_child, root.tag == "pre", Table())]
+        stack = [_Open(root, root if with_its_tag else root.first_child, root.tag == "pre", Table())]
         while len(stack) > 1 or stack[0].next_child:
             element = stack[-1]
             if (child := element.next_child) is None:
                 stack.pop()
                 self._append(element, stack[-1])
                 continue
-            element.next_child, tag = child.next, child.tag
+            element.next_child, tag = None if child is root else child.next, child.tag
             if tag == "-text":
                 spell = layout.preformatted if element.is_preformatted else layout.running
                 text = spell(child.text_content or "")
@@ -145,6 +163,7 @@ class _Writer:
         inside = marked_up(element.node, element.parts, parent.parts)
         before = parent.parts[-1] if parent.parts else ""
         if text := self._laid_out(element, inside, parent):
+            text = self._annotate(element.node, text) if self._annotate else text
             is_apart = not parent.is_preformatted and needs_a_space(element.node, before, text)
             parent.parts.append(f" {text}" if is_apart else text)
 

@@ -8,7 +8,7 @@ from briefd.core.clock import now
 from briefd.core.errors import StorageError
 from briefd.core.facts import unsupported
 from briefd.core.gap_words import describe_gaps, describe_unsupported
-from briefd.core.items import Gathered
+from briefd.core.items import Gathered, LeftOut
 from briefd.core.outcomes import Status, Trigger, WarningCode
 from briefd.delivery.announce import announce
 from briefd.reports.publish import free_path, is_in_place, put_in_place, set_earlier_report_aside, write_index
@@ -18,7 +18,7 @@ from briefd.run.writing.draft import Draft, NothingNew
 from briefd.sources.seen import mark_seen
 from briefd.store.task_state import save_notes
 from briefd.store.told import remember_told
-from briefd.store.versions import keep_versions
+from briefd.store.versions import forget_unused_versions, keep_versions
 
 
 def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) -> ReportReady:
@@ -26,7 +26,7 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
     if isinstance(written, NothingNew):
         seen = [*gathered.also_seen, *written.seen]
         reason = written.reason or None
-        versions = [version.key for version in gathered.versions if not version.needs_a_report]
+        versions = _settled_versions(written, gathered)
         return ReportReady(
             Status.QUIET, None, reason, [], written.notes, seen, skipped=written.skipped, versions=versions
         )
@@ -34,7 +34,6 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
     path = free_path(job.db, job.task, job.output) if job.run.is_real else trial_path
     _record_facts(job, written)
     unused = {key for item in written.unused for key in item.keys}
-    untold = {item.version for item in written.unused}
     return ReportReady(
         status=Status.DEGRADED if written.gaps else Status.SUCCEEDED,
         cause=written.cause,
@@ -50,8 +49,17 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
         language=job.task.language,
         shows_its_gaps=written.shows_its_gaps,
         subject=job.task.subject_for(job.slot, written.told[0].headline if written.told else written.lead),
-        versions=[version.key for version in gathered.versions if version.key not in untold],
+        versions=_settled_versions(written, gathered),
     )
+
+
+def _settled_versions(written: Draft | NothingNew, gathered: Gathered) -> list[str]:
+    """A change that this run has not told stays a change, so that the next run has it again."""
+    dealt_with = {(item.source, item.version) for item in written.dealt_with}
+    untold = {item.version for item in gathered.items if (item.source, item.version) not in dealt_with}
+    is_a_report = isinstance(written, Draft)
+    settled = [version for version in gathered.versions if is_a_report or not version.needs_a_report]
+    return [version.key for version in settled if version.key not in untold]
 
 
 def _record_facts(job: Job, draft: Draft) -> None:
@@ -68,8 +76,7 @@ def publish(job: Job, ready: ReportReady, gathered: Gathered) -> None:
     with job.ledger.write(durable=True):
         if job.run.is_real:
             mark_seen(db, task.name, ready.seen)
-            told_of = [version for version in gathered.versions if version.key in ready.versions]
-            keep_versions(db, task.name, told_of, job.run.started_at or now())
+            _move_versions_on(job, set(ready.versions), gathered)
             if task.top or ready.told:
                 remember_told(db, task.name, ready.told, forget_before=now() - task.remember_for)
             if ready.notes is not None:
@@ -87,6 +94,16 @@ def publish(job: Job, ready: ReportReady, gathered: Gathered) -> None:
             put_in_place(job.home, job.run.id, report.path, report.content)
         if report and job.run.is_real:
             _update_index(job, report.name, ready.note)
+
+
+def _move_versions_on(job: Job, settled: set[str], gathered: Gathered) -> None:
+    newer = [version for version in gathered.versions if version.key in settled]
+    keep_versions(job.db, job.task.name, newer, job.run.started_at or now())
+    # Which versions are in use shows only when every source that has any was read, with nothing left waiting.
+    comparing = {source.key for source in job.task.sources if source.watch or source.sum}
+    read = [source for source in gathered.coverage if source.key in comparing]
+    if all(source.is_whole and LeftOut.OVER_MAX_ITEMS not in source.left_out for source in read):
+        forget_unused_versions(job.db, job.task.name, {version.key for version in gathered.versions}, now())
 
 
 def _update_index(job: Job, name: str, note: str) -> None:

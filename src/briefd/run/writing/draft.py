@@ -31,6 +31,8 @@ class Draft:
     shows_its_gaps: bool = True
     # What it leads with, if it tells no stories.
     lead: str | None = None
+    # The items that a model has read whole and dealt with. The change that any other tells of stays untold.
+    dealt_with: list[Item] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class NothingNew:
     # The keys of the items that were judged and passed over.
     seen: list[str] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
+    dealt_with: list[Item] = field(default_factory=list)
 
 
 def all_passed_over(gathered: Gathered, reason: str) -> NothingNew:

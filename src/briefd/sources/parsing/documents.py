@@ -10,16 +10,21 @@ from briefd.core.items import Item, digest
 from briefd.core.links import find_links, text_without_tracking
 from briefd.net.document import Document, Unreadable
 from briefd.sources.parsing import format_0001
+from briefd.sources.parsing.changes.snapshot import Snapshot, WatchedDocument, WatchedLabel
 from briefd.sources.parsing.decoding import decode, garbled
 from briefd.sources.parsing.entries import feed_items
 from briefd.sources.parsing.found import Candidate, Found, Label
+from briefd.sources.parsing.ignoring import Ignoring
 from briefd.sources.parsing.json_feed import read_json_feed
 from briefd.sources.parsing.kinds import DocumentKind, binary_kind, text_kind
+from briefd.sources.parsing.lists import read_list
 from briefd.sources.parsing.marks import Marks
 from briefd.sources.parsing.office import read_word_document, read_workbook
 from briefd.sources.parsing.outages import Expected
+from briefd.sources.parsing.outline import without_marks
 from briefd.sources.parsing.overlap import combined
 from briefd.sources.parsing.page import read_page
+from briefd.sources.parsing.selecting import read_selected, require_a_page
 from briefd.sources.parsing.terms import unwanted
 from briefd.sources.parsing.text import Text, as_it_is, read_pdf, read_plain
 from briefd.sources.parsing.walls import refuse_a_stand_in
@@ -38,10 +43,20 @@ def parse_document(document: Document, label: Label, expected: Expected | None =
 
 def parse_output(document: Document, label: Label) -> Found:
     text = decode(document)
-    if not text.strip():
-        return Found()  # Like `git log` on a day without commits.
-    found = _whole(as_it_is(text.replace("\r\n", "\n"), exact=True), label)
+    kind = text_kind(text, document)
+    is_watched = isinstance(label, WatchedLabel)
+    if text.strip() and (label.select or label.items or (is_watched and kind is DocumentKind.PAGE)):
+        found = _parse(document, text, kind, label)
+    else:
+        found = _counted(as_it_is(text.replace("\r\n", "\n"), exact=True), _as_printed(kind), label)
+        if not (is_watched or found.documents[0].item.text.strip()):
+            return Found(ignored=found.ignored)  # Like `git log` on a day without commits.
     return _filtered(replace(found, garbled=garbled(text, document)), label)
+
+
+def _as_printed(kind: DocumentKind) -> DocumentKind:
+    """A feed or a page that a command prints is not read as one."""
+    return kind if kind in (DocumentKind.JSON, DocumentKind.XML) else DocumentKind.TEXT
 
 
 def parse_report(name: str, content: str, label: Label) -> Found:
@@ -101,30 +116,61 @@ def _identify(document: Document) -> tuple[str, DocumentKind]:
 
 
 def _parse(document: Document, text: str, kind: DocumentKind, label: Label) -> Found:
+    if label.select or label.items:
+        require_a_page(text, kind, "items" if label.items else "select")
+        kind = DocumentKind.PAGE
     match kind:
         case DocumentKind.FEED:
             return feed_items(read_xml_feed(text, document.url), label)
         case DocumentKind.JSON_FEED:
             return feed_items(read_json_feed(text, document.url), label)
+        case DocumentKind.PAGE if label.items:
+            return feed_items(read_list(text, document.url, label.items, label), label)
+    found = _counted(
+        _read(document, text, kind, label), kind, label, _former_text(document, text, kind, label)
+    )
+    if found.ignored and not found.documents[0].item.text.strip():
+        raise Unreadable("ignore leaves nothing of it. Give ignore texts that only the unwanted lines hold.")
+    return found
+
+
+def _read(document: Document, text: str, kind: DocumentKind, label: Label) -> Text:
+    outlined = isinstance(label, WatchedLabel)
+    match kind:
+        case DocumentKind.PAGE if label.select:
+            return read_selected(text, document.url, label.select, outlined=outlined)
         case DocumentKind.PAGE:
-            page = read_page(text, document.url)
-            return _whole(
-                page, label, format_0001.page_text(text, document.url) if label.is_remembered else None
-            )
+            return read_page(text, document.url, outlined=outlined)
         case DocumentKind.PDF:
-            return _whole(read_pdf(document.body), label)
+            return read_pdf(document.body)
         case DocumentKind.WORKBOOK:
-            return _whole(as_it_is(read_workbook(document.body), exact=True), label)
+            return as_it_is(read_workbook(document.body), exact=True)
         case DocumentKind.WORD:
-            return _whole(
-                as_it_is(text_without_tracking(read_word_document(document.body)), exact=False), label
-            )
+            return as_it_is(text_without_tracking(read_word_document(document.body)), exact=False)
         case DocumentKind.OPML:
             raise Unreadable(
                 "it is an OPML file, which lists feeds and holds no news. "
                 "To read those feeds, give it as opml in place of url or path."
             )
-    return _whole(read_plain(text, kind), label)
+    return read_plain(text, kind)
+
+
+def _former_text(document: Document, text: str, kind: DocumentKind, label: Label) -> str | None:
+    is_needed = kind is DocumentKind.PAGE and label.is_remembered and not label.select
+    return format_0001.page_text(text, document.url) if is_needed else None
+
+
+def _counted(text: Text, kind: DocumentKind, label: Label, former_text: str | None = None) -> Found:
+    """A document without what `ignore` takes out. Its snapshot has that too, for when `ignore` is changed."""
+    ignoring = Ignoring(label.ignore)
+    plain = without_marks(text.text) if kind is DocumentKind.PAGE else text.text
+    found = _whole(replace(text, text=ignoring.rest_of_document(plain, kind)), label, former_text)
+    found.ignored = ignoring.ignored
+    if isinstance(label, WatchedLabel):
+        item = found.documents[0].item
+        snapshot = Snapshot(item.title, kind, text.text)
+        found.documents = [WatchedDocument(item, Marks(), place=label.place, snapshot=snapshot)]
+    return found
 
 
 def _whole(text: Text, label: Label, former_text: str | None = None) -> Found:

@@ -1,21 +1,22 @@
 """A feed's entries, whatever its format, as items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from functools import reduce
 from html import escape
 from zoneinfo import ZoneInfo
 
 from briefd.core.html_text import html_text, html_words
-from briefd.core.items import Item
+from briefd.core.items import Item, digest
 from briefd.core.links import find_links, text_without_tracking, without_tracking
 from briefd.core.text import one_line, whole_characters
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.dates import read_dates
-from briefd.sources.parsing.feed import Content, Entry, Feed
+from briefd.sources.parsing.feed import Content, Entry, Feed, Steady
 from briefd.sources.parsing.format_0001 import entry_keys
 from briefd.sources.parsing.found import Candidate, Found, Label
-from briefd.sources.parsing.marks import Traits, feed_marks
+from briefd.sources.parsing.ignoring import Ignoring
+from briefd.sources.parsing.marks import Marks, Traits, feed_marks
 from briefd.sources.parsing.overlap import combined
 
 
@@ -37,6 +38,9 @@ class _Written:
         # A podcast's episode may have nothing of its own but its file.
         link = entry.url or next(iter(entry.attached), "")
         spelled = date.isoformat() if date else entry.published or entry.updated
+        if steady := entry.steady:
+            # A page may list each bulletin under the same link and words, so a new date is a new entry.
+            return Traits("", steady.link, steady.title, f"{steady.text} {spelled}", spelled)
         return Traits(entry.id, link, self.title, self.text, spelled)
 
 
@@ -46,18 +50,33 @@ def feed_items(feed: Feed, label: Label) -> Found:
         raise Unreadable(
             f"the feed is broken ({feed.broken[0].reason}). Try again later, or tell its publisher."
         )
+    ignoring = Ignoring(label.ignore)
+    if label.ignore:
+        written = [replace(each, text=ignoring.rest_of(each.text)) for each in written]
     entries = [each.entry for each in written]
     dates = _dates(entries, label.zone)
     traits = [each.traits(date) for each, date in zip(written, dates, strict=True)]
     marked = feed_marks(traits, label.place, feed.home_page)
     former_keys = entry_keys(entries, traits, label.place, feed.home_page)
     found = Found(title=one_line(_words(feed.title), 200) if label.is_unnamed else "", broken=feed.broken)
+    found.ignored = ignoring.ignored
     for number, (keys, marks) in enumerate(marked):
+        if steady := entries[number].steady:
+            keys = _across_dating(steady, traits[number].date, label.place, keys, marks)
         marks.format_0001, marks.link_in_format_0001 = former_keys[number]
         found.entries.append(
             Candidate(_item(written[number], found.title or label.source, dates[number], keys), marks)
         )
     return found
+
+
+def _across_dating(steady: Steady, date: str, place: str, keys: list[str], marks: Marks) -> list[str]:
+    """An entry that was published as "3 days ago" is still known once the page gives its date."""
+    undated = digest("undated", place, steady.link, steady.title, steady.text)
+    if not date:
+        return [*keys, undated]
+    marks.before_its_date = undated
+    return keys
 
 
 def _dates(entries: list[Entry], zone: str | None) -> list[datetime | None]:

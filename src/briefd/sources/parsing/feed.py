@@ -12,6 +12,15 @@ class Content:
 
 
 @dataclass(frozen=True)
+class Steady:
+    """What an entry of a page is known by: what it says, without what changes as it ages."""
+
+    link: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Entry:
     """As the feed spells it. A text that it lacks is empty."""
 
@@ -24,6 +33,7 @@ class Entry:
     updated: str
     # Images, enclosures and related pages, which the text may not mention.
     attached: list[str]
+    steady: Steady | None = None
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ class Marks:
     format_0001: list[str] = field(default_factory=list)
     # Of an entry with an id. It is known from another feed's copy, or else the link is a reused one.
     link_in_format_0001: str | None = None
+    # Of a dated entry of a page: the key that it had if it was published without a date.
+    before_its_date: str | None = None
 
     @property
     def shared_by_copies(self) -> list[str]:
@@ -56,11 +58,14 @@ class Marks:
 
     @property
     def to_look_up(self) -> list[str]:
-        return [*self.sure, *filter(None, [self.link_here, self.content, self.copy]), *self.former]
+        others = [self.link_here, self.content, self.copy, self.before_its_date]
+        return [*self.sure, *filter(None, others), *self.former]
 
     def are_in(self, seen: Set[str]) -> bool:
         by_link = self.content if self.link_here in seen else self.copy
-        return by_link in seen or not seen.isdisjoint(self.sure) or self.are_in_format_0001(seen)
+        return not seen.isdisjoint([by_link, self.before_its_date, *self.sure]) or self.are_in_format_0001(
+            seen
+        )
 
     def are_in_format_0001(self, seen: Set[str]) -> bool:
         return any(key in seen and replaced(key) not in seen for key in self.format_0001)

@@ -11,6 +11,7 @@ from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.extraction import main_html
 from briefd.sources.parsing.frame import remove_the_frame
+from briefd.sources.parsing.outline import Outline, without_marks
 from briefd.sources.parsing.text import Text
 from briefd.sources.parsing.walls import refuse_a_wall
 
@@ -31,26 +32,41 @@ _SHORTEST_PHRASE = 20
 _NEARLY_ALL = 0.9
 
 
-def read_page(html: str, url: str, *, article_only: bool = False) -> Text:
+def read_page(html: str, url: str, *, article_only: bool = False, outlined: bool = False) -> Text:
+    """If `outlined`, the text has the marks of `outline`."""
+
+    def written(page: "LexborHTMLParser") -> tuple[str, list[str]]:
+        return node_text(page.body, base, Outline(page).annotate if outlined else None)
+
     tree = parse_html(html)
-    title = one_line(found.text(), 500) if (found := tree.css_first("title:not(svg *)")) else ""
-    declared_base = found.attrs.get("href") if (found := tree.css_first("base[href]")) else None
-    base = absolute(declared_base, url) or url
+    title, base = title_of(tree), base_of(tree, url)
     content = tree.css_first("main, article") or tree.root
     asks_for_password = bool(content and content.css_first("input[type=password i]"))
     has_scripts = bool(tree.css_first("script, meta[http-equiv=refresh i]"))
     remove_the_frame(tree)
-    text, links = node_text(_article(tree, html, url) if article_only else tree.body, base)
+    text, links = node_text(_article(tree, html, url), base) if article_only else written(tree)
     if not text and not has_scripts:
-        text, links = node_text(parse_html(html).body, base)
-    refuse_a_wall(title, text, asks_for_password)
-    if _WAITS_FOR_SCRIPTS.fullmatch(text):
+        text, links = written(parse_html(html))
+    plain = without_marks(text)
+    refuse_a_wall(title, plain, asks_for_password)
+    if _WAITS_FOR_SCRIPTS.fullmatch(plain):
         raise Unreadable("the page has no text without its scripts. Look for a feed or an API of the site.")
-    if not article_only and _ONLY_A_HEADING.fullmatch(text) and not links:
-        framed, its_links = node_text(parse_html(html).body, base)
-        if len(framed) > 2 * len(text):  # What looked like the frame is the page.
+    if not article_only and _ONLY_A_HEADING.fullmatch(plain) and not links:
+        framed, its_links = written(parse_html(html))
+        if len(without_marks(framed)) > 2 * len(plain):  # What looked like the frame is the page.
             text, links = framed, its_links
-    return Text(text, links + find_links(text), title)
+    return Text(text, links + find_links(without_marks(text)), title)
+
+
+def title_of(tree: "LexborHTMLParser") -> str:
+    title = tree.css_first("title:not(svg *)")
+    return one_line(title.text(), 500) if title else ""
+
+
+def base_of(tree: "LexborHTMLParser", url: str) -> str:
+    """What the page's links are relative to."""
+    declared = tree.css_first("base[href]")
+    return absolute(declared.attrs.get("href") if declared else None, url) or url
 
 
 def _article(tree: "LexborHTMLParser", html: str, url: str) -> "LexborNode | None":

@@ -9,6 +9,7 @@ from briefd.sources.readers.report import read_report
 from briefd.sources.readers.search import read_search
 from briefd.sources.readers.url import read_url
 from briefd.sources.reading import Reading
+from briefd.sources.watching import read_changes
 
 _READERS: dict[str, Callable[[Reading], Awaitable[Found]]] = {
     "url": read_url,
@@ -20,4 +21,6 @@ _READERS: dict[str, Callable[[Reading], Awaitable[Found]]] = {
 
 
 async def read_source(reading: Reading) -> Found:
-    return await _READERS[reading.source.kind](reading)
+    source, read = reading.source, _READERS[reading.source.kind]
+    # A table with `sum` is compared by its totals.
+    return await (read_changes(reading, read) if source.watch and not source.sum else read(reading))
