@@ -1,7 +1,7 @@
 """HTML as text: for a model, with links as in Markdown, or for a person who reads it in a chat."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -68,6 +68,13 @@ def parse_html(html: str) -> "LexborHTMLParser":
         return LexborHTMLParser(html)
     except SelectolaxError as error:  # Any text is HTML to it, so only memory can fail.
         raise MemoryError from error
+
+
+def ancestors(node: "LexborNode") -> Iterator["LexborNode"]:
+    """From the inside out."""
+    while node.parent:
+        node = node.parent
+        yield node
 
 
 def node_text(

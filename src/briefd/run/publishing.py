@@ -55,8 +55,8 @@ def ready_to_publish(job: Job, written: Draft | NothingNew, gathered: Gathered) 
 
 def _settled_versions(written: Draft | NothingNew, gathered: Gathered) -> list[str]:
     """A change that this run has not told stays a change, so that the next run has it again."""
-    dealt_with = {(item.source, item.version) for item in written.dealt_with}
-    untold = {item.version for item in gathered.items if (item.source, item.version) not in dealt_with}
+    dealt_with = {item.identity for item in written.dealt_with if item.version}
+    untold = {item.version for item in gathered.items if item.version and item.identity not in dealt_with}
     is_a_report = isinstance(written, Draft)
     settled = [version for version in gathered.versions if is_a_report or not version.needs_a_report]
     return [version.key for version in settled if version.key not in untold]

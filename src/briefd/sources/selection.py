@@ -96,7 +96,10 @@ def _wanting_articles(entries: list[Candidate], reading: Reading) -> list[Candid
     listing = reading.listed_in
     host = host_and_port(parse_url(reading.place)) if listing and not listing.address else None
     wanted = FullText((listing or reading.source).key, host)
-    return [replace(each, item=replace(each.item, full_text=wanted)) for each in entries]
+    return [
+        replace(each, item=replace(each.item, full_text=wanted)) if each.has_an_article else each
+        for each in entries
+    ]
 
 
 def merge_and_limit(selections: Sequence[Selection]) -> None:

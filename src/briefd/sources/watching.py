@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from briefd.core.gaps import ItemsShortened
@@ -30,19 +30,25 @@ _BASELINE = (
 )
 
 
+@dataclass(frozen=True)
 class _WatchedReading(Reading):
+    has_a_baseline: bool = False
+
     def label(
         self, place: str, title: str, url: str | None = None, published: datetime | None = None
     ) -> Label:
-        return WatchedLabel(**vars(super().label(place, title, url, published)))
+        label = super().label(place, title, url, published)
+        return WatchedLabel(**vars(label), has_a_baseline=self.has_a_baseline)
 
 
 async def read_changes(reading: Reading, read: Callable[[Reading], Awaitable[Found]]) -> Found:
     """A feed's entries pass as they are, since each is told once anyway."""
     folder = await _files(reading) if reading.source.path else None
     is_empty = folder is not None and not (folder.files or folder.closed)
-    found = Found() if is_empty else await read(_WatchedReading(**vars(reading)))
-    watch = _Watch(reading, found)
+    kept_keys = version_keys(reading.db, reading.task.name, _prefix(reading))
+    watched = _WatchedReading(**vars(reading), has_a_baseline=bool(kept_keys))
+    found = Found() if is_empty else await read(watched)
+    watch = _Watch(reading, found, kept_keys)
     documents = [each for each in found.documents if isinstance(each, WatchedDocument)]
     found.documents = [await watch.change_in(document) for document in documents]
     if folder and not folder.closed:
@@ -58,10 +64,9 @@ async def _files(reading: Reading) -> Matches:
 class _Watch:
     """Adds to `found` the versions to keep, and the gaps."""
 
-    def __init__(self, reading: Reading, found: Found) -> None:
-        self._reading, self._found = reading, found
+    def __init__(self, reading: Reading, found: Found, kept_keys: list[str]) -> None:
+        self._reading, self._found, self._kept_keys = reading, found, kept_keys
         self._prefix = _prefix(reading)
-        self._kept_keys = version_keys(reading.db, reading.task.name, self._prefix)
 
     async def change_in(self, document: WatchedDocument) -> Candidate:
         key, item, content = self._key(document.place), document.item, document.snapshot.stored()
@@ -69,14 +74,12 @@ class _Watch:
         is_the_same = earlier is not None and earlier.content == content
         self._found.versions.append(Version(key, AS_KEPT if is_the_same else content))
         if earlier is None:
-            return self._first_sight(document, key)
+            return self._new_file(document, key) if self._kept_keys else self._baseline(item, key)
         if is_the_same:
             comparison = Comparison(unwanted=LeftOut.UNCHANGED)
         else:
-            old, label = (
-                Snapshot.from_stored(earlier.content),
-                self._reading.label(document.place, item.title),
-            )
+            old = Snapshot.from_stored(earlier.content)
+            label = self._reading.label(document.place, item.title)
             comparison = await self._reading.parser.call(compare, old, document.snapshot, label)
         self._note_a_cut(comparison.characters_cut)
         emptied = "" if item.text.strip() else " It is now empty."
@@ -95,21 +98,20 @@ class _Watch:
                 lost.append(self._loss(earlier, key))
         return lost
 
-    def _first_sight(self, document: WatchedDocument, key: str) -> Candidate:
-        item, is_baseline = document.item, not self._kept_keys
-        shown = start_of(item.text, MOST_CHARACTERS)
-        if len(item.text) > MOST_CHARACTERS:
-            # All of a baseline is compared next time, so its readers lack nothing.
-            self._note_a_cut(0 if is_baseline else len(item.text) - len(shown))
-            shown = f"It is too long to show, so this is only its start.\n\n{shown}"
-        if not is_baseline:
-            new_file = self._telling(item, f"This file is new since the last report.\n\n{shown}", key)
-            return Candidate(new_file, Marks(), document.unwanted)
-        baseline = self._telling(item, f"{_BASELINE}\n\n{shown}", key)
+    def _baseline(self, item: Item, key: str) -> Candidate:
+        """All of it is compared next time, so its readers lose no change if they get only a part of it."""
+        baseline = self._telling(item, f"{_BASELINE}\n\n{_start(item.text)}", key)
         # Were the version to wait for a baseline that is never chosen or never fits, no change would ever show.
-        if self._reading.task.top or not baseline.exact:
-            baseline = replace(baseline, version=None)
+        if self._reading.task.top or len(self._found.documents) > 1 or not baseline.exact:
+            baseline = replace(baseline, version=None, exact=False)
         return Candidate(baseline, Marks(), None if item.text.strip() else LeftOut.UNCHANGED)
+
+    def _new_file(self, document: WatchedDocument, key: str) -> Candidate:
+        item = document.item
+        if not document.unwanted:
+            self._note_a_cut(max(0, len(item.text) - MOST_CHARACTERS))
+        text = f"This file is new since the last report.\n\n{_start(item.text) or 'It is empty.'}"
+        return Candidate(self._telling(item, text, key), Marks(), document.unwanted)
 
     def _loss(self, earlier: KeptVersion, key: str) -> Candidate:
         source, old = self._reading.source, Snapshot.from_stored(earlier.content)
@@ -140,6 +142,12 @@ class _Watch:
     def _when(self, earlier: KeptVersion) -> str:
         moment = earlier.read_at.astimezone(self._reading.task.zone(self._reading.settings))
         return f"{moment:%A, %Y-%m-%d}, at {moment:%H:%M}"
+
+
+def _start(text: str) -> str:
+    if len(text) <= MOST_CHARACTERS:
+        return text
+    return f"It is too long to show, so this is only its start.\n\n{start_of(text, MOST_CHARACTERS)}"
 
 
 def _prefix(reading: Reading) -> str:

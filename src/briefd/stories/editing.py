@@ -42,6 +42,8 @@ def ranked_stories(
         centre = mean([vectors[position] for position in group])
         links = [item.url for item in members if item.url]
         told, has_news = tellings.recall([profiles[position] for position in group], centre, links)
+        if members[0].version:  # A change is news, even if it reads like an earlier one.
+            told, has_news = None, [True]
         score = story_score(members, [interest[position] for position in group], now)
         stories.append(Story(_in_reading_order(group, has_news), score, told, is_repeat=not any(has_news)))
     return sorted(stories, key=lambda story: (story.is_repeat, -story.score, min(story.items)))

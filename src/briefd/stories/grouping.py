@@ -31,7 +31,9 @@ def grouped(items: Sequence[Item], profiles: Sequence[Profile], vectors: Sequenc
     for first, *others in _sharing_a_link(items):
         for other in others:
             groups.join(first, other)
-    groups.join_similar(_similar_pairs(vectors))
+    # The changes of watched sources are all worded alike, and each is an event of its own.
+    changes = {position for position, item in enumerate(items) if item.version}
+    groups.join_similar([pair for pair in _similar_pairs(vectors) if changes.isdisjoint(pair[1:])])
     return [_central_first(members, vectors) for members in groups.members()]
 
 
@@ -96,7 +98,7 @@ def _sharing_a_link(items: Sequence[Item]) -> list[list[int]]:
     """Within one source a shared link proves nothing: some feeds give every entry the same."""
     positions_of: dict[str, list[int]] = defaultdict(list)
     for position, item in enumerate(items):
-        if item.url:
+        if item.url and not item.version:
             positions_of[link_key(item.url)].append(position)
     return [shared for shared in positions_of.values() if len({items[each].source for each in shared}) > 1]
 

@@ -23,7 +23,14 @@ _RECENT = 30
 async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> StoriesRanked:
     memory = told_since(db, task.name, at - task.remember_for) if task.only_new else []
     openings = [
-        Item(item.source, item.title, item.text[:_CHARACTERS_COMPARED], item.url, item.published)
+        Item(
+            item.source,
+            item.title,
+            item.text[:_CHARACTERS_COMPARED],
+            item.url,
+            item.published,
+            version=item.version,
+        )
         for item in items
     ]
     searched = "\n".join(source.search for source in task.sources if source.search)

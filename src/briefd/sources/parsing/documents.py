@@ -126,10 +126,9 @@ def _parse(document: Document, text: str, kind: DocumentKind, label: Label) -> F
             return feed_items(read_json_feed(text, document.url), label)
         case DocumentKind.PAGE if label.items:
             return feed_items(read_list(text, document.url, label.items, label), label)
-    found = _counted(
-        _read(document, text, kind, label), kind, label, _former_text(document, text, kind, label)
-    )
-    if found.ignored and not found.documents[0].item.text.strip():
+    former_text = _former_text(document, text, kind, label)
+    found = _counted(_read(document, text, kind, label), kind, label, former_text)
+    if found.ignored and not (found.documents[0].item.text.strip() or _has_a_baseline(label)):
         raise Unreadable("ignore leaves nothing of it. Give ignore texts that only the unwanted lines hold.")
     return found
 
@@ -138,7 +137,9 @@ def _read(document: Document, text: str, kind: DocumentKind, label: Label) -> Te
     outlined = isinstance(label, WatchedLabel)
     match kind:
         case DocumentKind.PAGE if label.select:
-            return read_selected(text, document.url, label.select, outlined=outlined)
+            return read_selected(
+                text, document.url, label.select, outlined=outlined, may_be_empty=_has_a_baseline(label)
+            )
         case DocumentKind.PAGE:
             return read_page(text, document.url, outlined=outlined)
         case DocumentKind.PDF:
@@ -152,7 +153,13 @@ def _read(document: Document, text: str, kind: DocumentKind, label: Label) -> Te
                 "it is an OPML file, which lists feeds and holds no news. "
                 "To read those feeds, give it as opml in place of url or path."
             )
-    return read_plain(text, kind)
+    # A watched file may be emptied, as a log is. An empty answer from the web is an outage.
+    is_emptied = outlined and not document.url and not text.strip()
+    return Text("") if is_emptied else read_plain(text, kind)
+
+
+def _has_a_baseline(label: Label) -> bool:
+    return isinstance(label, WatchedLabel) and label.has_a_baseline
 
 
 def _former_text(document: Document, text: str, kind: DocumentKind, label: Label) -> str | None:
@@ -162,7 +169,7 @@ def _former_text(document: Document, text: str, kind: DocumentKind, label: Label
 
 def _counted(text: Text, kind: DocumentKind, label: Label, former_text: str | None = None) -> Found:
     """A document without what `ignore` takes out. Its snapshot has that too, for when `ignore` is changed."""
-    ignoring = Ignoring(label.ignore)
+    ignoring, kind = Ignoring(label.ignore), kind if text.text.strip() else DocumentKind.TEXT
     plain = without_marks(text.text) if kind is DocumentKind.PAGE else text.text
     found = _whole(replace(text, text=ignoring.rest_of_document(plain, kind)), label, former_text)
     found.ignored = ignoring.ignored

@@ -64,9 +64,8 @@ def feed_items(feed: Feed, label: Label) -> Found:
         if steady := entries[number].steady:
             keys = _across_dating(steady, traits[number].date, label.place, keys, marks)
         marks.format_0001, marks.link_in_format_0001 = former_keys[number]
-        found.entries.append(
-            Candidate(_item(written[number], found.title or label.source, dates[number], keys), marks)
-        )
+        item = _item(written[number], found.title or label.source, dates[number], keys)
+        found.entries.append(Candidate(item, marks, has_an_article=not steady or bool(steady.link)))
     return found
 
 

@@ -40,6 +40,8 @@ class Candidate:
     marks: Marks
     # Set if `include`, `exclude` or `watch` leaves it out.
     unwanted: LeftOut | None = None
+    # False for an entry whose link only leads back to its list.
+    has_an_article: bool = True
 
 
 @dataclass

@@ -63,9 +63,8 @@ class Marks:
 
     def are_in(self, seen: Set[str]) -> bool:
         by_link = self.content if self.link_here in seen else self.copy
-        return not seen.isdisjoint([by_link, self.before_its_date, *self.sure]) or self.are_in_format_0001(
-            seen
-        )
+        is_marked = not seen.isdisjoint([by_link, self.before_its_date, *self.sure])
+        return is_marked or self.are_in_format_0001(seen)
 
     def are_in_format_0001(self, seen: Set[str]) -> bool:
         return any(key in seen and replaced(key) not in seen for key in self.format_0001)

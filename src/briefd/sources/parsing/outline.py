@@ -5,6 +5,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from briefd.core import html_layout as layout
+from briefd.core.html_text import ancestors
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -59,8 +60,13 @@ class Outline:
             return _marked(text, OPEN + LEVELS[_FIRST_LINE], f" {CLOSE}")
         return text
 
-    def headings_over(self, parts: list["LexborNode"]) -> list[str]:
-        """For each part, the words of the heading that it stands under, if any."""
+    def places_of(self, parts: list["LexborNode"]) -> list[str]:
+        """For each part, the heading that it stands under, and in a table its row and column. It may be empty."""
+        headings = self._headings_over(parts)
+        names = ([_words(headings.get(part.mem_id)), *_place_in_a_table(part)] for part in parts)
+        return [" > ".join(filter(None, each)) for each in names]
+
+    def _headings_over(self, parts: list["LexborNode"]) -> dict[int, "LexborNode | None"]:
         wanted, passed = {part.mem_id for part in parts}, set()
         over: dict[int, LexborNode | None] = {}
         latest = None
@@ -72,8 +78,7 @@ class Outline:
             if node.mem_id in self._levels:
                 latest = node
                 passed.add(node.mem_id)
-        headings = [over.get(part.mem_id) for part in parts]
-        return [" ".join(heading.text(separator=" ").split()) if heading else "" for heading in headings]
+        return over
 
     def _nearest_heading(self, node: "LexborNode") -> "LexborNode | None":
         while node.parent and node.tag != "body":
@@ -85,6 +90,30 @@ class Outline:
     def _has_a_headed_peer(self, node: "LexborNode") -> bool:
         heading = self._first_heading.get(node.mem_id)
         return bool(heading and node.parent and self._peers[node.parent.mem_id, _level(heading)] > 1)
+
+
+def _place_in_a_table(part: "LexborNode") -> list[str]:
+    """The header for a row. For a cell, or a part of one, the row's first cell and the column's name."""
+    way = [part, *ancestors(part)]
+    row, table = (next((node for node in way if node.tag == tag), None) for tag in ("tr", "table"))
+    if row is None or table is None or part.tag == "table":
+        return []
+    first_row = _first_row(table)
+    names = [] if first_row is None or first_row.mem_id == row.mem_id else [*map(_words, first_row.iter())]
+    if row is part:
+        return [" | ".join(names).strip(" |")]
+    cells = list(row.iter())
+    column = next(at for at, cell in enumerate(cells) if cell.mem_id in {node.mem_id for node in way})
+    return [_words(cells[0]) if column else "", names[column] if len(names) == len(cells) else ""]
+
+
+def _first_row(table: "LexborNode") -> "LexborNode | None":
+    """A selector would pass through all its rows."""
+    return next((node for node in table.traverse() if node.tag == "tr"), None)
+
+
+def _words(node: "LexborNode | None") -> str:
+    return " ".join(node.text(separator=" ").split()) if node else ""
 
 
 def _marked(text: str, before: str, after: str) -> str:

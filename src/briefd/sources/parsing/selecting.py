@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from briefd.core.html_text import element_text, parse_html
+from briefd.core.html_text import ancestors, element_text, parse_html
 from briefd.core.links import find_links
 from briefd.core.text import counted, one_line
 from briefd.net.document import Unreadable
@@ -32,11 +31,11 @@ def require_a_page(text: str, kind: DocumentKind, key: str) -> None:
         raise Unreadable(f"{key} works on a web page, and this is {kind}. Remove {key}.")
 
 
-def read_selected(html: str, url: str, selector: str, *, outlined: bool) -> Text:
+def read_selected(html: str, url: str, selector: str, *, outlined: bool, may_be_empty: bool) -> Text:
     tree = parse_html(html)
     parts, base = selected(tree, selector, html), base_of(tree, url)
     outline = Outline(tree) if outlined else None
-    headings = outline.headings_over(parts) if outline else [""] * len(parts)
+    headings = outline.places_of(parts) if outline else [""] * len(parts)
     pieces, links = [], []
     for part, heading in zip(parts, headings, strict=True):
         text, its_links = element_text(part, base, outline.annotate if outline else None)
@@ -44,7 +43,7 @@ def read_selected(html: str, url: str, selector: str, *, outlined: bool) -> Text
         if text:
             pieces.append("\n" if part.tag in ("tr", "li") else "\n\n")
             pieces.append(f"{OUTSIDE}{heading}\n{OPEN}{text} {CLOSE}" if heading else text)
-    if not pieces:
+    if not (pieces or may_be_empty):
         problem = f'select = "{selector}" matches {counted(len(parts), "element")}, but no text'
         raise mismatch(f"{problem}; perhaps a script fills it in", selector, html)
     text = "".join(pieces[1:])
@@ -57,13 +56,6 @@ def selected(tree: "LexborHTMLParser", selector: str, html: str) -> list["Lexbor
     if not matches:
         raise mismatch(f'select = "{selector}" matches nothing', selector, html)
     return [node for node in matches.values() if not any(each.mem_id in matches for each in ancestors(node))]
-
-
-def ancestors(node: "LexborNode") -> Iterator["LexborNode"]:
-    """From the inside out."""
-    while node.parent:
-        node = node.parent
-        yield node
 
 
 def mismatch(problem: str, selector: str, html: str) -> Unreadable:

@@ -1,6 +1,7 @@
 """Comparing two versions of a document, and putting the changes into words for a model."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,33 +38,48 @@ class Comparison:
 
 def compare(old: Snapshot, new: Snapshot, label: Label) -> Comparison:
     """`include` and `exclude` judge each change with its headings, so that an unwanted one hides no other."""
-    changes = _changes(old, new, Ignoring(label.ignore))
-    if not changes:
-        return Comparison(unwanted=LeftOut.UNCHANGED)
-    if label.include or label.exclude:
-        verdicts = [unwanted(_as_item(change), label.include, label.exclude) for change in changes]
-        changes = [change for change, verdict in zip(changes, verdicts, strict=True) if not verdict]
-        if not changes:
-            return Comparison(unwanted=verdicts[0])
-    whole = "\n".join(_worded(changes)).strip()
-    text = start_of(whole, MOST_CHARACTERS)
-    cut = max(0, len(whole) - len(text))
+    verdicts: Counter[LeftOut | None] = Counter()
+
+    def is_wanted(change: Change) -> bool:
+        is_filtered = label.include or label.exclude
+        verdict = unwanted(_as_item(change), label.include, label.exclude) if is_filtered else None
+        verdicts[verdict] += 1
+        return verdict is None
+
+    text, cut = _up_to_the_limit(_worded(filter(is_wanted, _changes(old, new, Ignoring(label.ignore)))))
+    if not verdicts[None]:
+        return Comparison(unwanted=next(iter(verdicts), LeftOut.UNCHANGED))
     if cut:
         text = (
-            f"There are {counted(len(changes), 'change')}, too many to show. These are only the first, "
+            f"This is too long to show: {counted(verdicts[None], 'change')} in all. It is only the start, "
             f"and {counted(cut, 'character')} more are left out.\n\n{text}"
         )
     return Comparison(text, find_links(text) + _MARKDOWN_LINK.findall(text), characters_cut=cut)
 
 
-def _changes(old: Snapshot, new: Snapshot, ignoring: Ignoring) -> list[Change]:
+def _up_to_the_limit(lines: Iterator[str]) -> tuple[str, int]:
+    """Their text, and how many characters it lacks. The rest is counted, and never held in memory."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        size += len(line) + 1
+        if size > 2 * MOST_CHARACTERS:
+            break
+    whole = "\n".join(kept).strip()
+    if len(whole) <= MOST_CHARACTERS:
+        return whole, 0
+    text = start_of(whole, MOST_CHARACTERS)
+    return text, max(1, len(whole) - len(text)) + sum(len(line) + 1 for line in lines)
+
+
+def _changes(old: Snapshot, new: Snapshot, ignoring: Ignoring) -> Iterator[Change]:
     old_value, new_value = _as_json(old), _as_json(new)
     if old_value is not None and new_value is not None:
         if old.kind is not new.kind:  # JSON Lines with one line pass for JSON.
             old_value, new_value = (
                 each if isinstance(each, list) else [each] for each in (old_value, new_value)
             )
-        return list(changes_in_json(ignoring.rest_of_json(old_value), ignoring.rest_of_json(new_value)))
+        return changes_in_json(ignoring.rest_of_json(old_value), ignoring.rest_of_json(new_value))
     old_lines, new_lines = (
         lines_of(_without_ignored_fields(each, ignoring), ignoring) for each in (old, new)
     )
@@ -88,10 +104,12 @@ def _as_item(change: Change) -> Item:
     return Item("", change.where, f"{change.old or ''}\n{change.new or ''}")
 
 
-def _worded(changes: list[Change]) -> Iterator[str]:
-    moves = [change for change in changes if change.is_a_move]
-    previous = None
-    for change in [*(each for each in changes if not each.is_a_move), *moves[:_MOST_MOVES]]:
+def _worded(changes: Iterator[Change]) -> Iterator[str]:
+    previous, moves = None, 0
+    for change in changes:
+        moves += change.is_a_move
+        if change.is_a_move and moves > _MOST_MOVES:
+            continue
         goes_on = previous and previous.where == change.where and not previous.after
         if not (previous and goes_on and change.before in ((), previous.before)):
             yield ""
@@ -100,8 +118,8 @@ def _worded(changes: list[Change]) -> Iterator[str]:
         yield from _difference(change)
         yield from change.after
         previous = change
-    if moves[_MOST_MOVES:]:
-        yield f"\n{counted(len(moves) - _MOST_MOVES, 'more line')} moved, and are otherwise the same."
+    if moves > _MOST_MOVES:
+        yield f"\n{counted(moves - _MOST_MOVES, 'more line')} moved, and are otherwise the same."
 
 
 def _difference(change: Change) -> list[str]:

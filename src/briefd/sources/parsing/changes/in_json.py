@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from briefd.sources.parsing.changes.alignment import differences
@@ -16,6 +16,7 @@ _IDS = ("id", "_id", "uuid", "guid", "sku", "key", "code", "slug", "symbol")
 _NAMES = ("name", "title", "label", "display_name", "displayname", "tag_name")
 _LONGEST_NAME = 80
 _FIELDS_TRIED = 20
+_CANONICAL = json.JSONEncoder(sort_keys=True, default=lambda number: {"": str(number)})
 
 
 def changes_in_json(old: Any, new: Any, path: str = "") -> Iterator[Change]:
@@ -31,6 +32,9 @@ def changes_in_json(old: Any, new: Any, path: str = "") -> Iterator[Change]:
 
 
 def _in_fields(old: Record, new: Record, path: str) -> Iterator[Change]:
+    names = [field for field in _naming_fields(new) if old.get(field) == new[field]]
+    if names and not path.endswith("]"):  # A record of a list has been named there.
+        path += f"[{_spelled(new, names)}]"
     for key in old | new:
         inner = f"{path}.{key}" if path else key
         if key not in new:
@@ -49,22 +53,22 @@ def _in_values(old: list[Any], new: list[Any], path: str) -> Iterator[Change]:
             yield from (Change(f"{path}[{at}]", None, dump_json(new[at])) for at in right)
             continue
         for was, now in zip(left, right, strict=True):
-            is_a_row = isinstance(new[now], list) and new[now] and isinstance(new[now][0], str)
-            name = f"{now}: {_short(new[now][0])}" if is_a_row else now
+            cells = new[now] if isinstance(new[now], list) else []
+            word = next((cell for cell in cells if isinstance(cell, str)), None)
+            name = f"{now}: {_short(word)}" if word else now
             yield from changes_in_json(old[was], new[now], f"{path}[{name}]")
 
 
 def _in_records(old: list[Record], new: list[Record], path: str) -> Iterator[Change]:
     gone, come = _unmatched(old, new)
-    key = _identifying_field(gone, come)
+    key = _identifying_field(gone, come, new)
     if key is None and len(gone) == len(come) == 1 and not _naming_fields(come[0]):
         yield from changes_in_json(gone[0], come[0], f"{path}[{_description(gone[0], come[0])}]")
         return
     earlier = {_canonical(record[key]) if key else str(at): record for at, record in enumerate(gone)}
     for record in come:
         if key and (before := earlier.pop(_canonical(record[key]), None)):
-            fields = dict.fromkeys([key, *_naming_fields(record)])
-            name = ", ".join(f"{field}={_short(record[field])}" for field in fields)
+            name = _spelled(record, dict.fromkeys([key, *_naming_fields(record)]))
             yield from changes_in_json(before, record, f"{path}[{name}]")
         else:
             yield Change(path, None, dump_json(record))
@@ -84,21 +88,27 @@ def _unmatched(old: list[Record], new: list[Record]) -> tuple[list[Record], list
     return [*beyond(old, old_forms, Counter(new_forms))], [*beyond(new, new_forms, Counter(old_forms))]
 
 
-def _identifying_field(gone: list[Record], come: list[Record]) -> str | None:
+def _identifying_field(gone: list[Record], come: list[Record], every: list[Record]) -> str | None:
     """One with a value of its own in each record: an id, a name, or else a text that some have kept."""
     if not (gone and come):
         return None
     named = _naming_fields(come[0])
-    texts = [
-        field for field, value in come[0].items() if isinstance(value, str) or field.lower().endswith("id")
+    others = [
+        field
+        for field, value in come[0].items()
+        if isinstance(value, str | dict) or field.lower().endswith("id")
     ]
-    for field in [*named, *texts[:_FIELDS_TRIED]]:
-        was, now = (
-            {_canonical(record[field]) for record in records if field in record} for records in (gone, come)
-        )
-        if len(was) == len(gone) and len(now) == len(come) and (field in named or was & now):
+    for field in [*named, *others[:_FIELDS_TRIED]]:
+        was, now = _values(gone, field), _values(come, field)
+        if len(was) < len(gone) or len(now) < len(come):
+            continue
+        if field in named or (was & now and len(_values(every, field)) == len(every)):
             return field
     return None
+
+
+def _values(records: list[Record], field: str) -> set[str]:
+    return {_canonical(record[field]) for record in records if field in record}
 
 
 def _naming_fields(record: Record) -> list[str]:
@@ -111,7 +121,11 @@ def _naming_fields(record: Record) -> list[str]:
 def _description(old: Record, new: Record) -> str:
     """Of a record with no name: the first of the fields that it has kept."""
     kept = [field for field, value in new.items() if field in old and old[field] == value]
-    return ", ".join(f"{field}={_short(new[field])}" for field in kept[:3])
+    return _spelled(new, kept[:3])
+
+
+def _spelled(record: Record, fields: Iterable[str]) -> str:
+    return ", ".join(f"{field}={_short(record[field])}" for field in fields)
 
 
 def _short(value: Any) -> str:
@@ -119,4 +133,4 @@ def _short(value: Any) -> str:
 
 
 def _canonical(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, default=lambda number: {"": str(number)})
+    return _CANONICAL.encode(value)

@@ -1,7 +1,7 @@
 """The changes between two documents that are read as lines."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
@@ -9,6 +9,7 @@ from briefd.sources.parsing.changes.alignment import Stretch, differences
 from briefd.sources.parsing.changes.change import Change
 from briefd.sources.parsing.changes.excerpts import excerpts, start_of
 from briefd.sources.parsing.changes.lines import Line
+from briefd.sources.parsing.changes.rows import successors
 
 # A line's position in the old version and in the new one. None where it is not there.
 Pair = tuple[int | None, int | None]
@@ -20,54 +21,57 @@ _FIGURE = re.compile(r"\d[\d.,]*")
 _LONGEST_NEIGHBOUR = 200
 _LONGEST_HEADER = 2000
 
-
-def _subject(line: Line) -> str:
-    """What is likely to stay when its values change."""
-    if line.header:
-        return next(filter(None, line.header.cells(line.text)), "")
-    return _FIGURE.sub("0", line.text)
-
-
 # Ways to tell which new line is the successor of an old one, in the order tried.
 _LIKENESSES: list[Callable[[Line], str]] = [
-    _subject,
+    lambda line: _FIGURE.sub("0", line.text),
     lambda line: line.text[:24],
     lambda line: line.text[-24:],
 ]
 
 
-def changes_in_lines(old: list[Line], new: list[Line], *, is_hyphenated: bool) -> list[Change]:
-    return list(_Comparison(old, new, is_hyphenated).changes())
+def changes_in_lines(old: list[Line], new: list[Line], *, is_hyphenated: bool) -> Iterator[Change]:
+    """The lines that have only moved come last."""
+    return _Comparison(old, new, is_hyphenated).changes()
 
 
 class _Comparison:
     def __init__(self, old: list[Line], new: list[Line], is_hyphenated: bool) -> None:
         self._old, self._new, self._is_hyphenated = old, new, is_hyphenated
         self._lasting = _all_headings(old) & _all_headings(new)
-        self._old_keys, self._new_keys = [*map(self._key, old)], [*map(self._key, new)]
-        self._stretches = differences(self._old_keys, self._new_keys)
+        self._stretches = differences([*map(self._key, old)], [*map(self._key, new)])
         self._gone = {position for left, _ in self._stretches for position in left}
         self._come = {position for _, right in self._stretches for position in right}
 
     def changes(self) -> Iterator[Change]:
-        gone = Counter(self._old_keys[position] for position in self._gone)
-        leaving = gone & Counter(self._new_keys[position] for position in self._come)
-        arriving = leaving.copy()
-        pairs: list[Pair] = []
-        moves = []
+        moved_from, moved_to = self._moved()
+        rows = successors(self._old, self._new, self._gone - moved_from, self._come - moved_to)
+        accounted_for = moved_from.union(rows.values())
         for left, right in self._stretches:
-            removed = [position for position in left if not _take(leaving, self._old_keys[position])]
-            moved = {position for position in right if _take(arriving, self._new_keys[position])}
-            pairs += self._paired(removed, [each for each in right if each not in moved], _LIKENESSES)
-            moves += [self._new[position] for position in sorted(moved)]
-        for pair in pairs:
-            yield from self._told(*pair)
-        yield from (Change(" > ".join(line.headings), line.text, line.text) for line in moves)
+            removed = [at for at in left if at not in accounted_for]
+            added = [at for at in right if at not in moved_to and at not in rows]
+            pairs = self._paired(removed, added, _LIKENESSES)
+            for pair in [*pairs, *((rows[at], at) for at in right if at in rows)]:
+                yield from self._told(*pair)
+        for line in (self._new[at] for at in sorted(moved_to)):
+            yield Change(" > ".join(line.headings), line.text, line.text)
 
-    def _key(self, line: Line) -> tuple[str, str]:
+    def _moved(self) -> tuple[set[int], set[int]]:
+        """The old and the new positions of the lines that both versions have, but in other places."""
+        left = defaultdict(list)
+        for at in sorted(self._gone, reverse=True):
+            left[self._key(self._old[at])].append(at)
+        moved_from, moved_to = set(), set()
+        for at in sorted(self._come):
+            if earlier := left.get(self._key(self._new[at])):
+                moved_from.add(earlier.pop())
+                moved_to.add(at)
+        return moved_from, moved_to
+
+    def _key(self, line: Line) -> str:
         """The same words under another heading are another line, so two plans cannot swap prices unseen."""
         text = _PICTURE_QUERY.sub(r"\1", line.text) if "![" in line.text else line.text
-        return self._heading(line), " ".join((_HYPHEN.sub("", text) if self._is_hyphenated else text).split())
+        words = " ".join((_HYPHEN.sub("", text) if self._is_hyphenated else text).split())
+        return f"{self._heading(line)}\n{words}"
 
     def _heading(self, line: Line) -> str:
         """Those that both versions have. One that was reworded is one change, and not one for each line below."""
@@ -76,11 +80,15 @@ class _Comparison:
     def _paired(
         self, removed: Sequence[int], added: Sequence[int], likenesses: list[Callable[[Line], str]]
     ) -> list[Pair]:
-        if not (removed and added and likenesses):
+        are_rows = all(self._old[at].header for at in removed)
+        if are_rows or not (added and likenesses):
             return self._by_position(removed, added)
         likeness, *others = likenesses
-        old = [(self._old_keys[position][0], likeness(self._old[position])) for position in removed]
-        new = [(self._new_keys[position][0], likeness(self._new[position])) for position in added]
+        # A row that has found no successor by its name is like no other line.
+        old, new = (
+            [object() if lines[at].header else (self._heading(lines[at]), likeness(lines[at])) for at in side]
+            for lines, side in ((self._old, removed), (self._new, added))
+        )
         end: Stretch = range(len(old), len(old)), range(len(new), len(new))
         pairs: list[Pair] = []
         old_start = new_start = 0
@@ -92,10 +100,9 @@ class _Comparison:
 
     def _by_position(self, removed: Sequence[int], added: Sequence[int]) -> list[Pair]:
         """Lines that look unlike each other. Two rows of a table are then two things."""
-        is_in_place = [self._old_keys[each][0] for each in removed] == [
-            self._new_keys[each][0] for each in added
-        ]
-        if is_in_place and not any(self._old[each].header for each in removed):
+        old, new = [self._old[at] for at in removed], [self._new[at] for at in added]
+        is_in_place = [*map(self._heading, old)] == [*map(self._heading, new)]
+        if is_in_place and not any(line.header for line in old):
             return list(zip(removed, added, strict=True))
         return [*((each, None) for each in removed), *((None, each) for each in added)]
 
@@ -118,13 +125,6 @@ class _Comparison:
 
 def _all_headings(lines: list[Line]) -> set[str]:
     return {name for line in lines for name in line.headings}
-
-
-def _take(stock: Counter[tuple[str, str]], key: tuple[str, str]) -> bool:
-    if stock.get(key, 0) <= 0:
-        return False
-    stock[key] -= 1
-    return True
 
 
 def _around(lines: list[Line], position: int, changed: set[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -9,7 +9,8 @@ from briefd.sources.parsing.ignoring import Ignoring
 _PAGE_NUMBER = re.compile(
     r"(?:page|seite|página|pagina) \d+(?: (?:of|von|de|sur|di|/) \d+)?|第 ?\d+ ?页", re.I
 )
-_END = re.compile(r"(?<=[^\d\s][.!?])\s|(?<=[。！？])")
+# A line of a price list ends with its figure.
+_END = re.compile(r"(?<=[^\d\s][.!?])\s|(?<=[。！？])|(?<=[\d%€£])\n(?=[A-Z])")
 # Where a line broke within a word.
 _BREAK = re.compile(rf"(?<=[^\W\d_]-)\n(?=[^\W\d_])|(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
 
@@ -19,8 +20,8 @@ def sentences(text: str, ignoring: Ignoring) -> list[str]:
         [" ".join(line.split()) for line in page.split("\n") if line.strip()] for page in text.split("\n\n")
     ]
     lines = [line for page in _without_margins(pages) for line in page if not ignoring.takes(line)]
-    flowing = _BREAK.sub("", "\n".join(lines)).replace("\n", " ")
-    return [sentence.strip() for sentence in _END.split(flowing) if sentence.strip()]
+    flowing = _BREAK.sub("", "\n".join(lines))
+    return [" ".join(sentence.split()) for sentence in _END.split(flowing) if sentence.strip()]
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:

@@ -28,6 +28,9 @@ class Snapshot:
 class WatchedLabel(Label):
     """Asks for a `WatchedDocument`."""
 
+    # Once there is a baseline, a selected part without text has become empty. Before that, a script may fill it in.
+    has_a_baseline: bool = False
+
 
 @dataclass(frozen=True, kw_only=True)
 class WatchedDocument(Candidate):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from briefd.sources.parsing.dates.parts import split_date
@@ -38,7 +39,8 @@ class EntryDate(NamedTuple):
 
 
 def date_of(entry: Listed, title: str) -> EntryDate:
-    return next(_dates(entry, title), EntryDate())
+    around = _dates(Listed([entry.holder], entry.base), title) if entry.holder else ()
+    return next(chain(_dates(entry, title), around), EntryDate())
 
 
 def is_a_date(text: str) -> bool:

@@ -5,13 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from briefd.core.html_text import node_text, node_words
+from briefd.core.html_text import ancestors, node_text, node_words
 from briefd.core.text import one_line
 from briefd.sources.parsing.ignoring import without_links
 from briefd.sources.parsing.lists.dating import is_a_date
 from briefd.sources.parsing.lists.listed import HEADINGS, Link, Listed
 from briefd.sources.parsing.lists.steadying import steady_words
-from briefd.sources.parsing.selecting import ancestors
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -53,8 +52,8 @@ def headline_of(entry: Listed, sharers: Counter[str]) -> Headline:
         return Headline(title, _link_for(heading, title, links))
     worded = [link for link in links if _says_something(link.words) and not _is_in_prose(link)]
     if worded and (len(worded[0].words) >= _SHORTEST_TELLING_LINK or entry.nodes[0].tag != "tr"):
-        return Headline(_first_words([worded[0].node]) or worded[0].words, worded[0].url)
-    title = _first_words(entry.nodes) or _description(entry)
+        return Headline(_words_of(worded[0]), worded[0].url)
+    title = _bold_words(entry) or _first_words(entry.nodes) or _description(entry)
     return Headline(title, links[0].url if links else None)
 
 
@@ -109,6 +108,22 @@ def _words_beside(link: Link) -> int:
 
 def _says_something(words: str) -> bool:
     return bool(steady_words(words)) and not (_A_BUTTON.fullmatch(words) or is_a_date(words))
+
+
+def _words_of(link: Link) -> str:
+    """Some lists cut each title short, and give the whole of it as a tooltip."""
+    words, tooltip = _first_words([link.node]) or link.words, link.node.attrs.get("title") or ""
+    is_cut = words.endswith(("…", "...")) and tooltip.startswith(words.rstrip(". …"))
+    return one_line(tooltip, _LONGEST_TITLE) if is_cut else words
+
+
+def _bold_words(entry: Listed) -> str:
+    """If they open a line. Within a sentence they only stress something."""
+    opening = (
+        node for node in entry.css("strong, b") if not (node.prev and (node.prev.text_content or "").strip())
+    )
+    telling = (words for words in map(node_words, opening) if len(words) >= _SHORTEST_TELLING_LINK)
+    return one_line(next(filter(_says_something, telling), ""), _LONGEST_TITLE)
 
 
 def _first_words(nodes: list["LexborNode"]) -> str:

@@ -1,20 +1,22 @@
 """Which elements make up each entry of a list."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from briefd.core.html_text import node_words
+from briefd.core.html_text import ancestors, node_words
 from briefd.core.links import absolute, without_tracking
-from briefd.sources.parsing.selecting import ancestors
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ANY_HEADING = ", ".join(HEADINGS)
+_LEVELS_AROUND = 4
+_NEVER_ONE_ENTRY = {"ul", "ol", "tbody", "section", "main", "body"}
 # Three words, or a few characters of a script without spaces.
 _READS_AS_A_HEADLINE = re.compile(r"\w\W+\w+\W+\w|[\u3040-\u9fff]{6}")
 
@@ -31,6 +33,8 @@ class Listed:
     # The match, and after a heading or a `dt` what belongs to that.
     nodes: list["LexborNode"]
     base: str
+    # The element around the match that holds no other, such as the `li` around a link. Its date may stand there.
+    holder: "LexborNode | None" = None
 
     def css(self, selector: str) -> list["LexborNode"]:
         return [found for node in self.nodes for found in node.css(selector)]
@@ -38,7 +42,7 @@ class Listed:
     @cached_property
     def links(self) -> list[Link]:
         """Those that lead away from the page, with one that stands around the entry."""
-        around = [node for node in islice(ancestors(self.nodes[0]), 4) if node.tag == "a"]
+        around = [node for node in islice(ancestors(self.nodes[0]), _LEVELS_AROUND) if node.tag == "a"]
         links = []
         for node in [*around, *self.css("a[href]")]:
             href = (node.attrs.get("href") or "").strip()
@@ -77,11 +81,20 @@ def listed_entries(matches: list["LexborNode"], base: str) -> list[Listed]:
             parts.add(node.mem_id)
     entries = [node for node in matches if node.mem_id not in parts and not _is_a_header_row(node)]
     entries = [node for node in entries if node.mem_id in named or node.mem_id not in holders]
-    listed = [Listed([node, *_continuation(node, by_id)], base) for node in entries]
+    held = Counter(each.mem_id for node in entries for each in islice(ancestors(node), _LEVELS_AROUND))
+    listed = [Listed([node, *_continuation(node, by_id)], base, _holder(node, held)) for node in entries]
     for node in entries:
         if outer[node.mem_id]:
             node.decompose(recursive=False)  # So that the one around it does not repeat it.
     return listed
+
+
+def _holder(match: "LexborNode", held: Counter[int]) -> "LexborNode | None":
+    if match.tag not in (*HEADINGS, "a", "span"):
+        return None
+    around = islice(ancestors(match), _LEVELS_AROUND)
+    alone = list(takewhile(lambda node: held[node.mem_id] == 1 and node.tag not in _NEVER_ONE_ENTRY, around))
+    return alone[-1] if alone else None
 
 
 def _has_a_name_of_its_own(holder: "LexborNode", matches: dict[int, "LexborNode"]) -> bool:
