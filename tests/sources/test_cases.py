@@ -10,6 +10,7 @@ import pytest
 
 from briefd.config.schedule import parse_schedule
 from briefd.core.clock import now
+from tests.support.provider import say
 
 CASES = Path(__file__).resolve().parents[3] / "shared" / "cases"
 pytestmark = pytest.mark.skipif(not CASES.exists(), reason="../shared/cases is not beside the project")
@@ -88,6 +89,35 @@ def test_a_list_that_gained_a_link_is_new(read, serve):
     assert "Cleaning of the ferry hall" in said(
         read({"url": serve("link_list/second.html"), "only_new": True})
     )
+
+
+@pytest.mark.parametrize("keys", [{"select": ".pricing-grid"}, {"ignore": ["Trusted by"]}])
+def test_a_watched_price_page_gives_only_its_changes(home, provider, serve, keys):
+    provider.script(say("Pro costs $29."), say("Pro went from $29 to $39, and lost SSO."))
+    home.task(sources=[{"url": serve("price_page/first.html"), "watch": True, **keys}])
+    for file, status in [("first", "succeeded"), ("noise", "quiet"), ("changed", "succeeded")]:
+        serve(f"price_page/{file}.html")
+        assert home.run()["status"] == status
+    prompt = provider.requests[-1].messages[0]["text"]
+    assert "Under: Pro\nWas: $29/user/month\nNow: $39/user/month" in prompt
+    assert "Removed: - SSO" in prompt
+    assert "Trusted by" not in prompt
+
+
+@pytest.mark.parametrize("keys", [{}, {"top": 5}])
+def test_a_news_list_gives_its_one_new_post(home, provider, serve, site, keys):
+    provider.respond = lambda seen: say(
+        "1\n2\n3" if "<headlines>" in seen.messages[0]["text"] else "A summary."
+    )
+    source = {"url": serve("news_list/first.html"), "items": "article"}
+    home.task(instruction=None, each="Sum up.", output="{date}.json", sources=[source], **keys)
+    home.run()
+    serve("news_list/changed.html")
+    report = Path(home.run()["report"]).read_text()
+    assert "Acme acquires Northwind Charts" in report
+    assert f"{site.url}/news/2026-12-25.html" in report
+    assert "2026-12-25T" in report
+    assert "Introducing Acme Insights" not in report
 
 
 @pytest.mark.parametrize(
