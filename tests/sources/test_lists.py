@@ -57,11 +57,29 @@ def entries(read, serve, site):
             "<ul><li>2026<ul><li><a href=b>Bridge reopens</a> 2026-12-03"
             "<ul><li><a href=/tag/roads>roads</a></li></ul></li></ul></li></ul>",
         ),
+        ("a", "<div><a href=b><img src=b.png alt=Photo></a><a href=b>Bridge reopens</a> 2026-12-03</div>"),
+        (".more", "<div><h3>Bridge reopens</h3><p>2026-12-03</p><a class=more href=b>Read more</a></div>"),
     ],
-    ids=["a card", "a bare link", "a point", "a cut title", "a heading", "a row", "read more", "nested"],
+    ids=[
+        "a card",
+        "a bare link",
+        "a point",
+        "a cut title",
+        "a heading",
+        "a row",
+        "read more",
+        "nested",
+        "picture",
+        "button",
+    ],
 )
 def test_an_entry_has_its_title_link_and_date(entries, selector, body):
     assert entries(body, selector) == [("Bridge reopens", "/news/b", "2026-12-03")]
+
+
+def test_a_short_link_is_the_title_of_its_row_unless_it_is_a_number(entries):
+    rows = "<table><tr><td><a href=a>Cook</a><td>Kingston upon Hull<tr><td><a href=b>T-17</a><td>Road works</table>"
+    assert entries(rows, "tr") == [("Cook", "/news/a", None), ("Road works", "/news/b", None)]
 
 
 def test_links_follow_the_base(entries):

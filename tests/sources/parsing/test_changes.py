@@ -113,6 +113,16 @@ def test_rows_are_paired_by_what_names_them_wherever_they_stand():
     ]
 
 
+def test_a_value_that_went_to_another_column_is_a_change():
+    old = "Room\tFree\tTaken\nHall\t1\t\n"
+    assert told(old, old.replace("1\t", "\t1"), ".tsv")[-1] == "In the column Taken: was (empty), now 1"
+
+
+def test_a_tick_that_is_only_an_icon_counts():
+    body = TABLE.replace("$12", "<i class='fa fa-times'></i>")
+    assert told_of_page(body, "fa-times", "fa-check")[-1] == "In the column Team: was ✗, now ✓"
+
+
 def test_a_spreadsheet_is_compared_by_its_cells():
     def sheet(price):
         rows = [("Item", "Colour", "Price"), ("Kettle", "Blue", "30"), ("Pot", "Red", price)]
@@ -161,15 +171,20 @@ def test_a_json_value_comes_with_its_path_and_names(old, path):
     assert told(old, old.replace("29.90", "31.50")) == [f"Under: {path}", "Was: 29.90", "Now: 31.50"]
 
 
-def test_the_order_of_json_keys_and_records_is_no_change():
+def test_the_order_of_json_keys_is_no_change():
     old = '{"a":1,"plans":[{"id":1,"usd":5},{"id":2,"usd":9}]}'
-    new = json.dumps({"plans": [{"usd": 9, "id": 2}, {"usd": 5, "id": 1}], "a": 1}, indent=2)
+    new = json.dumps({"plans": [{"usd": 5, "id": 1}, {"usd": 9, "id": 2}], "a": 1}, indent=2)
     assert compared(old, new).unwanted is LeftOut.UNCHANGED
 
 
 @pytest.mark.parametrize(("old", "new"), [("1", "true"), ("1", '"1"'), ("null", "0"), ("[]", "{}")])
 def test_json_values_of_another_type_differ(old, new):
     assert told(f'{{"a":{old}}}', f'{{"a":{new}}}') == ["Under: a", f"Was: {old}", f"Now: {new}"]
+
+
+def test_a_record_that_rose_in_a_ranking_has_moved():
+    old, new = (json.dumps([{"name": name} for name in names]) for names in ("abc", "cab"))
+    assert told(old, new) == ['Only moved: {"name": "c"}, from place 3 to place 1']
 
 
 def test_in_minified_json_ignore_takes_only_its_field():

@@ -30,6 +30,11 @@ _MAYBE_BOXES = {"div", "li", "ul"}
 # Price cards set the price as a heading, but it names nothing.
 _A_PRICE = re.compile(r"[A-Z]{0,3} ?[$€£¥₹] ?\d|[\d.,]{1,12} ?(?:[$€£元円]|[A-Z]{3}\b)")
 _LONGEST_LABEL = 80
+_UNLABELLED_ICONS = ":is(td, li) :is(i, span, svg)[class]:not([aria-label], [title])"
+_TICKS = {
+    "✗": re.compile(r"(?<![a-z])(?:times|xmark|cross|close|minus)(?![a-z])|(?:bi|lucide|icon)-x(?![a-z])"),
+    "✓": re.compile(r"(?<![a-z])(?:check|checkmark|tick)(?![a-z])"),
+}
 
 
 def without_marks(text: str) -> str:
@@ -39,6 +44,7 @@ def without_marks(text: str) -> str:
 class Outline:
     def __init__(self, tree: "LexborHTMLParser") -> None:
         self._tree = tree
+        _spell_out_ticks(tree)
         headings = [node for node in tree.css(_HEADINGS) if _names_something(node)]
         self._levels = {node.mem_id: _level(node) for node in headings}
         # For each element that holds a heading.
@@ -92,6 +98,16 @@ class Outline:
         return bool(heading and node.parent and self._peers[node.parent.mem_id, _level(heading)] > 1)
 
 
+def _spell_out_ticks(tree: "LexborHTMLParser") -> None:
+    """Whether a plan has a feature is often said by an icon's class alone."""
+    for icon in tree.css(_UNLABELLED_ICONS):
+        sign = next(
+            (sign for sign, names in _TICKS.items() if names.search(icon.attrs.get("class") or "")), None
+        )
+        if sign and not icon.text(strip=True):
+            icon.insert_before(f"{sign} ")
+
+
 def _place_in_a_table(part: "LexborNode") -> list[str]:
     """The header for a row. For a cell, or a part of one, the row's first cell and the column's name."""
     way = [part, *ancestors(part)]
@@ -99,7 +115,7 @@ def _place_in_a_table(part: "LexborNode") -> list[str]:
     if row is None or table is None or part.tag == "table":
         return []
     first_row = _first_row(table)
-    names = [] if first_row is None or first_row.mem_id == row.mem_id else [*map(_words, first_row.iter())]
+    names = _column_names(first_row) if first_row and first_row.mem_id != row.mem_id else []
     if row is part:
         return [" | ".join(names).strip(" |")]
     cells = list(row.iter())
@@ -110,6 +126,12 @@ def _place_in_a_table(part: "LexborNode") -> list[str]:
 def _first_row(table: "LexborNode") -> "LexborNode | None":
     """A selector would pass through all its rows."""
     return next((node for node in table.traverse() if node.tag == "tr"), None)
+
+
+def _column_names(first_row: "LexborNode") -> list[str]:
+    """There are none if it is a label and its value, like the rows below it."""
+    cells = list(first_row.iter())
+    return [] if [cell.tag for cell in cells] == ["th", "td"] else [*map(_words, cells)]
 
 
 def _words(node: "LexborNode | None") -> str:

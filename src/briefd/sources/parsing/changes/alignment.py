@@ -23,6 +23,16 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Stretc
     return _differences(old, new, (range(len(old)), range(len(new))), _MOST_DIVISIONS)
 
 
+def moves(old: Sequence[Hashable], new: Sequence[Hashable], stretches: list[Stretch]) -> dict[int, int]:
+    """Of the elements that left one stretch and came to another: for each new position, the old."""
+    arrivals = {new[at] for _, right in stretches for at in right}
+    departures = defaultdict(list)
+    for at in (at for left, _ in reversed(stretches) for at in reversed(left) if old[at] in arrivals):
+        departures[old[at]].append(at)
+    come = (at for _, right in stretches for at in right)
+    return {at: departures[new[at]].pop() for at in come if departures.get(new[at])}
+
+
 def _differences(
     old: Sequence[Hashable], new: Sequence[Hashable], within: Stretch, divisions: int
 ) -> list[Stretch]:
@@ -51,16 +61,20 @@ def _counterparts(
     old: Sequence[Hashable], new: Sequence[Hashable], left: range, right: range
 ) -> list[tuple[int, int]]:
     """The positions of the elements that each side has once. Failing those, the n-th of each with the n-th."""
-    in_old, in_new = _positions(old, left), _positions(new, right)
-    shared = [(positions, in_new[element]) for element, positions in in_old.items() if element in in_new]
+    in_both = {old[at] for at in left}.intersection(new[at] for at in right)
+    in_old, in_new = _positions(old, left, in_both), _positions(new, right, in_both)
+    shared = [(positions, in_new[element]) for element, positions in in_old.items()]
     unique = [(here[0], there[0]) for here, there in shared if len(here) == len(there) == 1]
     return unique or sorted(pair for here, there in shared for pair in zip(here, there, strict=False))
 
 
-def _positions(elements: Sequence[Hashable], within: range) -> dict[Hashable, list[int]]:
+def _positions(
+    elements: Sequence[Hashable], within: range, wanted: set[Hashable]
+) -> dict[Hashable, list[int]]:
     positions = defaultdict(list)
     for position in within:
-        positions[elements[position]].append(position)
+        if elements[position] in wanted:
+            positions[elements[position]].append(position)
     return positions
 
 

@@ -1,11 +1,10 @@
-"""The changes between two JSON values. The order of keys, and that of records in a list, is none."""
+"""The changes between two JSON values. The order of keys is none."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from briefd.sources.parsing.changes.alignment import differences
+from briefd.sources.parsing.changes.alignment import differences, moves
 from briefd.sources.parsing.changes.change import Change
 from briefd.sources.parsing.changes.excerpts import excerpts, start_of
 from briefd.sources.parsing.json_values import dump_json
@@ -15,6 +14,7 @@ Record = dict[str, Any]
 _IDS = ("id", "_id", "uuid", "guid", "sku", "key", "code", "slug", "symbol")
 _NAMES = ("name", "title", "label", "display_name", "displayname", "tag_name")
 _LONGEST_NAME = 80
+_LONGEST_MOVED = 200
 _FIELDS_TRIED = 20
 _CANONICAL = json.JSONEncoder(sort_keys=True, default=lambda number: {"": str(number)})
 
@@ -60,8 +60,19 @@ def _in_values(old: list[Any], new: list[Any], path: str) -> Iterator[Change]:
 
 
 def _in_records(old: list[Record], new: list[Record], path: str) -> Iterator[Change]:
-    gone, come = _unmatched(old, new)
-    key = _identifying_field(gone, come, new)
+    old_forms, new_forms = [*map(_canonical, old)], [*map(_canonical, new)]
+    stretches = differences(old_forms, new_forms)
+    moved = moves(old_forms, new_forms, stretches)
+    moved_from = set(moved.values())
+    gone = [old[at] for left, _ in stretches for at in left if at not in moved_from]
+    come = [new[at] for _, right in stretches for at in right if at not in moved]
+    yield from _between_records(gone, come, _identifying_field(gone, come, new), path)
+    for now, was in moved.items():  # It may be a ranking.
+        text = f"{start_of(dump_json(new[now]), _LONGEST_MOVED)}, from place {was + 1} to place {now + 1}"
+        yield Change(path, text, text)
+
+
+def _between_records(gone: list[Record], come: list[Record], key: str | None, path: str) -> Iterator[Change]:
     if key is None and len(gone) == len(come) == 1 and not _naming_fields(come[0]):
         yield from changes_in_json(gone[0], come[0], f"{path}[{_description(gone[0], come[0])}]")
         return
@@ -73,19 +84,6 @@ def _in_records(old: list[Record], new: list[Record], path: str) -> Iterator[Cha
         else:
             yield Change(path, None, dump_json(record))
     yield from (Change(path, dump_json(record), None) for record in earlier.values())
-
-
-def _unmatched(old: list[Record], new: list[Record]) -> tuple[list[Record], list[Record]]:
-    """Those of each side that the other does not have as they are."""
-    old_forms, new_forms = [*map(_canonical, old)], [*map(_canonical, new)]
-
-    def beyond(records: list[Record], forms: list[str], others: Counter[str]) -> Iterator[Record]:
-        for record, form in zip(records, forms, strict=True):
-            others[form] -= 1
-            if others[form] < 0:
-                yield record
-
-    return [*beyond(old, old_forms, Counter(new_forms))], [*beyond(new, new_forms, Counter(old_forms))]
 
 
 def _identifying_field(gone: list[Record], come: list[Record], every: list[Record]) -> str | None:

@@ -1,11 +1,10 @@
 """The changes between two documents that are read as lines."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from briefd.sources.parsing.changes.alignment import Stretch, differences
+from briefd.sources.parsing.changes.alignment import Stretch, differences, moves
 from briefd.sources.parsing.changes.change import Change
 from briefd.sources.parsing.changes.excerpts import excerpts, start_of
 from briefd.sources.parsing.changes.lines import Line
@@ -17,6 +16,7 @@ Pair = tuple[int | None, int | None]
 # Sites add a new query to a picture's address with each release.
 _PICTURE_QUERY = re.compile(r"(!\[[^\[\]]*\]\([^()\s?]*)\?[^()\s]*")
 _HYPHEN = re.compile(r"(?<=[^\W\d_])-(?=[^\W\d_])")
+_SPACES = re.compile(" +")
 _FIGURE = re.compile(r"\d[\d.,]*")
 _LONGEST_NEIGHBOUR = 200
 _LONGEST_HEADER = 2000
@@ -38,12 +38,14 @@ class _Comparison:
     def __init__(self, old: list[Line], new: list[Line], is_hyphenated: bool) -> None:
         self._old, self._new, self._is_hyphenated = old, new, is_hyphenated
         self._lasting = _all_headings(old) & _all_headings(new)
-        self._stretches = differences([*map(self._key, old)], [*map(self._key, new)])
+        old_keys, new_keys = [*map(self._key, old)], [*map(self._key, new)]
+        self._stretches = differences(old_keys, new_keys)
+        self._moves = moves(old_keys, new_keys, self._stretches)
         self._gone = {position for left, _ in self._stretches for position in left}
         self._come = {position for _, right in self._stretches for position in right}
 
     def changes(self) -> Iterator[Change]:
-        moved_from, moved_to = self._moved()
+        moved_from, moved_to = set(self._moves.values()), set(self._moves)
         rows = successors(self._old, self._new, self._gone - moved_from, self._come - moved_to)
         accounted_for = moved_from.union(rows.values())
         for left, right in self._stretches:
@@ -55,22 +57,12 @@ class _Comparison:
         for line in (self._new[at] for at in sorted(moved_to)):
             yield Change(" > ".join(line.headings), line.text, line.text)
 
-    def _moved(self) -> tuple[set[int], set[int]]:
-        """The old and the new positions of the lines that both versions have, but in other places."""
-        left = defaultdict(list)
-        for at in sorted(self._gone, reverse=True):
-            left[self._key(self._old[at])].append(at)
-        moved_from, moved_to = set(), set()
-        for at in sorted(self._come):
-            if earlier := left.get(self._key(self._new[at])):
-                moved_from.add(earlier.pop())
-                moved_to.add(at)
-        return moved_from, moved_to
-
     def _key(self, line: Line) -> str:
         """The same words under another heading are another line, so two plans cannot swap prices unseen."""
         text = _PICTURE_QUERY.sub(r"\1", line.text) if "![" in line.text else line.text
-        words = " ".join((_HYPHEN.sub("", text) if self._is_hyphenated else text).split())
+        text = _HYPHEN.sub("", text) if self._is_hyphenated else text
+        # Tabs count, since they say which column a value is in.
+        words = _SPACES.sub(" ", text) if "\t" in text else " ".join(text.split())
         return f"{self._heading(line)}\n{words}"
 
     def _heading(self, line: Line) -> str:

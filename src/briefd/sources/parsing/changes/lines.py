@@ -159,7 +159,8 @@ def _delimiter(rows: list[Line]) -> str | None:
         return None
     for delimiter in "\t;,":
         widths = {len(Header("", delimiter).cells(row.text)) for row in rows[:_ROWS_FOR_A_HEADER]}
-        if len(widths) == 1 and widths != {1}:
+        is_prose = delimiter != "\t" and f"{delimiter} " in rows[0].text
+        if len(widths) == 1 and widths != {1} and not is_prose:
             return delimiter
     return " " if all("  " in row.text for row in rows[:2]) else None
 

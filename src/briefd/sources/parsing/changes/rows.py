@@ -1,10 +1,9 @@
 """Which row of a table is the successor of which, wherever each now stands."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from briefd.sources.parsing.changes.lines import Header, Line
+from briefd.sources.parsing.changes.lines import Line
 
 # What a row is known by. Empty if it has nothing of the kind.
 _Naming = Callable[[list[str]], tuple[str, ...]]
@@ -15,13 +14,11 @@ def successors(old: list[Line], new: list[Line], gone: Iterable[int], come: Iter
     removed, added = {at for at in gone if old[at].header}, {at for at in come if new[at].header}
     pairs: dict[int, int] = {}
     for naming in (partial(_first_cells, 1), _words, partial(_first_cells, 2), partial(_first_cells, 3)):
-        names = _names(old, removed, naming) & _names(new, added, naming)
-        if not names:
-            continue
-        in_old, in_new = _bearers(old, names, naming), _bearers(new, names, naming)
-        for name in names:
-            if len(in_old[name]) == len(in_new[name]) == 1:
-                pairs[in_new[name][0]] = in_old[name][0]
+        names = {_name(old[at], naming) for at in removed} & {_name(new[at], naming) for at in added}
+        names.discard(None)
+        if names:
+            in_old, in_new = _only_bearers(old, names, naming), _only_bearers(new, names, naming)
+            pairs |= {at: in_old[name] for name, at in in_new.items() if name in in_old}
         removed, added = removed.difference(pairs.values()), added.difference(pairs)
     return pairs
 
@@ -34,20 +31,18 @@ def _words(cells: list[str]) -> tuple[str, ...]:
     return tuple(cell for cell in cells if cell[:1].isalpha())
 
 
-def _name(row: Line, header: Header, naming: _Naming) -> Hashable:
-    """With the row's heading, since a page may have several tables."""
-    name = naming(header.cells(row.text))
-    return (*row.headings[-1:], *name) if any(name) else None
+def _name(row: Line, naming: _Naming) -> int | None:
+    """With the row's heading, since a page may have several tables. A hash keeps a long table small."""
+    name = naming(row.header.cells(row.text)) if row.header else ()
+    return hash((row.headings[-1:], name)) if any(name) else None
 
 
-def _names(lines: list[Line], positions: set[int], naming: _Naming) -> set[Hashable]:
-    rows = (lines[at] for at in positions)
-    return {_name(row, row.header, naming) for row in rows if row.header} - {None}
-
-
-def _bearers(lines: Sequence[Line], names: set[Hashable], naming: _Naming) -> dict[Hashable, list[int]]:
-    bearers = defaultdict(list)
+def _only_bearers(lines: list[Line], names: set[int | None], naming: _Naming) -> dict[int | None, int]:
+    """The position of each name that one row alone has."""
+    bearers, shared = {}, set()
     for at, line in enumerate(lines):
-        if line.header and (name := _name(line, line.header, naming)) in names:
-            bearers[name].append(at)
-    return bearers
+        if (name := _name(line, naming)) in bearers:
+            shared.add(name)
+        elif name in names:
+            bearers[name] = at
+    return {name: at for name, at in bearers.items() if name not in shared}

@@ -9,7 +9,7 @@ from briefd.sources.parsing.feed import Content, Entry, Feed, Steady
 from briefd.sources.parsing.found import Label
 from briefd.sources.parsing.ignoring import Ignoring, without_links
 from briefd.sources.parsing.lists.dating import date_of
-from briefd.sources.parsing.lists.headlines import Headline, headline_of
+from briefd.sources.parsing.lists.headlines import Headline, around_a_button, headline_of
 from briefd.sources.parsing.lists.listed import Listed, listed_entries
 from briefd.sources.parsing.lists.steadying import steady_text, steady_title
 from briefd.sources.parsing.page import base_of, title_of
@@ -25,7 +25,8 @@ _SHORTEST_OWN_TEXT = 60
 def read_list(html: str, url: str, selector: str, label: Label) -> Feed:
     tree = parse_html(html)
     title, base = title_of(tree), base_of(tree, url)
-    listed = listed_entries(_matches(tree, selector, label.select, html), base)
+    matches = _matches(tree, selector, label.select, html)
+    listed = [*map(around_a_button, listed_entries(matches, base))]
     sharers = Counter(url for each in listed for url in {link.url for link in each.links})
     entries = [_entry(each, headline_of(each, sharers), base, label) for each in listed]
     if not (entries := [entry for entry in entries if entry.title.value]):

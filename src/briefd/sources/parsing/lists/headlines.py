@@ -31,6 +31,8 @@ _A_BUTTON = re.compile(
     r"|阅读(?:全文|更多)|查看(?:详情|更多)|详情|更多|下载|続きを読む|詳細|더 ?보기)\W*(?:[\d.,]+ ?[km]b\W*)?",
     re.IGNORECASE,
 )
+# Such as T-17 or 2026/041, which a table links beside the title.
+_A_REFERENCE = re.compile(r"(?=.*\d).{1,11}")
 _PICTURE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)")
 _LONGEST_TITLE = 200
 _SHORTEST_TELLING_LINK = 12
@@ -43,6 +45,13 @@ class Headline:
     link: str | None
 
 
+def around_a_button(entry: Listed) -> Listed:
+    """A match that only says "Read more" stands for the card that holds it."""
+    match = entry.nodes[0]
+    is_a_button = match.tag == "a" and _A_BUTTON.fullmatch(node_words(match))
+    return Listed([entry.holder], entry.base) if is_a_button and entry.holder else entry
+
+
 def headline_of(entry: Listed, sharers: Counter[str]) -> Headline:
     """`sharers` says how many entries have each link."""
     links = [link for link in entry.links if not _is_aside(link, entry)] or entry.links[:1]
@@ -51,7 +60,7 @@ def headline_of(entry: Listed, sharers: Counter[str]) -> Headline:
         title = node_words(heading).strip(" #¶§🔗\u200b")
         return Headline(title, _link_for(heading, title, links))
     worded = [link for link in links if _says_something(link.words) and not _is_in_prose(link)]
-    if worded and (len(worded[0].words) >= _SHORTEST_TELLING_LINK or entry.nodes[0].tag != "tr"):
+    if worded and not (entry.nodes[0].tag == "tr" and _A_REFERENCE.fullmatch(worded[0].words)):
         return Headline(_words_of(worded[0]), worded[0].url)
     title = _bold_words(entry) or _first_words(entry.nodes) or _description(entry)
     return Headline(title, links[0].url if links else None)

@@ -68,6 +68,7 @@ class Listed:
 
 def listed_entries(matches: list["LexborNode"], base: str) -> list[Listed]:
     """A match within another is a part of that one, as a tag is, unless it looks like an entry itself."""
+    matches = _without_second_links(matches)
     by_id = {node.mem_id: node for node in matches}
     outer = {
         node.mem_id: next((each.mem_id for each in ancestors(node) if each.mem_id in by_id), None)
@@ -87,6 +88,14 @@ def listed_entries(matches: list["LexborNode"], base: str) -> list[Listed]:
         if outer[node.mem_id]:
             node.decompose(recursive=False)  # So that the one around it does not repeat it.
     return listed
+
+
+def _without_second_links(matches: list["LexborNode"]) -> list["LexborNode"]:
+    """A card links its picture as well as its title."""
+    links = [node for node in matches if node.tag == "a"]
+    worded = {node.attrs.get("href") for node in links if node.text(strip=True)}
+    second = {node.mem_id for node in links if node.attrs.get("href") in worded and not node.text(strip=True)}
+    return [node for node in matches if node.mem_id not in second]
 
 
 def _holder(match: "LexborNode", held: Counter[int]) -> "LexborNode | None":
