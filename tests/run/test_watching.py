@@ -4,6 +4,7 @@ import re
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -195,6 +196,19 @@ def test_a_change_that_was_shortened_waits_for_a_model_with_room(home, run):
     assert "Door 2999 is shut" not in run(status="degraded")
     assert "Door 2999 is shut" in run("--model", "large")
     run(status="quiet")
+
+
+def test_changes_past_the_limit_are_not_blamed_on_the_model(home, run):
+    home.card(context_window=1_000_000)
+    home.task(sources=[{"name": "Doors", "path": "doors.txt", "watch": True}])
+    doors = "".join(f"Door {number} is open\n" for number in range(6000))
+    home.write("doors.txt", doors)
+    run()
+    home.write("doors.txt", doors.replace("open", "shut"))
+
+    assert "6,000 changes in all" in run(status="degraded")
+    assert home.runs()[0]["message"].startswith("Doors has changed so much that")
+    assert "Doors has more changes than are told here." in "".join(map(Path.read_text, home.reports()))
 
 
 def test_the_baseline_of_many_files_is_shortened_to_fit(home, files, run):

@@ -30,6 +30,11 @@ def describe_gap(gap: Gap) -> str:
             return f"{gap.source} gives only the summary of {counted(gap.count, 'article')}. {first}"
         case gaps.ReportsMissing():
             return f"{gap.source} has no report for {describe_days(gap.days)}."
+        case gaps.ChangesCut():
+            return (
+                f"{gap.source} has changed so much that {counted(gap.characters, 'character')} of the changes "
+                "were left out. Narrow it with select, ignore, include or exclude."
+            )
         case gaps.ItemsShortened():
             items = counted(gap.count, "item")
             return f"{items} had to be shortened by {gap.characters:,} characters to fit the model's window."

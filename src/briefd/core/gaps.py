@@ -18,6 +18,7 @@ class GapCode(StrEnum):
     TEXT_GARBLED = "text_garbled"
     ARTICLES_MISSING = "articles_missing"
     REPORTS_MISSING = "reports_missing"
+    CHANGES_CUT = "changes_cut"
     ITEMS_SHORTENED = "items_shortened"
     INPUT_DROPPED = "input_dropped"
     ITEMS_UNANSWERED = "items_unanswered"
@@ -90,6 +91,14 @@ class ReportsMissing(SourceGap):
 
 
 @dataclass(frozen=True)
+class ChangesCut(SourceGap):
+    """More has changed in a watched document than a model is ever given."""
+
+    characters: int
+    code: Literal[GapCode.CHANGES_CUT] = GapCode.CHANGES_CUT
+
+
+@dataclass(frozen=True)
 class ItemsShortened:
     count: int
     characters: int
@@ -157,6 +166,7 @@ Gap = (
     | TextGarbled
     | ArticlesMissing
     | ReportsMissing
+    | ChangesCut
     | ItemsShortened
     | InputDropped
     | ItemsUnanswered

@@ -52,6 +52,8 @@ def _missing(gap: Gap, words: Wording) -> str | None:
         case gaps.ReportsMissing():
             days = words.say("comma").join(_days(each, words) for each in gap.days)
             return words.say("reports_missing", source=source, days=days)
+        case gaps.ChangesCut():
+            return words.say("changes_cut", source=source)
         case gaps.ItemsShortened():
             return words.say("items_shortened", items=words.counted(gap.count, "item"))
         case gaps.InputDropped():

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from briefd.core.gaps import ItemsShortened
+from briefd.core.gaps import ChangesCut
 from briefd.core.items import Item, LeftOut, Version, digest
 from briefd.core.links import find_links
 from briefd.sources.parsing.changes.comparing import MOST_CHARACTERS, Comparison, compare
@@ -130,7 +130,7 @@ class _Watch:
 
     def _note_a_cut(self, characters: int) -> None:
         if characters:
-            self._found.gaps.append(ItemsShortened(1, characters))
+            self._found.gaps.append(ChangesCut(self._reading.name, characters))
 
     def _key(self, place: str) -> str:
         return self._prefix + digest(place)
