@@ -39,9 +39,7 @@ def mailed(box, kind="html"):
 
 
 def test_price_watch_tells_each_change_once_and_loses_none_to_a_failed_day(home, provider, site, box):
-    adopt(home, "price-watch", site, notify=[box.channel])
-    file = home.root / "tasks/price-watch.toml"
-    file.write_text(f'{file.read_text()}ignore = ["Trusted by"]\n')
+    adopt(home, "price-watch", site, source_keys={"ignore": ["Trusted by"]}, notify=[box.channel])
 
     def on(day, team, answer=None):
         plans = f"<h2>Solo</h2><p>$9 a month</p><h2>Team</h2><p>${team} a month</p>"

@@ -9,11 +9,12 @@ from tests.support.site import rss
 TASKS = starter_folder() / "tasks"
 
 
-def adopt(home, name, site=None, feed=lambda number: [], **keys):
+def adopt(home, name, site=None, feed=lambda number: [], source_keys=None, **keys):
     """Copy a starter task, with `feed(number)` served at /NUMBER.xml in place of each address."""
     shutil.copytree(TASKS / "samples", home.root / "tasks/samples", dirs_exist_ok=True)
     task = tomllib.loads((TASKS / f"{name}.toml").read_text(encoding="utf-8"))
     for number, source in enumerate(task["sources"]):
+        source |= source_keys or {}
         if "url" in source:
             source["url"] = site.serve(f"/{number}.xml", rss(feed(number)))
     home.task(name, **{"instruction": None, **task, **keys})
