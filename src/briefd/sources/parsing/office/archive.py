@@ -22,6 +22,7 @@ LARGEST_UNPACKED = 200_000_000
 # Of the parts that are held whole, which takes many times their size in memory.
 LARGEST_HELD = 30_000_000
 
+_BLOCK = 1_000_000
 _PARSING = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
 
 
@@ -44,6 +45,7 @@ class Archive:
         return name.lower() in self._parts
 
     def start_of(self, name: str, size: int) -> bytes:
+        self.count(name)
         with self._open(name) as file:
             return file.read(size)
 
@@ -51,6 +53,7 @@ class Archive:
         """A whole part without its namespaces, which differ between the two editions of the standard."""
         self._held += self._part(name).file_size
         _check_size(self._held, LARGEST_HELD)
+        self.count(name)
         with self._open(name) as file:
             root = etree.parse(file, etree.XMLParser(**_PARSING)).getroot()
         _refuse_doctype(root)
@@ -62,9 +65,29 @@ class Archive:
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         """The elements with these names, in any namespace. Each is dropped when the next is asked for."""
+        self.count(name)
+        return self.stream_counted(name, *tags)
+
+    def count(self, name: str) -> None:
+        """Hold a part against the limit on what is unpacked."""
+        self._unpacked += self._part(name).file_size
+        _check_size(self._unpacked, LARGEST_UNPACKED)
+
+    def blocks_counted(self, name: str) -> Iterator[bytes]:
+        """The bytes of a part that `count` has had, in blocks that end between two tags."""
         with self._open(name) as file:
-            for _, element in etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], **_PARSING):
-                _refuse_doctype(element)
+            rest = b""
+            while block := file.read(_BLOCK):
+                whole, mark, rest = (rest[-_BLOCK:] + block).rpartition(b">")
+                yield whole + mark
+
+    def stream_counted(self, name: str, *tags: str) -> Iterator[Element]:
+        """Like `stream`, for a part that `count` has had, and that may be read more than once."""
+        with self._open(name) as file:
+            events = etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], **_PARSING)
+            for number, (_, element) in enumerate(events):
+                if not number:
+                    _refuse_doctype(element)
                 yield element
                 element.clear()
                 while element.getprevious() is not None:
@@ -101,8 +124,6 @@ class Archive:
         # With these two methods zipfile stops at the stated size, so a false one gains nothing.
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"{name} is packed by an unusual method")
-        self._unpacked += part.file_size
-        _check_size(self._unpacked, LARGEST_UNPACKED)
         try:
             with self._zip.open(part) as file:
                 yield file

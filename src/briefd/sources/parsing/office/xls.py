@@ -1,15 +1,20 @@
 """Reading .xls, the format of Excel until 2003."""
 
 import io
+from collections.abc import Iterator
+from functools import partial
 
 import xlrd  # type: ignore[import-untyped]
 
 from briefd.sources.parsing.office.formats import has_stream
 from briefd.sources.parsing.office.number_formats import BUILT_IN, show_number
 from briefd.sources.parsing.office.refusals import Locked, OldWordDocument
+from briefd.sources.parsing.office.stored import Area, Row, StoredSheet
 from briefd.sources.parsing.office.workbook import Workbook, address
 
 _FORMULAS_NAMED = 10
+_NUMBERS = (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
+_AS_STORED = (*_NUMBERS, xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 
 
 def read_sheets(body: bytes) -> Workbook:
@@ -17,7 +22,7 @@ def read_sheets(body: bytes) -> Workbook:
     for number in range(book.nsheets):
         source = book.sheet_by_index(number)
         sheet = workbook.add_sheet(source.name, bool(source.visibility))
-        sheet.merges = [(range(*area[:2]), range(*area[2:])) for area in source.merged_cells]
+        sheet.merges = _merges(source)
         empty_formulas = []
         for row in range(source.nrows):
             for column, kind in enumerate(source.row_types(row)):
@@ -34,6 +39,24 @@ def read_sheets(body: bytes) -> Workbook:
             sheet.note = f"empty text, or a formula with no saved value, in {places}{more}"
         book.unload_sheet(number)
     return workbook
+
+
+def stored_sheets(body: bytes) -> Iterator[StoredSheet]:
+    book = _open(body)
+    for sheet in book.sheets():
+        rows, merges = partial(_stored_rows, sheet, book), partial(_merges, sheet)
+        yield StoredSheet(sheet.name, bool(sheet.visibility), rows, merges, bool(book.datemode))
+
+
+def _stored_rows(sheet: xlrd.sheet.Sheet, book: xlrd.Book) -> Iterator[Row]:
+    for number, cells in enumerate(sheet.get_rows(), 1):
+        formats = {column: _code(cell, book) for column, cell in enumerate(cells) if cell.ctype in _NUMBERS}
+        texts = [str(cell.value) if cell.ctype in _AS_STORED else _shown(cell, book) for cell in cells]
+        yield Row(number, [text.strip() for text in texts], formats)
+
+
+def _merges(sheet: xlrd.sheet.Sheet) -> list[Area]:
+    return [(range(*area[:2]), range(*area[2:])) for area in sheet.merged_cells]
 
 
 def _open(body: bytes) -> xlrd.Book:
@@ -60,6 +83,9 @@ def _shown(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str:
             return "TRUE" if cell.value else "FALSE"
         case xlrd.XL_CELL_ERROR:
             return str(xlrd.error_text_from_code.get(cell.value, "#ERROR!"))
+    return show_number(cell.value, _code(cell, book), from_1904=bool(book.datemode))
+
+
+def _code(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str:
     number = book.xf_list[cell.xf_index].format_key
-    code = book.format_map[number].format_str or BUILT_IN.get(number, "")
-    return show_number(cell.value, code, from_1904=bool(book.datemode))
+    return book.format_map[number].format_str or BUILT_IN.get(number, "")

@@ -5,17 +5,22 @@ without a value. It also shows the built-in East Asian date formats as serial nu
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache, partial
+from typing import NamedTuple
 
 from briefd.core.text import whole_characters
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.archive import Archive, Element, local_name
 from briefd.sources.parsing.office.dates import iso_moment
 from briefd.sources.parsing.office.number_formats import BUILT_IN, show_number
+from briefd.sources.parsing.office.stored import Area, Row, StoredSheet
 from briefd.sources.parsing.office.workbook import Workbook, uncalculated
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]+)")
+_MERGE = re.compile(rb"""mergeCell\s{1,99}ref\s?=\s?["']([$:\w]{2,30})["']""")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
@@ -30,8 +35,38 @@ class _Shared:
     formats: dict[int, str] = field(default_factory=dict)
 
 
+class _Listed(NamedTuple):
+    name: str
+    hidden: bool
+    # Very hidden sheets of macros have none.
+    part: str | None
+
+
 def read_sheets(body: bytes) -> Workbook:
+    archive, workbook = Archive(body), Workbook()
+    shared, sheets = _contents(archive)
+    for name, hidden, part in sheets:
+        sheet, row = workbook.add_sheet(name, hidden), -1
+        for element in archive.stream(part, "row", "mergeCell") if part else ():
+            if local_name(element.tag) == "row":
+                row = int(float(element.get("r", row + 2))) - 1
+                _read_row(element, row, shared, workbook)
+            else:
+                sheet.merges.append(_area(element.get("ref", "")))
+    return workbook
+
+
+def stored_sheets(body: bytes) -> Iterator[StoredSheet]:
     archive = Archive(body)
+    shared, sheets = _contents(archive)
+    for name, hidden, part in sheets:
+        if part:
+            archive.count(part)
+            rows, merges = partial(_stored_rows, archive, part, shared), partial(_merges, archive, part)
+            yield StoredSheet(name, hidden, rows, merges, shared.from_1904)
+
+
+def _contents(archive: Archive) -> tuple[_Shared, list[_Listed]]:
     main = archive.main_part()
     if main.endswith(".bin"):
         raise Unreadable("it is a binary workbook (.xlsb). Save it as .xlsx.")
@@ -42,20 +77,11 @@ def read_sheets(body: bytes) -> Workbook:
             shared.strings = [_string(element) for element in archive.stream(part, "si")]
         elif kind == "styles":
             shared.formats = _formats(archive.tree(part))
-    workbook = Workbook()
+    sheets = []
     for entry in root.iterfind("sheets/sheet"):
-        sheet = workbook.add_sheet(entry.get("name", ""), entry.get("state", "visible") != "visible")
-        # Very hidden sheets of macros have no part.
-        if not entry.get("id"):
-            continue
-        row = -1
-        for element in archive.stream(relations[entry.get("id")].target, "row", "mergeCell"):
-            if local_name(element.tag) == "row":
-                row = int(float(element.get("r", row + 2))) - 1
-                _read_row(element, row, shared, workbook)
-            else:
-                sheet.merges.append(_area(element.get("ref", "")))
-    return workbook
+        target = relations[entry.get("id")].target if entry.get("id") else None
+        sheets.append(_Listed(entry.get("name", ""), entry.get("state", "visible") != "visible", target))
+    return shared, sheets
 
 
 def _is_set(root: Element, tag: str, attribute: str) -> bool:
@@ -76,6 +102,47 @@ def _read_row(element: Element, row: int, shared: _Shared, workbook: Workbook) -
         row, column = _position(place) if place else (row, column + 1)
         if len(cell):
             workbook.put(row, column, _shown(cell, shared))
+
+
+def _stored_rows(archive: Archive, part: str, shared: _Shared) -> Iterator[Row]:
+    number = 0
+    for element in archive.stream_counted(part, "row"):
+        number = int(float(element.get("r", number + 1)))
+        cells: list[str] = []
+        formats: dict[int, str] = {}
+        for cell in element:
+            place = cell.get("r")
+            column = _column(place.rstrip("0123456789")) if place else len(cells)
+            text, code = _stored(cell, shared)
+            if column == len(cells):
+                cells.append(text)
+            elif text:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            if code is not None:
+                formats[column] = code
+        yield Row(number, cells, formats)
+
+
+def _stored(cell: Element, shared: _Shared) -> tuple[str, str | None]:
+    """A number comes with its format. Most cells hold just a value, and take the short ways."""
+    if not len(cell):
+        return "", None
+    kind, last = cell.get("t", "n"), cell[-1]
+    value = last.text
+    if kind == "n" and value and last.tag[-1] == "v" and not (value == "0" and len(cell) > 1):
+        return value, shared.formats.get(int(cell.get("s") or 0), "")
+    if kind == "s" and value and value.isdecimal() and int(value) < len(shared.strings):
+        return shared.strings[int(value)].strip(), None
+    if kind == "n" and cell.findtext("{*}v") and not (value == "0" and shared.recalculates):
+        return cell.findtext("{*}v"), shared.formats.get(int(cell.get("s") or 0), "")
+    return _shown(cell, shared).strip(), None
+
+
+def _merges(archive: Archive, part: str) -> Iterator[Area]:
+    """They follow the rows. Searching the bytes takes a twentieth of the time of parsing up to there."""
+    for block in archive.blocks_counted(part):
+        yield from (_area(corners.decode()) for corners in _MERGE.findall(block))
 
 
 def _shown(cell: Element, shared: _Shared) -> str:
@@ -119,6 +186,11 @@ def _unescaped(text: str) -> str:
     return whole_characters(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
 
 
+@cache
+def _column(letters: str) -> int:
+    return _position(f"{letters}1")[1]
+
+
 def _position(place: str) -> tuple[int, int]:
     found = _ADDRESS.fullmatch(place)
     if not found:
@@ -129,7 +201,7 @@ def _position(place: str) -> tuple[int, int]:
     return int(found[2]) - 1, column - 1
 
 
-def _area(corners: str) -> tuple[range, range]:
+def _area(corners: str) -> Area:
     first, _, last = corners.partition(":")
     (top, left), (bottom, right) = _position(first), _position(last or first)
     return range(top, bottom + 1), range(left, right + 1)
