@@ -18,6 +18,7 @@ from briefd.facts.tables import (
     Total,
     cells_of,
     has_decimal_commas,
+    has_decimal_points,
     separator_of,
     sheets_of,
     totals_of,
@@ -85,7 +86,8 @@ class Index:
     def _add_rows(self, reading: SourceText, lines: list[str], language: str | None) -> None:
         """Cells repeat, so each different one is read once."""
         separator = separator_of(lines)
-        has_decimal_comma = writes_decimal_comma(language) or has_decimal_commas(lines, separator)
+        is_by_language = writes_decimal_comma(language) and not has_decimal_points(lines)
+        has_decimal_comma = is_by_language or has_decimal_commas(lines, separator)
         rows_of_cell = defaultdict(list)
         for line in lines:
             cells = cells_of(line, separator) if separator else [line]

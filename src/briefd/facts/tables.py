@@ -19,6 +19,7 @@ _RULE = re.compile(r"[-=+|: ]*")
 _MONTH = re.compile(r"\d{4}-\d\d(?=-\d\d)")
 _QUANTITY = re.compile("quantity|qty|units|sold|数量|销量", re.IGNORECASE)
 _PRICE = re.compile("price|单价|价格", re.IGNORECASE)
+_DECIMAL_POINT = re.compile(r"\d\.\d\d?%|\d,\d{3}\.\d")
 _MOST_GROUPS = 200
 _MOST_GROUP_COLUMNS = 8
 _LONGEST_ROW = 100_000
@@ -44,7 +45,8 @@ class Total:
 def separator_of(lines: list[str]) -> str | None:
     """The character that cuts most lines into the same number of cells. None stands for spaces."""
     sample = [line for line in lines[:50] if line.strip()]
-    for separator in _SEPARATORS:
+    is_a_list = 2 * sum(line.startswith("- ") for line in sample) > len(sample)
+    for separator in "" if is_a_list else _SEPARATORS:
         widths = Counter(len(cells_of(line, separator)) for line in sample)
         rows = max((count for width, count in widths.items() if width > 1), default=0)
         # The commas of "1,200 visits" cut no cells.
@@ -56,6 +58,12 @@ def separator_of(lines: list[str]) -> str | None:
 
 def has_decimal_commas(lines: list[str], separator: str | None) -> bool:
     return separator == ";" and any(re.search(r"\d,\d\d?(?!\d)", line) for line in lines[:50])
+
+
+def has_decimal_points(lines: list[str]) -> bool:
+    """Whatever language its labels are in."""
+    sample = "\n".join(lines[:50])
+    return bool(_DECIMAL_POINT.search(sample)) and not re.search(r"\d,\d\d?(?!\d)", sample)
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:
