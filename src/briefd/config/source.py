@@ -9,6 +9,7 @@ from briefd.config.fields import Address, Command, Encoding, FilePath, NamedValu
 from briefd.config.files import Table
 from briefd.config.selectors import Selector
 from briefd.core.items import digest
+from briefd.core.tables import column_key
 
 KINDS = ("url", "path", "command", "task", "opml", "search")
 _DOCUMENTS = ("url", "path", "command")
@@ -29,6 +30,8 @@ _CLASHES = {
     ("items", "sum"): "items reads a list on a page, and sum a table. Remove one of them",
     ("select", "sum"): "select takes a part of a page, and sum reads a table. Remove one of them",
     ("ignore", "sum"): "sum counts every row of a table. Remove ignore",
+    ("include", "sum"): "sum counts every row of a table. Remove include",
+    ("exclude", "sum"): "sum counts every row of a table. Remove exclude",
 }
 
 
@@ -96,6 +99,15 @@ class Source(Table):
                 raise ValueError(f'{key} needs the columns to add up. Add sum = ["Revenue"], or remove it')
         if any(not text.strip() for text in self.ignore):
             raise ValueError("ignore has an empty text, which every line holds. Remove it")
+        return self
+
+    @model_validator(mode="after")
+    def _columns_differ(self) -> Self:
+        columns = [column_key(name) for name in (*self.sum, *self.group_by)]
+        if "" in columns:
+            raise ValueError("sum or group_by has an empty name. Give a column's heading")
+        if len(set(columns)) < len(columns):
+            raise ValueError("sum and group_by name a column twice. Name each once")
         return self
 
     @property

@@ -1,6 +1,10 @@
 """A table that a run read, as values that code can draw."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
+
+_SPACING = re.compile(r"[\s_.:*'\"\u200b-\u200f\ufeff-]+")
 
 
 @dataclass(frozen=True)
@@ -19,3 +23,8 @@ class DataTable:
 
     name: str
     columns: list[Column]
+
+
+def column_key(name: str) -> str:
+    """The same for "Unit price", "unit_price" and "UnitPrice"."""
+    return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from briefd.core.text import one_line
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
-from briefd.sources.parsing.documents import parse_document
 from briefd.sources.parsing.found import Found, Label
+from briefd.sources.parsing.tables.adding import add_up
+from briefd.sources.parsing.tables.plain import parse_with_tables
+from briefd.sources.parsing.tables.totals import Request, Totals
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ def matching_files(pattern: str, root: Path) -> Matches:
 
 
 def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
+    return parse_with_tables(load_file(path, encoding), label)
+
+
+def add_up_file(path: Path, encoding: str | None, request: Request, title: str) -> Totals:
+    return add_up(load_file(path, encoding), request, title)
+
+
+def load_file(path: Path, encoding: str | None) -> Document:
     try:
         with path.open("rb") as file:
             body = file.read(LARGEST + 1)
@@ -50,7 +60,7 @@ def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
         raise Unreadable(f"it cannot be opened ({error.strerror}). Check its permissions.") from error
     if len(body) > LARGEST:
         raise TooLarge
-    return parse_document(Document(body, suffix=path.suffix.lower(), encoding=encoding), label)
+    return Document(body, suffix=path.suffix.lower(), encoding=encoding)
 
 
 def _closed_folders(pattern: str, root: Path) -> dict[str, str]:

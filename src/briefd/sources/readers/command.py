@@ -13,8 +13,9 @@ from briefd.core.text import one_line
 from briefd.net.document import LARGEST, Document, TooLarge, Unreadable
 from briefd.sources.lifeline import Lifeline
 from briefd.sources.parsing.decoding import decode
-from briefd.sources.parsing.documents import parse_output
 from briefd.sources.parsing.found import Found
+from briefd.sources.parsing.tables.plain import parse_output_with_tables
+from briefd.sources.readers.totals import read_totals
 from briefd.sources.reading import Reading
 
 _STDOUT = 1
@@ -76,7 +77,10 @@ async def read_command(reading: Reading) -> Found:
         raise Unreadable(
             f"it was stopped after {reading.seconds:g}s, half of the task's timeout. Raise timeout."
         ) from None
-    return await reading.parser.call(parse_output, printed, reading.label(reading.place, reading.public_name))
+    label = reading.label(reading.place, reading.public_name)
+    if reading.source.sum and printed.body.strip():
+        return await read_totals(reading, printed, label)
+    return await reading.parser.call(parse_output_with_tables, printed, label)
 
 
 async def _run(command: Sequence[str], folder: Path, encoding: str | None) -> Document:

@@ -1,12 +1,14 @@
 """`path`: the files that a glob matches."""
 
 import os
+from dataclasses import replace
 
 from briefd.core.gaps import FileUnreadable
 from briefd.net.document import LARGEST, TooLarge, Unreadable
-from briefd.sources.parsing.files import matching_files, parse_file
+from briefd.sources.parsing.files import File, add_up_file, matching_files, parse_file
 from briefd.sources.parsing.found import Found
 from briefd.sources.public_names import public_file_name
+from briefd.sources.readers.totals import found_in_totals, request_of
 from briefd.sources.reading import Reading
 
 
@@ -21,6 +23,9 @@ async def read_files(reading: Reading) -> Found:
         raise reading.stale(newest.name, newest.changed)
     if sum(file.size for file in fresh) > LARGEST:
         raise TooLarge
+    if reading.source.sum:
+        added_up = await _add_up(reading, fresh, matches.closed, pattern)
+        return replace(added_up, too_old=len(files) - len(fresh))
     found = Found(too_old=len(files) - len(fresh))
     unreadable = []
     for file in fresh:
@@ -46,3 +51,22 @@ async def read_files(reading: Reading) -> Found:
         raise Unreadable(first.reason if first.file == reading.name else f"{first.file}: {first.reason}")
     found.gaps += unreadable
     return found
+
+
+async def _add_up(reading: Reading, files: list[File], closed: dict[str, str], pattern: str) -> Found:
+    """Totals that lack a file would be wrong, so one that cannot be read puts the source down."""
+    for folder, reason in closed.items():
+        raise Unreadable(f"{folder}: {reason}")
+    encoding, request, parts = reading.source.encoding, request_of(reading), []
+    for file in files:
+        title = public_file_name(file.name, pattern)
+        try:
+            parts.append(await reading.parser.call(add_up_file, file.path, encoding, request, title))
+        except Unreadable as error:
+            if file.name == reading.name:
+                raise
+            raise Unreadable(f"{file.name}: {error}") from error
+    newest = max(file.changed for file in files)
+    return await found_in_totals(
+        reading, parts, reading.label(reading.place, reading.public_name, published=newest)
+    )

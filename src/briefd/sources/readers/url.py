@@ -11,10 +11,11 @@ from briefd.core.secrets import holds_a_secret, mask
 from briefd.net.document import Document, Unreadable
 from briefd.net.fetch import Fetch, Fetched, fetch
 from briefd.sources.cache import Cached
-from briefd.sources.parsing.documents import parse_document
 from briefd.sources.parsing.found import Found
 from briefd.sources.parsing.kinds import FEEDS
 from briefd.sources.parsing.outages import Expected
+from briefd.sources.parsing.tables.plain import parse_with_tables
+from briefd.sources.readers.totals import read_totals
 from briefd.sources.reading import Reading
 from briefd.sources.requests import source_request
 
@@ -33,7 +34,10 @@ async def read_url(reading: Reading) -> Found:
     is_citable = not (is_private or VARIABLE.search(reading.place) or holds_a_secret(citable))
     label = reading.label(reading.place, reading.public_name, citable if is_citable else None)
     expected = Expected(request.url.path, cached.kind if cached else None, key)
-    found = await reading.parser.call(parse_document, document, label, expected)
+    if reading.source.sum:
+        found = await read_totals(reading, document, label)
+    else:
+        found = await reading.parser.call(parse_with_tables, document, label, expected)
     if reading.listed_in and found.kind not in FEEDS:
         raise Unreadable(
             f"it gives {found.kind}, not a feed. Correct its address in the OPML file, or remove it."

@@ -1,0 +1,1 @@
+"""Tables as people save them: their totals, and their values for charts."""

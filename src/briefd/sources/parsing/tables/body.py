@@ -1,0 +1,213 @@
+"""The rows of data below a header, without the totals, notes and repeated headers among them."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import dropwhile
+from typing import NamedTuple
+
+from briefd.core.text import one_line
+from briefd.sources.parsing.office.stored import Row
+from briefd.sources.parsing.tables.amounts import Amount, Fault
+from briefd.sources.parsing.tables.columns import NumberColumn
+from briefd.sources.parsing.tables.currencies import is_currency
+from briefd.sources.parsing.tables.grids import TextGrid
+from briefd.sources.parsing.tables.header import Header, header_in
+from briefd.sources.parsing.tables.labels import MAY_BE_LABELLED, Kind, reads_like_a_note
+from briefd.sources.parsing.tables.remarks import Remarks
+from briefd.sources.parsing.tables.shapes import refuse_a_cut_row, refuse_a_shifted_row
+from briefd.sources.parsing.tables.total_rows import Above, Run, Verdict, agrees
+
+# More rows than these in a row are no foot of a table.
+_MOST_HELD = 50
+# Beyond this, a workbook's total has the noise of binary fractions.
+_NOISE = Decimal("1e-12")
+
+Entry = tuple[Row, list[Amount]]
+
+
+class _Held(NamedTuple):
+    """A row that is data if more data follows. One without a verdict is else a note."""
+
+    row: Row
+    amounts: list[Amount]
+    verdict: Verdict | None
+    is_set_off: bool
+
+
+class Body:
+    def __init__(self, header: Header, columns: list[NumberColumn], grouped: Sequence[int] = ()) -> None:
+        self.header, self.columns, self.grouped = header, columns, list(grouped)
+        self.remarks = Remarks(header.grid)
+        self.above = Above(header, [column.index for column in columns], self.grouped)
+        # The last row without amounts that was no data. A merged cell may start in it.
+        self.heading: Row | None = None
+        self._held: list[_Held] = []
+        self._at_the_top: _Held | None = None
+        self._is_after_total = False
+
+    def entries(self) -> Iterator[Entry]:
+        above, previous = self.above, self.header.number
+        for row in self._rows():
+            amounts = [column.read(row) for column in self.columns]
+            is_set_off, previous = row.number > previous + 1, row.number
+            is_ordinary = not (is_set_off or self._held or self._is_after_total)
+            if (
+                is_ordinary
+                and amounts[0].value is not None
+                and not ("" in row.cells and above.is_unlabelled(row))
+                and not MAY_BE_LABELLED.search("\n".join(row.cells).casefold())
+            ):
+                above.add(row, amounts)
+                yield row, amounts
+            else:
+                yield from self._sort(row, amounts, is_set_off)
+        yield from self._foot()
+
+    def _rows(self) -> Iterator[Row]:
+        """Each has the header's length at least."""
+        grid, start = self.header.grid, self.header.number
+        is_text, row, has_short_rows, is_short = isinstance(grid, TextGrid), None, False, False
+        for row in dropwhile(lambda row: row.number <= start, grid.rows()):
+            has_short_rows |= is_short and self.above.last is not None
+            lacking = len(self.header.names) - len(row.cells)
+            is_short = lacking > 0
+            if is_text and lacking < 0:
+                refuse_a_shifted_row(self.header, row, self.above.last)
+            yield row._replace(cells=row.cells + [""] * lacking) if is_short else row
+        if row and is_short and isinstance(grid, TextGrid) and not grid.ends_with_a_line_end:
+            needed = [*(column.index for column in self.columns), *self.grouped]
+            follows_data = self.above.last is not None and row.number - self.above.last.number <= 1
+            if follows_data and not self._is_after_total:
+                refuse_a_cut_row(self.header, row, needed if has_short_rows else None)
+
+    def _sort(self, row: Row, amounts: list[Amount], is_set_off: bool) -> Iterator[Entry]:
+        above = self.above
+        has_text = any(amount.fault is Fault.NO_NUMBER for amount in amounts)
+        has_numbers = any(amount.value is not None or amount.fault is Fault.AMBIGUOUS for amount in amounts)
+        if not has_numbers and self._is_a_header(row, has_text):
+            yield from self._release()
+            return
+        labelled = above.label(row)
+        if not (has_numbers or has_text) and self._is_a_note(row, is_set_off, bool(labelled)):
+            self.heading = row
+            return
+        verdict = Verdict.DATA
+        if labelled and labelled[1].kind is Kind.STATISTIC:
+            verdict = above.judge_labelled(row, amounts, *labelled)
+            if verdict is not Verdict.DATA:
+                self.remarks.statistics += 1
+                return
+        elif labelled:
+            yield from self._release()
+            verdict = above.judge_labelled(row, amounts, *labelled)
+        elif above.is_unlabelled(row):
+            yield from self._release()
+            verdict = above.judge_unlabelled(row, amounts)
+        if verdict is Verdict.DATA and self._may_be_a_note(row, is_set_off, has_numbers):
+            yield from self._hold(_Held(row, amounts, None, is_set_off))
+        elif verdict in (Verdict.TOTAL, Verdict.TOTAL_IF_LAST) and not above.rows and not self._at_the_top:
+            self._at_the_top = _Held(row, amounts, verdict, is_set_off)
+        elif verdict in (Verdict.TOTAL_IF_LAST, Verdict.DATA_IF_NOT_LAST):
+            yield from self._hold(_Held(row, amounts, verdict, is_set_off))
+        else:
+            yield from self._release()
+            yield from self._settle(row, amounts, verdict)
+
+    def _settle(self, row: Row, amounts: list[Amount], verdict: Verdict) -> Iterator[Entry]:
+        self._is_after_total = verdict is Verdict.TOTAL
+        if verdict is Verdict.TOTAL:
+            self._leave_out(row, amounts)
+            return
+        if verdict is Verdict.DOUBTFUL:
+            self.remarks.doubtful(row)
+        self.above.add(row, amounts)
+        yield row, amounts
+
+    def _hold(self, held: _Held) -> Iterator[Entry]:
+        self._held.append(held)
+        if len(self._held) > _MOST_HELD:
+            yield from self._release()
+
+    def _release(self) -> Iterator[Entry]:
+        held, self._held = self._held, []
+        for row, amounts, verdict, _ in held:
+            is_doubtful = verdict is Verdict.TOTAL_IF_LAST
+            yield from self._settle(row, amounts, Verdict.DOUBTFUL if is_doubtful else Verdict.DATA)
+
+    def _foot(self) -> Iterator[Entry]:
+        for row, amounts, verdict, is_set_off in self._held:
+            if verdict is None:
+                if any(amount.value is not None or amount.fault is Fault.AMBIGUOUS for amount in amounts):
+                    self.remarks.below_the_table(row)
+            elif verdict is Verdict.TOTAL_IF_LAST:
+                yield from self._settle(row, amounts, Verdict.TOTAL)
+            else:
+                last = self.above.judge_last_unlabelled(row, amounts, is_set_off=is_set_off)
+                yield from self._settle(row, amounts, last)
+        if self._at_the_top:
+            row, amounts, verdict, _ = self._at_the_top
+            if verdict is Verdict.TOTAL_IF_LAST and not agrees(amounts, self.above.whole):
+                yield from self._settle(row, amounts, Verdict.DOUBTFUL)
+            else:
+                self._leave_out(row, amounts)
+
+    def _leave_out(self, row: Row, amounts: list[Amount]) -> None:
+        above, labelled = self.above, self.above.label(row)
+        run = above.run_with_sum(amounts)
+        # "Total North" need not stand below its own rows, so no other rows are held against it.
+        name = labelled[1].name if labelled and labelled[1].kind is Kind.NAMED else None
+        if not run and (not name or above.is_latest_run_of(name)):
+            run = min(above.whole, above.latest_run, key=lambda run: _distance(amounts, run))
+        for position, (column, amount) in enumerate(zip(self.columns, amounts, strict=True)):
+            if run and amount.value is not None:
+                total = run.sums[position]
+                if abs(amount.value - total) > max(abs(total), Decimal(1)) * _NOISE:
+                    self.remarks.disagrees(row, column.name, amount.value, total)
+        self.remarks.totals += 1
+        above.end_run()
+
+    def _is_a_header(self, row: Row, has_text: bool) -> bool:
+        """Exports that were joined repeat it, perhaps in another order. Units may have a row below it."""
+        if not has_text:
+            return False
+        units = [cell.strip("()[] ") for cell in row.cells if cell]
+        if not self.above.rows and not self.above.texts(row) and any(map(is_currency, units)):
+            return True
+        again = header_in(self.header.grid, row)
+        names = [self.header.names[index] for index in self.grouped]
+        if not again.has([*(column.name for column in self.columns), *names]):
+            return False
+        for column in self.columns:
+            column.index, column.header = again.column(column.name), again
+        self.grouped[:] = map(again.column, names)
+        if again.names != self.header.names:
+            self._held.clear()
+            self.above.use(again, [column.index for column in self.columns], self.grouped)
+        self.header = again
+        return True
+
+    def _is_a_note(self, row: Row, is_set_off: bool, is_labelled: bool) -> bool:
+        """Of a row without amounts. Or else it is data with empty cells."""
+        filled = [cell for cell in row.cells if cell.strip("-=_+ ")]
+        if len(filled) > 1:
+            return reads_like_a_note(filled[0]) and (is_set_off or bool(self.above.missing(row)))
+        is_apart = is_set_off or self._is_after_total or is_labelled
+        return not filled or is_apart or bool(self.above.missing(row)) or reads_like_a_note(filled[0])
+
+    def _may_be_a_note(self, row: Row, is_set_off: bool, has_numbers: bool) -> bool:
+        """Of a row with something in a summed column, such as "Prepared by:, Anna" or "Target:, 900"."""
+        first = one_line(next(filter(None, row.cells)))
+        is_apart = is_set_off or self._is_after_total or bool(self._held)
+        missing = self.above.missing(row)
+        if not self.above.rows or (not missing and self.above.texts(row) > 1 and has_numbers):
+            return False
+        if has_numbers:
+            is_alone = self._is_after_total and missing and self.above.texts(row) == 1
+            return bool(is_alone) or (is_apart and first.endswith((":", "：")))
+        return reads_like_a_note(first) and (is_apart or bool(missing) or ":" in first)
+
+
+def _distance(amounts: list[Amount], run: Run) -> Decimal:
+    pairs = zip(amounts, run.sums, strict=True)
+    distance = sum((abs(amount.value - total) for amount, total in pairs if amount.value), Decimal(0))
+    return distance if run.rows else Decimal("Infinity")

@@ -1,0 +1,183 @@
+"""Telling a table's own totals from its data, by their words, their shape and their arithmetic."""
+
+from collections import Counter, deque
+from decimal import Decimal
+from enum import Enum, auto
+from typing import NamedTuple
+
+from briefd.sources.parsing.office.stored import Row
+from briefd.sources.parsing.tables.amounts import Amount, Fault, read_amount
+from briefd.sources.parsing.tables.header import Header
+from briefd.sources.parsing.tables.labels import Kind, RowLabel, label_of, stands_for_all, words_of
+
+# The rows from which a table's usual shape is learnt.
+_SAMPLE = 500
+# How many subtotals a higher one may span.
+_MOST_SPANNED = 50
+# A total of unrounded values differs a little from that of the rounded ones.
+_ROUNDING = Decimal("0.0005")
+
+
+class Verdict(Enum):
+    DATA = auto()
+    # Data, although it could be taken for a total. The model is told.
+    DOUBTFUL = auto()
+    TOTAL = auto()
+    # It depends on whether data follows.
+    TOTAL_IF_LAST = auto()
+    DATA_IF_NOT_LAST = auto()
+
+
+class Run(NamedTuple):
+    """The rows of data from some point on."""
+
+    rows: int
+    sums: list[Decimal]
+
+
+class Above:
+    """What the rows of data so far look like, and what they add up to."""
+
+    def __init__(self, header: Header, summed: list[int], grouped: list[int]) -> None:
+        self.rows = 0
+        self.sums = [Decimal(0)] * len(summed)
+        self.last: Row | None = None
+        self.has_totals = False
+        self._starts: deque[Run] = deque(maxlen=_MOST_SPANNED)
+        self._latest: deque[Row] = deque(maxlen=_SAMPLE)
+        self.use(header, summed, grouped)
+
+    def use(self, header: Header, summed: list[int], grouped: list[int]) -> None:
+        self._grouped = grouped
+        self.others = [index for index, name in enumerate(header.names) if index not in summed and name]
+        self._unsummed = [index for index in range(len(header.names)) if index not in summed]
+        self._headings = frozenset(word for name in header.names for word in words_of(name))
+        self._filled: Counter[int] = Counter()
+        self._names: set[tuple[int, str]] = set()
+        self._sampled = 0
+        # The columns, other than the summed ones, that most rows fill.
+        self.usual = self.others
+
+    def add(self, row: Row, amounts: list[Amount]) -> None:
+        self.rows += 1
+        self.last = row
+        self._latest.append(row)
+        for position, amount in enumerate(amounts):
+            if amount.value:
+                self.sums[position] += amount.value
+        if self._sampled < _SAMPLE:
+            self._learn(row)
+
+    def end_run(self) -> None:
+        self.has_totals = True
+        self._latest.clear()
+        self._starts.append(Run(self.rows, self.sums.copy()))
+
+    @property
+    def whole(self) -> Run:
+        return Run(self.rows, self.sums.copy())
+
+    @property
+    def latest_run(self) -> Run:
+        return self._since(self._starts[-1]) if self._starts else self.whole
+
+    def is_latest_run_of(self, name: str) -> bool:
+        return bool(self._latest) and all(name in map(_name, row.cells) for row in self._latest)
+
+    def run_with_sum(self, amounts: list[Amount]) -> Run | None:
+        """The rows that these amounts are the total of."""
+        runs = [*map(self._since, reversed(self._starts)), self.whole]
+        return next((run for run in runs if run.rows and agrees(amounts, run)), None)
+
+    def label(self, row: Row) -> tuple[int, RowLabel] | None:
+        """The surest one, with its column."""
+        labels = [(index, label_of(row.cells[index], self._headings)) for index in self._unsummed]
+        found = [(index, label) for index, label in labels if label]
+        return min(found, key=lambda pair: pair[1].kind.value, default=None)
+
+    def missing(self, row: Row) -> int:
+        """How many of the usual cells it lacks."""
+        return sum(stands_for_all(row.cells[index]) for index in self.usual)
+
+    def texts(self, row: Row) -> int:
+        """How many of its cells name something."""
+        filled = [index for index in self._unsummed if not stands_for_all(row.cells[index])]
+        return sum(index in self._grouped or not is_number(row, index) for index in filled)
+
+    def is_unlabelled(self, row: Row) -> bool:
+        leading = (self.usual or self._unsummed)[:1]
+        return any(not row.cells[index] for index in leading) and not self.texts(row)
+
+    def judge_labelled(self, row: Row, amounts: list[Amount], column: int, label: RowLabel) -> Verdict:
+        missing, texts = self.missing(row), self.texts(row)
+        # As much is said of it as of any sale: a date and a region, say, beside the word.
+        is_like_data = not missing and texts > 2
+        if label.kind is Kind.STATISTIC:
+            return Verdict.DATA if texts > 1 else Verdict.TOTAL if missing else Verdict.TOTAL_IF_LAST
+        if is_like_data and label.kind is Kind.NAMED:
+            return Verdict.DATA
+        run = self.run_with_sum(amounts)
+        if label.kind is Kind.SURE:
+            return Verdict.DATA if is_like_data and not run and label.name else Verdict.TOTAL
+        if label.kind is Kind.BARE:
+            if is_like_data:
+                return Verdict.TOTAL if run and (run.rows > 1 or self.has_totals) else Verdict.DATA
+            return Verdict.TOTAL if run or missing or self.has_totals else Verdict.TOTAL_IF_LAST
+        if self._is_a_group(label.name, column if texts > 1 or not missing else None):
+            return Verdict.TOTAL
+        if run and (run.rows > 1 or self.has_totals):
+            # A name has capitals, and "Total ventes nettes" has not.
+            has_small_words = any(word.islower() for word in row.cells[column].split()[1:])
+            is_alone = missing and texts == 1
+            return Verdict.TOTAL if is_alone or (has_small_words and texts == 1) else Verdict.DOUBTFUL
+        return Verdict.DOUBTFUL if missing > 1 and texts == 1 else Verdict.DATA
+
+    def judge_unlabelled(self, row: Row, amounts: list[Amount]) -> Verdict:
+        is_a_formula = any("=SUM(" in cell or "=SUBTOTAL(" in cell for cell in row.cells)
+        run = self.run_with_sum(amounts) if self.usual else None
+        is_a_sum = run and (run.rows > 1 or self.has_totals)
+        return Verdict.TOTAL if is_a_formula or is_a_sum else Verdict.DATA_IF_NOT_LAST
+
+    def judge_last_unlabelled(self, row: Row, amounts: list[Amount], *, is_set_off: bool) -> Verdict:
+        if self.rows > 1 and agrees(amounts, self.whole):
+            return Verdict.TOTAL
+        pairs = zip(amounts, self.sums, strict=True)
+        is_large = any(value and total and value / total > 0.5 for (value, *_), total in pairs)
+        if is_large and self.rows and (is_set_off or self.missing(row) > 1):
+            return Verdict.TOTAL
+        return Verdict.DOUBTFUL if is_large and self.usual else Verdict.DATA
+
+    def _is_a_group(self, name: str, column: int | None) -> bool:
+        """Whether rows above have this name, in that column or in any."""
+        columns = self._unsummed if column is None else [column]
+        last = self.last.cells if self.last else []
+        is_in_last = any(_name(last[index]) == name for index in columns if index < len(last))
+        return is_in_last or any((index, name) in self._names for index in columns)
+
+    def _learn(self, row: Row) -> None:
+        filled = [index for index in self._unsummed if not stands_for_all(row.cells[index])]
+        self._sampled += 1
+        self._filled.update(filled)
+        self._names.update((index, _name(row.cells[index])) for index in filled)
+        self.usual = [index for index in self._unsummed if 2 * self._filled[index] > self._sampled]
+
+    def _since(self, start: Run) -> Run:
+        return Run(
+            self.rows - start.rows, [now - then for now, then in zip(self.sums, start.sums, strict=True)]
+        )
+
+
+def agrees(amounts: list[Amount], run: Run) -> bool:
+    """In most of its columns, since one may hold an average. Zeros prove nothing."""
+    pairs = [(amount.value, total) for amount, total in zip(amounts, run.sums, strict=True) if amount.value]
+    equal = sum(abs(value - total) <= abs(total) * _ROUNDING for value, total in pairs)
+    return equal > 0 and 2 * equal >= len(pairs)
+
+
+def is_number(row: Row, column: int) -> bool:
+    amount = read_amount(row.cells[column], None)
+    return column in row.formats or amount.value is not None or amount.fault is Fault.AMBIGUOUS
+
+
+def _name(cell: str) -> str:
+    return " ".join(words_of(cell))

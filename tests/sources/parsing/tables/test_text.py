@@ -1,0 +1,197 @@
+import pytest
+
+BOTH = {"North": "1300.50", "South": "200.25"}
+ROWS = "North,1200.50\nSouth,200.25\nNorth,100\n"
+WIDE = "Date,Customer,Region,Sales\n1 Dec,Ada,North,1200.50\n2 Dec,Bo,South,200.25\n3 Dec,Cy,North,100\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Region,Sales\n{ROWS}",
+        f"Sales\nWeek 52, final\n\nRegion,Sales\n{ROWS}\nSource: ERP\n* net, excluding VAT",
+        "sep=;\r\nRegion;Sales\r\nNorth;1.200,50\r\nSouth;200,25\r\nNorth;100\r\n",
+        "REGION \t sales\nNorth\t€1,200.50\nSouth\t200.25\n north \tEUR 100",
+        ",,,\n,Region,,Sales (€)\n,,,\n,North,,1200.50\n,South,,200.25\n,,,\n,NORTH,,100\n",
+        "Region,Sales\nNorth,1200.50\nRegion,Sales\nSouth,200.25\nSales,Region\n100,North\n",
+        "Region,Sales,Note\nNorth,1200.50\nSouth,200.25,late,checked\nNorth,100",
+        'Region,Sales,Note\nNorth,"1,200.50","two\nlines"\n"South" , 200.25 ,5" disk\nNorth,100,\n',
+        "Region,2026\n,Sales\n,EUR\n" + ROWS,
+        "| Region | Sales |\n|---|---|\n| North | 1300.50 |\n| South | 200.25 |\n",
+        " region | sales\n--------+------\n North | 1300.50\n South | 200.25\n(2 rows)\n",
+        f"Region,Sales\r{ROWS}".replace("\n", "\r"),
+        f"Region,Sales\n{ROWS}".encode("utf-16"),
+        f"Region,Sales\n{ROWS}".encode("utf-8-sig"),
+        f"{WIDE}\nPrepared by:,,,Anna\nTarget:,,,9000\n",
+        f"{WIDE}Note: net, without tax, and, as ever, provisional\n",
+    ],
+)
+def test_as_people_save_it(totals, content):
+    assert totals(content) == BOTH
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        *(
+            f"{label},1500.75"
+            for label in ("Total", "TOTAL:", "Grand Total", "Summe", "Total général", "Итого")
+        ),
+        *(
+            f"{label},1500.75"
+            for label in ("合计", "合 计", "Total sales 2026", "Total (EUR)", "", "Total ventes nettes")
+        ),
+        "\n,1500.75\nSource: ERP",
+        "Total,1500.75\nAverage,500.25",
+        "Total,",
+        "Total North,1300.50\nTotal South,200.25\nTotal,1500.75",
+    ],
+)
+def test_a_totals_row_is_left_out(item, foot):
+    text = item(f"Region,Sales\n{ROWS}{foot}\n").text
+    assert "Rows: 3\n- Sales in all: 1,500.75" in text and "Tell the reader" not in text
+
+
+@pytest.mark.parametrize(
+    "label", ["North,Total", "North Total,", "Subtotal,", ",Zwischensumme", ",", "Total North,", "North小计,"]
+)
+def test_subtotals_are_left_out(item, label):
+    south = label.replace("North", "South")
+    rows = f"North,Tea,1\nNorth,Mug,2\n{label},3\nSouth,Tea,10\n{south},10\nTotal,,13\n"
+    text = item(f"Region,Product,Sales\n{rows}").text
+    assert "Rows: 3\n- Sales in all: 13\n" in text and "Left out: 3 rows" in text and "Tell" not in text
+
+
+def test_a_total_on_top(totals):
+    assert totals(f"Region,Sales\nTotal,1500.75\n{ROWS}") == BOTH
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "4 Dec,Total Energies,West,1500.75",
+        "4 Dec,Total,West,70",
+        "4 Dec,Total Sales,West,70",
+        "4 Dec,Dee,West,1500.75",
+        ",Total Energies,West,70",
+        "4 Dec,Average,West,70",
+    ],
+)
+def test_data_that_looks_like_a_total(totals, row):
+    assert totals(f"{WIDE}{row}\n").keys() == {"North", "South", "West"}
+
+
+def test_a_name_beside_the_very_sum_is_data_and_is_pointed_out(item):
+    text = item("Customer,Sales\nShell,10\nBP,20\nTotal Energies,30\n", group_by="Customer").text
+    assert "Sales in all: 60" in text and 'could be a total: line 4 ("Total Energies")' in text
+
+
+def test_a_customer_called_total_among_others(totals):
+    assert totals("Region,Sales\nShell,10\nTotal,25\nBP,20\n") == {"Total": "25", "BP": "20", "Shell": "10"}
+
+
+def test_a_lone_column_has_no_totals_row_without_a_label(item):
+    assert "Sales in all: 6\n" in item("Sales\n1,5\n1,5\n3\n", group_by=[]).text + "\n"
+
+
+@pytest.mark.parametrize("foot", ["Total,,,1400", ",,,1400"])
+def test_a_totals_row_that_disagrees(item, foot):
+    text = item(f"{WIDE}{foot}\n").text
+    assert "Sales in all: 1,500.75" in text
+    assert "is 1,400, which disagrees with its rows: they add up to 1,500.75" in text
+
+
+def test_groups_that_were_merged_cells(item, totals):
+    content = "Region,Product,Sales\nNorth,Tea,1\n,Mug,1\n,Pot,2\nSouth,Tea,10\n,Mug,20\n"
+    assert totals(content) == {"South": "30", "North": "4"}
+    assert "An empty Region cell counts as the Region above it" in item(content).text
+
+
+def test_a_missing_group_is_not_the_one_above(totals):
+    assert totals(f"{WIDE}4 Dec,Dee,,7\n") == BOTH | {"(blank)": "7.00"}
+
+
+def test_empty_cells_are_counted(item):
+    text = item(f"{WIDE}4 Dec,Dee,West,\n5 Dec,Eve,West, - \n").text
+    assert "Rows: 5" in text and "Sales is empty in 2 rows" in text
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "north"),
+    [
+        ("Region;Sales\nNorth;1.234\nSouth;2,5\n", {}, "1234.00"),
+        ("Region;Sales\nNorth;1.234\nSouth;2.5\n", {}, "1.234"),
+        ("Region;Price;Sales\nNorth;1;1.234\nSouth;2,50;7\n", {}, "1234"),
+        ("Region;Sales\nNorth;1.234\n", {"decimal_mark": ","}, "1234"),
+        ("Region;Sales\nNorth;1.234\nNorth;1.000\nTotal;2.234\nSouth;0,5\n", {}, "2234.00"),
+    ],
+)
+def test_what_settles_the_decimal_mark(totals, content, keys, north):
+    assert totals(content, **keys)["North"] == north
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("Region;Sales\nNorth;1.234\nSouth;7\n", 'line 2 has "1.234", whose mark may be for decimals or for'),
+        ("Date;Region;Sales\n12.03;North;1.234\n", "Set decimal_mark"),
+        ("Region;Sales\nNorth;1.234\nSouth;2,5\nWest;2.5\n", "Set decimal_mark"),
+        (
+            f"Region,Sales\n{ROWS}West,n/a\n",
+            'in column "Sales", line 5 has "n/a", which is no number. Write a',
+        ),
+        (f"Region,Sales\n{ROWS}Total,1500.75\nWest,n/a\n", 'line 6 has "n/a"'),
+        ("Region,Sales\n" + "West,?\n" * 12, "and 7 more cannot be added"),
+        ("Region,Sales\nNorth,€5\nSouth,$6\n", 'mixes currencies or units: line 2 has "€5", line 3 has "$6"'),
+        (
+            "Region,Currency,Sales\nNorth,EUR,5\nSouth,USD,6\n",
+            'has "EUR", "USD", which cannot be added together',
+        ),
+        ("Report\nArea;Sales;Tax\nNorth;1;2\n", 'no column "Region". Its columns are "Area", "Sales", "Tax"'),
+        ("Report\nArea;Net;Tax\nNorth;1;2\n", 'Its columns are "Area", "Net", "Tax"'),
+        ("Region,Sales,sales\nNorth,1,2\n", '2 columns go by "Sales"'),
+        ('Region,Sales\n"North,1\nSouth,2\n"West",3\n', "line 2 opens a quote that is not closed"),
+        ('Region,Sales\nNorth,1\nSouth,"2', "line 3 opens a quote"),
+        (f"{WIDE}4 Dec,De", "cut off: it ends in line 5 after 2 of 4 cells"),
+        (f"{WIDE}4 Dec,Dee,West,1,234.50\n", "line 5 has 5 cells and the header 4"),
+        ("Region,Sales,Note\nNorth,5,\nSouth,1,234,\n", "line 3 has 4 cells and the header 3"),
+        ("", "it has no values"),
+        ('[{"Region": "North"}]', "it is JSON. sum reads CSV"),
+        (
+            "Region,Sales\n" + "".join(f"r{n},1\n" for n in range(10_001)),
+            "the limit of 10,000 different values",
+        ),
+    ],
+    ids=lambda value: value[:50],
+)
+def test_the_cause_is_named(refusal, content, said):
+    assert said in refusal(content)
+
+
+def test_a_cell_against_the_given_mark(refusal):
+    assert 'does not fit decimal_mark = ","' in refusal("Region;Sales\nNorth;2.5\n", decimal_mark=",")
+
+
+def test_currencies_are_kept_apart(item):
+    content = "Region,Currency,Sales\nNorth,EUR,5\nNorth,USD,6\nSouth,eur,1\n"
+    made = item(content, group_by=["Region", "Currency"])
+    assert (
+        "- EUR: 6 (2 rows)" in made.text and "- North / USD: 6 (1 row)" in made.text and "12" not in made.text
+    )
+    assert [table.name for table in made.tables] == ["Sales by Currency", "Sales by Region and Currency"]
+
+
+def test_groups_beyond_the_listed_ones_are_added_up(item):
+    made = item(
+        "Region,Product,Sales\n" + "".join(f"r{n},p,{n}\n" for n in range(1, 151)),
+        group_by=["Region", "Product"],
+    )
+    assert "(150 groups" in made.text and "- (the other 50): 1,275 (11.3% of the total, 50 rows)" in made.text
+    assert "over 100 combinations" in made.text and len(made.tables) == 2
+
+
+def test_chinese_in_its_own_encoding(totals):
+    content = "十二月销售报表\n地区,销售额（元）\n华东,1200.5\n华南,300\n华东,100\n合计,1600.5\n制表：李明\n".encode(
+        "gbk"
+    )
+    assert totals(content, sum="销售额", group_by="地区") == {"华东": "1300.50", "华南": "300.00"}
