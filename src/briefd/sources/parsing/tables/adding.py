@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from decimal import localcontext
-from itertools import dropwhile
+from itertools import islice
 
 from briefd.net.document import Document, Unreadable
 from briefd.sources.parsing.decoding import decode, garbled
@@ -19,6 +19,8 @@ from briefd.sources.parsing.tables.header import Header, header_of_sheets, heade
 from briefd.sources.parsing.tables.totals import Measure, Request, Totals
 
 _MOST_CURRENCIES = 20
+# The rows in which other columns may show the decimal mark.
+_SAMPLE = 5_000
 
 
 def add_up(document: Document, request: Request, title: str) -> Totals:
@@ -60,23 +62,19 @@ def _header_of(document: Document, request: Request) -> tuple[Header, int]:
 
 
 def _add_up(header: Header, request: Request) -> Totals:
-    """Only the whole file shows its decimal mark, and whether its groups were merged. So it may be read twice."""
-    reading = _Pass(header, request, [None] * len(request.sum), frozenset())
-    marks, outlined = _settled_marks(reading.columns, header), reading.grouper.outlined
-    if any(marks) or outlined:
+    """The first rows suggest a decimal mark. If the rest shows otherwise, or merged groups, it is read again."""
+    of_file = marks_shown(header, islice(header.rows_below(), _SAMPLE))
+    guess = next(iter(of_file)) if len(of_file) == 1 else None
+    reading = _Pass(header, request, [guess] * len(request.sum), frozenset())
+    marks = [settled_mark(column, of_file) if column.has_ambiguous else guess for column in reading.columns]
+    outlined = reading.grouper.outlined
+    if outlined or any(mark != guess for mark in marks):
         reading = _Pass(header, request, marks, outlined)
     refuse_faults(reading.columns)
     totals = reading.totals
     for name in (totals.group_names[position] for position in sorted(outlined)):
         totals.remarks.append(f"An empty {name} cell counts as the {name} above it, as with merged cells.")
     return totals
-
-
-def _settled_marks(columns: list[NumberColumn], header: Header) -> list[str | None]:
-    needs_other_columns = any(column.has_ambiguous and not column.marks - {""} for column in columns)
-    rows = dropwhile(lambda row: row.number <= header.number, header.grid.rows())
-    of_file = marks_shown(header, rows) if needs_other_columns else set()
-    return [settled_mark(column, of_file) if column.has_ambiguous else None for column in columns]
 
 
 class _Pass:
@@ -105,16 +103,17 @@ class _Pass:
 
     def _read(self, body: Body, currency_column: int | None) -> None:
         header, currencies = body.header, dict[str, None]()
-        for row, amounts in body.entries():
-            for column, amount in zip(self.columns, amounts, strict=True):
-                column.count(amount, row)
-            self.grouper.add(row, amounts)
+        for entries in body.batches():
+            for position, column in enumerate(self.columns):
+                for row, amounts in entries:
+                    column.count(amounts[position], row)
+            self.grouper.add(entries)
             if currency_column is not None and len(currencies) < _MOST_CURRENCIES:
                 if body.header is not header:
                     header = body.header
                     currency_column = _currency_column(header, self.columns)
                 if currency_column is not None:
-                    currencies[row.cells[currency_column].strip()] = None
+                    currencies |= {row.cells[currency_column].strip(): None for row, _ in entries}
         self.grouper.flush()
         self.totals.measures = [Measure(column.name, column.unit, column.empty) for column in self.columns]
         self.totals.currencies = [*filter(None, currencies)]

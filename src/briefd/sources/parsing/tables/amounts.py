@@ -36,7 +36,11 @@ class _Affixes(NamedTuple):
 EMPTY = Amount()
 _NO_NUMBER = Amount(fault=Fault.NO_NUMBER)
 _LONGEST = 60
-_PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,2})?")
+_TO_PATTERN = bytes.maketrans(b"23456789", b"1" * 8)
+_BARE = re.compile(r"[0-9]*\.?[0-9]+")
+_TO_POINT = bytes.maketrans(b",", b".")
+# By decimal mark, the bytes that are no part of a number's value.
+_DECORATION = {mark: bytes(set(range(256)) - set(f"0123456789{mark}".encode())) for mark in ("", ".", ",")}
 _PLAINER = str.maketrans(
     dict.fromkeys("−–—‐‑‒▲△", "-")
     | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\t\r\n", " ")
@@ -62,10 +66,34 @@ _FLOAT_DIGITS = 17
 
 
 def read_amount(cell: str, mark: str | None) -> Amount:
-    """`mark` is the decimal mark, where it is known."""
-    plain = _PLAIN.fullmatch(cell)
-    if plain and not (plain[1] and mark == ","):
-        return Amount(Decimal(cell), "", "." if plain[1] else "")
+    """`mark` is the decimal mark, where it is known.
+
+    "1.234,50 €" reads as "1.111,10 €" does, but for its digits. A table has few such patterns, each parsed once.
+    """
+    if len(cell) > _LONGEST:
+        return _parsed(cell, mark)
+    spelling = cell.encode(errors="replace")
+    model, decoration = _model(spelling.translate(_TO_PATTERN), mark)
+    if model.value is None:
+        return model
+    if decoration is None:
+        return _parsed(cell, mark)
+    value = Decimal(spelling.translate(_TO_POINT, decoration).decode())
+    return Amount(value.copy_sign(model.value), model.unit, model.mark)
+
+
+@lru_cache(maxsize=16_384)
+def _model(pattern: bytes, mark: str | None) -> tuple[Amount, bytes | None]:
+    """What a pattern reads as, and the bytes without which it is a bare number, if there are such."""
+    model = _parsed(pattern.decode(), mark)
+    decoration = _DECORATION[model.mark or mark or ""]
+    bare = pattern.translate(_TO_POINT, decoration).decode()
+    if model.value is None or len(bare) >= _FLOAT_DIGITS or not _BARE.fullmatch(bare):
+        return model, None
+    return model, decoration if Decimal(bare) == model.value.copy_abs() else None
+
+
+def _parsed(cell: str, mark: str | None) -> Amount:
     # A leading ' or ="…" keeps a spreadsheet from reformatting the cell.
     text = cell.translate(_PLAINER).strip().removeprefix('="').strip("'\"")
     parts = _PARTS.fullmatch(text) if len(text) <= _LONGEST else None
@@ -97,7 +125,7 @@ def stored_amount(cell: str, code: str) -> Amount:
         return _NO_NUMBER
     if unit is None or not (number == 0 or 1e-99 < abs(number) < 1e99):
         return _NO_NUMBER
-    value = Decimal(f"{number:.15g}")
+    value = Decimal(cell if len(cell) <= 15 else f"{number:.15g}")
     return Amount(value * 100 if unit == "%" else value, unit)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import dropwhile
+from itertools import islice
 from typing import NamedTuple
 
 from briefd.core.text import one_line
@@ -12,17 +12,16 @@ from briefd.sources.parsing.tables.columns import NumberColumn
 from briefd.sources.parsing.tables.currencies import is_currency
 from briefd.sources.parsing.tables.grids import TextGrid
 from briefd.sources.parsing.tables.header import Header, header_in
-from briefd.sources.parsing.tables.labels import MAY_BE_LABELLED, Kind, reads_like_a_note
+from briefd.sources.parsing.tables.labels import Kind, reads_like_a_note
 from briefd.sources.parsing.tables.remarks import Remarks
 from briefd.sources.parsing.tables.shapes import refuse_a_cut_row, refuse_a_shifted_row
-from briefd.sources.parsing.tables.total_rows import Above, Run, Verdict, agrees
+from briefd.sources.parsing.tables.total_rows import Above, Entry, Run, Verdict, agrees
 
+_BATCH = 500
 # More rows than these in a row are no foot of a table.
 _MOST_HELD = 50
 # Beyond this, a workbook's total has the noise of binary fractions.
 _NOISE = Decimal("1e-12")
-
-Entry = tuple[Row, list[Amount]]
 
 
 class _Held(NamedTuple):
@@ -44,30 +43,49 @@ class Body:
         self._held: list[_Held] = []
         self._at_the_top: _Held | None = None
         self._is_after_total = False
+        self._labels: set[str] = set()
 
-    def entries(self) -> Iterator[Entry]:
+    def batches(self) -> Iterator[list[Entry]]:
+        """Ordinary rows come many at a time. Any other is judged by all the rows above it, and comes alone."""
         above, previous = self.above, self.header.number
+        ordinary: list[Entry] = []
         for row in self._rows():
             amounts = [column.read(row) for column in self.columns]
             is_set_off, previous = row.number > previous + 1, row.number
-            is_ordinary = not (is_set_off or self._held or self._is_after_total)
-            if (
-                is_ordinary
-                and amounts[0].value is not None
-                and not ("" in row.cells and above.is_unlabelled(row))
-                and not MAY_BE_LABELLED.search("\n".join(row.cells).casefold())
-            ):
-                above.add(row, amounts)
-                yield row, amounts
-            else:
-                yield from self._sort(row, amounts, is_set_off)
-        yield from self._foot()
+            is_ordinary = self._is_ordinary(row, amounts[0], is_set_off)
+            if is_ordinary:
+                ordinary.append((row, amounts))
+                above.last = row
+            if ordinary and (not is_ordinary or len(ordinary) == _BATCH or above.is_learning):
+                above.add(ordinary)
+                yield ordinary
+                ordinary = []
+            if not is_ordinary:
+                yield from ([entry] for entry in self._sort(row, amounts, is_set_off))
+        above.add(ordinary)
+        yield ordinary
+        yield from ([entry] for entry in self._foot())
+
+    def _is_ordinary(self, row: Row, amount: Amount, is_set_off: bool) -> bool:
+        if self._held or self._is_after_total or not self._labels.isdisjoint(row.cells):
+            return False
+        if amount.value is None and amount.fault is not Fault.AMBIGUOUS:
+            return False
+        if "" in row.cells and self.above.is_unlabelled(row):
+            return False
+        return not (is_set_off and _ends_with_a_colon(row))
+
+    def _below_the_header(self) -> Iterator[Row]:
+        rows = self.header.rows_below()
+        while batch := list(islice(rows, _BATCH)):
+            self._labels = self.above.labels_among(batch)
+            yield from batch
 
     def _rows(self) -> Iterator[Row]:
         """Each has the header's length at least."""
-        grid, start = self.header.grid, self.header.number
+        grid = self.header.grid
         is_text, row, has_short_rows, is_short = isinstance(grid, TextGrid), None, False, False
-        for row in dropwhile(lambda row: row.number <= start, grid.rows()):
+        for row in self._below_the_header():
             has_short_rows |= is_short and self.above.last is not None
             lacking = len(self.header.names) - len(row.cells)
             is_short = lacking > 0
@@ -120,7 +138,8 @@ class Body:
             return
         if verdict is Verdict.DOUBTFUL:
             self.remarks.doubtful(row)
-        self.above.add(row, amounts)
+        self.above.add([(row, amounts)])
+        self.above.last = row
         yield row, amounts
 
     def _hold(self, held: _Held) -> Iterator[Entry]:
@@ -203,8 +222,13 @@ class Body:
             return False
         if has_numbers:
             is_alone = self._is_after_total and missing and self.above.texts(row) == 1
-            return bool(is_alone) or (is_apart and first.endswith((":", "：")))
+            return bool(is_alone) or (is_apart and _ends_with_a_colon(row))
         return reads_like_a_note(first) and (is_apart or bool(missing) or ":" in first)
+
+
+def _ends_with_a_colon(row: Row) -> bool:
+    """Of its first filled cell."""
+    return next(filter(None, row.cells)).rstrip().endswith((":", "："))
 
 
 def _distance(amounts: list[Amount], run: Run) -> Decimal:

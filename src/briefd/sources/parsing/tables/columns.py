@@ -52,7 +52,8 @@ class NumberColumn:
         if self.index in row.formats:
             return stored_amount(cell, row.formats[self.index])
         amount = read_amount(cell, self.given_mark)
-        if amount.fault is Fault.AMBIGUOUS and self.settled_mark:
+        if amount.fault is Fault.AMBIGUOUS:
+            self.has_ambiguous = True
             return read_amount(cell, self.settled_mark)
         return amount
 
@@ -61,7 +62,6 @@ class NumberColumn:
         value, unit, mark, fault = amount
         if fault:
             self.faults += 1
-            self.has_ambiguous |= fault is Fault.AMBIGUOUS
             if len(self.named_faults) < _MOST_NAMED:
                 self.named_faults.append((fault, self._cell(row)))
         elif value is None:

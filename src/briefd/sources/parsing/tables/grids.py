@@ -37,6 +37,9 @@ class Grid:
     def shown(self, row: Row, column: int) -> str:
         return row.cells[column]
 
+    def shown_in(self, rows: list[Row], column: int) -> list[str]:
+        return [self.shown(row, column) if column in row.formats else row.cells[column] for row in rows]
+
     def is_merged_up(self, row: Row, column: int) -> bool:
         return False
 

@@ -1,11 +1,12 @@
 """Putting each row of data into its groups."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
 from briefd.sources.parsing.office.stored import Row
-from briefd.sources.parsing.tables.amounts import Amount
 from briefd.sources.parsing.tables.body import Body
+from briefd.sources.parsing.tables.total_rows import Entry
 from briefd.sources.parsing.tables.totals import MOST_GROUPS, Group, Grouping, Totals
 
 # Rows are first added up by the very text of their cells, which is quick.
@@ -21,25 +22,25 @@ class Grouper:
         self._last: tuple[str, ...] = ("",) * len(body.grouped)
         self._is_outline_possible = bool(body.grouped)
 
-    def add(self, row: Row, amounts: list[Amount]) -> None:
-        if row.formats:
-            labels = tuple([self._body.header.grid.shown(row, column) for column in self._body.grouped])
-        else:
-            labels = tuple([row.cells[column] for column in self._body.grouped])
-        if self._is_outline_possible:
-            self._watch_outlines(labels)
-        if "" in labels:
-            labels = tuple(self._filled(row, labels))
-        self._last = labels
-        group = self._waiting.get(labels)
-        if group is None:
-            if len(self._waiting) >= _MOST_WAITING:
-                self.flush()
-            group = self._waiting[labels] = Group(labels, 0, [Decimal(0)] * len(amounts))
-        group.rows += 1
-        for position, amount in enumerate(amounts):
-            if amount.value:
-                group.sums[position] += amount.value
+    def add(self, entries: list[Entry]) -> None:
+        rows, grid = [row for row, _ in entries], self._body.header.grid
+        columns = [grid.shown_in(rows, column) for column in self._body.grouped]
+        labelled = zip(*columns, strict=True) if columns else [()] * len(rows)
+        by_labels = defaultdict(list)
+        for (row, amounts), own in zip(entries, labelled, strict=True):
+            if self._is_outline_possible:
+                self._watch_outlines(own)
+            self._last = tuple(self._filled(row, own)) if "" in own else own
+            by_labels[self._last].append(amounts)
+        for labels, members in by_labels.items():
+            group = self._waiting.get(labels)
+            if group is None:
+                group = self._waiting[labels] = Group(labels, 0, [Decimal(0)] * len(members[0]))
+            group.rows += len(members)
+            for position in range(len(group.sums)):
+                group.sums[position] += sum([amounts[position].value or 0 for amounts in members])
+        if len(self._waiting) >= _MOST_WAITING:
+            self.flush()
 
     def flush(self) -> None:
         for grouping in list(self._totals.groups):

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
 from briefd.core.tables import column_key
 from briefd.core.text import one_line
@@ -32,6 +32,9 @@ class Header:
         return exact or [
             column for column, own in enumerate(self.names) if column_key(_UNIT.sub("", own)) == key
         ]
+
+    def rows_below(self) -> Iterator[Row]:
+        return dropwhile(lambda row: row.number <= self.number, self.grid.rows())
 
     def has(self, names: Sequence[str]) -> bool:
         return all(map(self.columns_named, names))

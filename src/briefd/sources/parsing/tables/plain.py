@@ -89,7 +89,7 @@ def _table(header: Header, name: str) -> Iterator[DataTable]:
     if not columns:
         return
     body = Body(header, columns)
-    rows = sorted((row for row, _ in body.entries()), key=lambda row: row.number)
+    rows = sorted((row for batch in body.batches() for row, _ in batch), key=lambda row: row.number)
     if rows and len(rows) <= MOST_ROWS and body.header.names == header.names:
         filled = [
             index for index, own in enumerate(header.names) if own or any(row.cells[index] for row in rows)

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from briefd.sources.parsing.office.stored import Row
 from briefd.sources.parsing.tables.amounts import Amount, Fault, read_amount
 from briefd.sources.parsing.tables.header import Header
-from briefd.sources.parsing.tables.labels import Kind, RowLabel, label_of, stands_for_all, words_of
+from briefd.sources.parsing.tables.labels import (
+    MAY_BE_LABELLED,
+    Kind,
+    RowLabel,
+    label_of,
+    stands_for_all,
+    words_of,
+)
 
 # The rows from which a table's usual shape is learnt.
 _SAMPLE = 500
@@ -16,6 +23,9 @@ _SAMPLE = 500
 _MOST_SPANNED = 50
 # A total of unrounded values differs a little from that of the rounded ones.
 _ROUNDING = Decimal("0.0005")
+
+# A row of data, with its amount in each summed column.
+Entry = tuple[Row, list[Amount]]
 
 
 class Verdict(Enum):
@@ -49,24 +59,26 @@ class Above:
 
     def use(self, header: Header, summed: list[int], grouped: list[int]) -> None:
         self._grouped = grouped
-        self.others = [index for index, name in enumerate(header.names) if index not in summed and name]
         self._unsummed = [index for index in range(len(header.names)) if index not in summed]
         self._headings = frozenset(word for name in header.names for word in words_of(name))
         self._filled: Counter[int] = Counter()
         self._names: set[tuple[int, str]] = set()
         self._sampled = 0
         # The columns, other than the summed ones, that most rows fill.
-        self.usual = self.others
+        self.usual = [index for index in self._unsummed if header.names[index]]
 
-    def add(self, row: Row, amounts: list[Amount]) -> None:
-        self.rows += 1
-        self.last = row
-        self._latest.append(row)
-        for position, amount in enumerate(amounts):
-            if amount.value:
-                self.sums[position] += amount.value
-        if self._sampled < _SAMPLE:
+    def add(self, entries: list[Entry]) -> None:
+        rows = [row for row, _ in entries]
+        self.rows += len(rows)
+        self._latest.extend(rows)
+        for position in range(len(self.sums)):
+            self.sums[position] += sum([amounts[position].value or 0 for _, amounts in entries])
+        for row in rows[: _SAMPLE - self._sampled]:
             self._learn(row)
+
+    @property
+    def is_learning(self) -> bool:
+        return self._sampled < _SAMPLE
 
     def end_run(self) -> None:
         self.has_totals = True
@@ -94,6 +106,16 @@ class Above:
         labels = [(index, label_of(row.cells[index], self._headings)) for index in self._unsummed]
         found = [(index, label) for index, label in labels if label]
         return min(found, key=lambda pair: pair[1].kind.value, default=None)
+
+    def labels_among(self, rows: list[Row]) -> set[str]:
+        """The cells that may call their row a total."""
+        cells = set().union(*[row.cells for row in rows])
+        # Without their digits, most cells are the same, and are searched once.
+        words = set("\n".join(cells).encode().translate(None, b"0123456789").split())
+        if not MAY_BE_LABELLED.search(b" ".join(words).decode().casefold()):
+            return set()
+        likely = (cell for cell in cells if MAY_BE_LABELLED.search(cell.casefold()))
+        return {cell for cell in likely if label_of(cell, self._headings)}
 
     def missing(self, row: Row) -> int:
         """How many of the usual cells it lacks."""
