@@ -3,9 +3,9 @@
 import io
 import posixpath
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import unquote
 
 from lxml import etree  # type: ignore[import-untyped]
@@ -15,6 +15,7 @@ from briefd.sources.parsing.office.refusals import Locked
 
 # lxml has no type annotations.
 Element: TypeAlias = Any
+Plain = TypeVar("Plain")
 
 MOST_PARTS = 10_000
 # Of all the parts that are read. Pictures are never unpacked, and do not count.
@@ -66,7 +67,8 @@ class Archive:
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         """The elements with these names, in any namespace. Each is dropped when the next is asked for."""
         self.count(name)
-        return self.stream_counted(name, *tags)
+        with self._open(name) as file:
+            yield from _dropping(etree.iterparse(file, tag=_in_any_namespace(tags), **_PARSING))
 
     def count(self, name: str) -> None:
         """Hold a part against the limit on what is unpacked."""
@@ -81,17 +83,34 @@ class Archive:
                 whole, mark, rest = (rest[-_BLOCK:] + block).rpartition(b">")
                 yield whole + mark
 
-    def stream_counted(self, name: str, *tags: str) -> Iterator[Element]:
-        """Like `stream`, for a part that `count` has had, and that may be read more than once."""
+    def rows_counted(
+        self, name: str, end: str, read_plain: Callable[[str], Plain | None], *tags: str
+    ) -> Iterator[Element | Plain]:
+        """Like `stream`, for a part that `count` has had, and whose rows close with the tag `end`.
+
+        Making elements takes most of the time of a large sheet. So `read_plain` gets the markup of each row that
+        directly follows another, and only what it declines is parsed.
+        """
+        parser = etree.XMLPullParser(tag=_in_any_namespace(tags), **_PARSING)
+        end_tag = end.encode()
         with self._open(name) as file:
-            events = etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], **_PARSING)
-            for number, (_, element) in enumerate(events):
-                if not number:
-                    _refuse_doctype(element)
-                yield element
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+            while block := file.read(_BLOCK):
+                *pieces, rest = block.split(end_tag)
+                follows_a_row = False
+                for piece in pieces:
+                    plain = read_plain(piece.decode(errors="replace")) if follows_a_row else None
+                    if plain is not None:
+                        yield plain
+                        continue
+                    parser.feed(piece + end_tag)
+                    follows_a_row = False
+                    for element in _dropping(parser.read_events()):
+                        yield element
+                        follows_a_row = b"<!" not in piece
+                parser.feed(rest)
+                yield from _dropping(parser.read_events())
+            parser.close()
+            yield from _dropping(parser.read_events())
 
     def relations(self, name: str) -> dict[str, Relation]:
         """What a part refers to, by id."""
@@ -135,6 +154,20 @@ class Archive:
 
 def local_name(tag: str) -> str:
     return tag.rpartition("}")[2]
+
+
+def _in_any_namespace(tags: Iterable[str]) -> list[str]:
+    return [f"{{*}}{tag}" for tag in tags]
+
+
+def _dropping(events: Iterable[tuple[str, Element]]) -> Iterator[Element]:
+    for number, (_, element) in enumerate(events):
+        if not number:
+            _refuse_doctype(element)
+        yield element
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
 
 
 def _check_size(size: int, limit: int) -> None:

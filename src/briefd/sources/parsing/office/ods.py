@@ -1,9 +1,10 @@
 """Reading .ods. A cell carries the text that it shows, so no number format is applied."""
 
+import pickle
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from briefd.net.document import Unreadable
@@ -21,6 +22,19 @@ _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _MANIFEST = "META-INF/manifest.xml"
 _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
+_CONTENT = "content.xml"
+_PACK = 100
+_PLAIN_ROW = re.compile(r'<table:table-row(?: table:style-name="\w++")?>')
+# Any other tag matches with no group.
+_PLAIN_CELL = re.compile(
+    r"""<table:table-cell (?:\ table:style-name="\w++")? (?:\ table:formula="[^"]*+")?
+    (?:\ office:value-type="(\w++)")? (?:\ office:currency="(\w++)")?
+    (?:\ office:value="([^"&]++)" | \ office:date-value="(\d{4}-\d\d-\d\d)")?
+    (?:\ calcext:value-type="\w++")? ><text:p>([^<&\#\ufffd][^<&\ufffd]*+)</text:p></table:table-cell>
+    | <table:table-cell (?:\ table:style-name="\w++")? (?:\ table:number-columns-repeated="\d++"(?=/>\Z))? (/>)
+    | <""",
+    re.VERBOSE,
+)
 
 
 class _Place(NamedTuple):
@@ -31,9 +45,36 @@ class _Place(NamedTuple):
     row: int
 
 
+class _Cells(NamedTuple):
+    """Of a row, as they are stored."""
+
+    texts: list[str]
+    formats: dict[int, str]
+
+
+class _HeldRows:
+    """Packed, since rows as objects take several times the memory."""
+
+    def __init__(self) -> None:
+        self._packed: list[bytes] = []
+        self._latest: list[tuple[int, int, list[str], dict[int, str]]] = []
+
+    def add(self, number: int, repeats: int, cells: _Cells) -> None:
+        self._latest.append((number, repeats, *cells))
+        if len(self._latest) == _PACK:
+            self._packed.append(pickle.dumps(self._latest))
+            self._latest = []
+
+    def __iter__(self) -> Iterator[Row]:
+        for pack in chain(map(pickle.loads, self._packed), [self._latest]):
+            for first, repeats, texts, formats in pack:
+                for number in range(first, first + repeats):
+                    yield Row(number, texts, formats)
+
+
 def read_sheets(body: bytes) -> Workbook:
     workbook = Workbook()
-    for place, element in _rows(body):
+    for place, element in _rows(body, lambda _: None):
         if not place.row:
             sheet = workbook.add_sheet(place.sheet, place.hidden)
         _read_row(element, place.row, sheet, workbook)
@@ -42,72 +83,93 @@ def read_sheets(body: bytes) -> Workbook:
 
 def stored_sheets(body: bytes) -> Iterator[StoredSheet]:
     """All sheets are in one part, so they are read at once, and held."""
-    rows: list[Row] = []
-    merges: list[Area] = []
-    # Most rows have the same formats, and share them.
-    known_formats: dict[tuple[tuple[int, str], ...], dict[int, str]] = {}
-    size = 0
-    for place, element in _rows(body):
+    rows, merges, size = _HeldRows(), list[Area](), 0
+    for place, found in _rows(body, _plain_cells):
         if not place.row:
-            rows, merges = [], []
+            rows, merges = _HeldRows(), []
             yield StoredSheet(place.sheet, place.hidden, rows.__iter__, merges.__iter__)
-        cells, formats = _stored_cells(element, place.row, merges)
-        if cells:
-            down = _count(element, "rows-repeated")
-            size += len(cells) * down
+        if isinstance(found, _Cells):
+            cells, down = found, 1
+        else:
+            cells, down = _stored_cells(found, place.row, merges), _count(found, "rows-repeated")
+        if cells.texts:
+            size += len(cells.texts) * down
             _check_cells(size)
-            formats = known_formats.setdefault(tuple(formats.items()), formats)
-            rows += (Row(place.row + 1 + step, cells, formats) for step in range(down))
+            rows.add(place.row + 1, down, cells)
 
 
-def _rows(body: bytes) -> Iterator[tuple[_Place, Element]]:
+def _rows(
+    body: bytes, read_plain: Callable[[str], _Cells | None]
+) -> Iterator[tuple[_Place, Element | _Cells]]:
     archive = Archive(body)
     if _MANIFEST in archive and archive.tree(_MANIFEST).find(".//encryption-data") is not None:
         raise Locked
-    hiding_styles, current, row = set(), None, 0
-    for element in archive.stream("content.xml", "table-properties", "table-row"):
-        if local_name(element.tag) == "table-properties":
-            if element.get(f"{_TABLE}display") == "false":
-                hiding_styles.add(element.getparent().get(f"{_STYLE}name"))
-            continue
-        table = next(element.iterancestors(f"{_TABLE}table"), None)
-        # A drawing or a link to another program may hold a table too.
-        if table is None or table.getparent().tag != f"{_OFFICE}spreadsheet":
-            continue
-        if table is not current:
-            current, row = table, 0
-            name, hidden = (
-                table.get(f"{_TABLE}name", ""),
-                table.get(f"{_TABLE}style-name", "") in hiding_styles,
-            )
-        yield _Place(name, hidden, row), element
-        row += max(_count(element, "rows-repeated"), 1)
+    archive.count(_CONTENT)
+    hiding_styles, current, row, is_a_sheet = set(), None, 0, False
+    name, hidden = "", False
+    tags = ("table-properties", "table-row")
+    for found in archive.rows_counted(_CONTENT, "</table:table-row>", read_plain, *tags):
+        if isinstance(found, _Cells):
+            if is_a_sheet:
+                yield _Place(name, hidden, row), found
+                row += 1
+        elif local_name(found.tag) == "table-properties":
+            if found.get(f"{_TABLE}display") == "false":
+                hiding_styles.add(found.getparent().get(f"{_STYLE}name"))
+        else:
+            table = next(found.iterancestors(f"{_TABLE}table"), None)
+            # A drawing or a link to another program may hold a table too.
+            is_a_sheet = table is not None and table.getparent().tag == f"{_OFFICE}spreadsheet"
+            if table is None or not is_a_sheet:
+                continue
+            if table is not current:
+                current, row = table, 0
+                name = table.get(f"{_TABLE}name", "")
+                hidden = table.get(f"{_TABLE}style-name", "") in hiding_styles
+            yield _Place(name, hidden, row), found
+            row += max(_count(found, "rows-repeated"), 1)
 
 
-def _stored_cells(element: Element, row: int, merges: list[Area]) -> tuple[list[str], dict[int, str]]:
-    cells: list[str] = []
+def _plain_cells(markup: str) -> _Cells | None:
+    """None unless the row has just numbers, days and simple texts, spelled as LibreOffice spells them."""
+    start = _PLAIN_ROW.match(markup)
+    if not start:
+        return None
+    texts: list[str] = []
+    formats: dict[int, str] = {}
+    for kind, currency, number, day, text, is_empty in _PLAIN_CELL.findall(markup, start.end()):
+        if number:
+            formats[len(texts)] = _format_code(kind, currency)
+        elif not (day or text or is_empty):
+            return None
+        texts.append(number or day or text.strip())
+    return _Cells(texts, formats)
+
+
+def _stored_cells(element: Element, row: int, merges: list[Area]) -> _Cells:
+    texts: list[str] = []
     formats: dict[int, str] = {}
     column = 0
     for cell in element.iterchildren(f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"):
         across, height = _count(cell, "columns-repeated"), _count(cell, "rows-spanned")
         number = cell.get(f"{_OFFICE}value")
-        text = number or sys.intern(_shown(cell).strip())
+        text = number or _shown(cell).strip()
         if text:
             _check_cells(column + across)
-            cells += [""] * (column - len(cells)) + [text] * across
+            texts += [""] * (column - len(texts)) + [text] * across
         if number:
-            formats |= dict.fromkeys(range(column, column + across), _format_code(cell))
+            code = _format_code(cell.get(f"{_OFFICE}value-type"), cell.get(f"{_OFFICE}currency"))
+            formats |= dict.fromkeys(range(column, column + across), code)
         if height > 1:
             merges.append((range(row, row + height), range(column, column + _count(cell, "columns-spanned"))))
         column += across
-    return cells, formats
+    return _Cells(texts, formats)
 
 
-def _format_code(cell: Element) -> str:
+def _format_code(kind: str | None, currency: str | None) -> str:
     """As much of its format as says what the number counts."""
-    if cell.get(f"{_OFFICE}value-type") == "percentage":
+    if kind == "percentage":
         return "General%"
-    currency = cell.get(f"{_OFFICE}currency")
     return f'General" {currency}"' if currency else ""
 
 

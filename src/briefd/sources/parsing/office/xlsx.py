@@ -21,6 +21,16 @@ from briefd.sources.parsing.office.workbook import Workbook, uncalculated
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]+)")
 _MERGE = re.compile(rb"""mergeCell\s{1,99}ref\s?=\s?["']([$:\w]{2,30})["']""")
+_PLAIN_ROW = re.compile(r'\s*<row r="([0-9]+)"[^<>/]*+>')
+# Any other tag matches with no letters.
+_PLAIN_CELL = re.compile(
+    r"""<c\ r="([A-Z]++)[0-9]++" (?:\ s="([0-9]++)")? (?:\ t="(\w++)")?
+    (?: > (<f[^<]*+(?:</f>)?)? <v>([^<&\ufffd]++)</v></c>
+      | ><is><t(?:\ xml:space="preserve")?>([^<&\ufffd]*+)</t></is></c>
+      | \ ?/>
+    ) | <""",
+    re.VERBOSE,
+)
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
@@ -106,37 +116,55 @@ def _read_row(element: Element, row: int, shared: _Shared, workbook: Workbook) -
 
 def _stored_rows(archive: Archive, part: str, shared: _Shared) -> Iterator[Row]:
     number = 0
-    for element in archive.stream_counted(part, "row"):
-        number = int(float(element.get("r", number + 1)))
-        cells: list[str] = []
-        formats: dict[int, str] = {}
-        for cell in element:
-            place = cell.get("r")
-            column = _column(place.rstrip("0123456789")) if place else len(cells)
-            text, code = _stored(cell, shared)
-            if column == len(cells):
-                cells.append(text)
-            elif text:
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = text
-            if code is not None:
-                formats[column] = code
-        yield Row(number, cells, formats)
+    for found in archive.rows_counted(part, "</row>", partial(_plain_row, shared), "row"):
+        row = found if isinstance(found, Row) else _stored_row(found, number + 1, shared)
+        number = row.number
+        yield row
 
 
-def _stored(cell: Element, shared: _Shared) -> tuple[str, str | None]:
-    """A number comes with its format. Most cells hold just a value, and take the short ways."""
-    if not len(cell):
-        return "", None
-    kind, last = cell.get("t", "n"), cell[-1]
-    value = last.text
-    if kind == "n" and value and last.tag[-1] == "v" and not (value == "0" and len(cell) > 1):
-        return value, shared.formats.get(int(cell.get("s") or 0), "")
-    if kind == "s" and value and value.isdecimal() and int(value) < len(shared.strings):
-        return shared.strings[int(value)].strip(), None
-    if kind == "n" and cell.findtext("{*}v") and not (value == "0" and shared.recalculates):
-        return cell.findtext("{*}v"), shared.formats.get(int(cell.get("s") or 0), "")
-    return _shown(cell, shared).strip(), None
+def _plain_row(shared: _Shared, markup: str) -> Row | None:
+    """None unless it has just numbers and simple texts, spelled as the usual programs spell them."""
+    start = _PLAIN_ROW.match(markup)
+    if not start:
+        return None
+    cells: list[str] = []
+    formats: dict[int, str] = {}
+    for letters, style, kind, formula, value, inline in _PLAIN_CELL.findall(markup, start.end()):
+        if not letters or (formula and value == "0"):
+            return None
+        column = _column(letters)
+        if column != len(cells):
+            if column < len(cells):
+                return None
+            cells += [""] * (column - len(cells))
+        if not value:
+            cells.append(_unescaped(inline).strip())
+        elif kind == "s" and value.isdecimal() and int(value) < len(shared.strings):
+            cells.append(shared.strings[int(value)].strip())
+        elif kind in ("", "n"):
+            cells.append(value)
+            formats[column] = shared.formats.get(int(style or 0), "")
+        elif kind == "str":
+            cells.append(_unescaped(value).strip())
+        else:
+            return None
+    return Row(int(start[1]), cells, formats)
+
+
+def _stored_row(element: Element, next_number: int, shared: _Shared) -> Row:
+    cells: list[str] = []
+    formats: dict[int, str] = {}
+    for cell in element.iterchildren("{*}c"):
+        place = cell.get("r")
+        column = _column(place.rstrip("0123456789")) if place else len(cells)
+        cells += [""] * (column + 1 - len(cells))
+        value = cell.findtext("{*}v")
+        is_uncalculated = value == "0" and shared.recalculates and cell.find("{*}f") is not None
+        if value and cell.get("t", "n") == "n" and not is_uncalculated:
+            cells[column], formats[column] = value, shared.formats.get(int(cell.get("s") or 0), "")
+        else:
+            cells[column] = _shown(cell, shared).strip()
+    return Row(int(float(element.get("r", next_number))), cells, formats)
 
 
 def _merges(archive: Archive, part: str) -> Iterator[Area]:

@@ -53,8 +53,9 @@ def _header_of(document: Document, request: Request) -> tuple[Header, int]:
             f"it is {kind}{hint}. sum reads CSV, TSV, .xlsx, .xls and .ods: save it as one of those."
         )
     if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
         raise Unreadable(
-            "it is not text or a spreadsheet. Save it as CSV or .xlsx. "
+            f"line {line} has a NUL character, which no text has. Save it as CSV or .xlsx. "
             'If it is text, name its encoding, such as encoding = "utf-16".'
         )
     lost = garbled(text, document)

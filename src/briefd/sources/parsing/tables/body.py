@@ -12,12 +12,12 @@ from briefd.sources.parsing.tables.columns import NumberColumn
 from briefd.sources.parsing.tables.currencies import is_currency
 from briefd.sources.parsing.tables.grids import TextGrid
 from briefd.sources.parsing.tables.header import Header, header_in
-from briefd.sources.parsing.tables.labels import Kind, reads_like_a_note
+from briefd.sources.parsing.tables.labels import Kind, reads_like_a_note, stands_for_all
 from briefd.sources.parsing.tables.remarks import Remarks
 from briefd.sources.parsing.tables.shapes import refuse_a_cut_row, refuse_a_shifted_row
 from briefd.sources.parsing.tables.total_rows import Above, Entry, Run, Verdict, agrees
 
-_BATCH = 500
+_BATCH = 100
 # More rows than these in a row are no foot of a table.
 _MOST_HELD = 50
 # Beyond this, a workbook's total has the noise of binary fractions.
@@ -190,7 +190,9 @@ class Body:
         if not has_text:
             return False
         units = [cell.strip("()[] ") for cell in row.cells if cell]
-        if not self.above.rows and not self.above.texts(row) and any(map(is_currency, units)):
+        has_no_group = all(stands_for_all(row.cells[index]) for index in self.grouped)
+        names_nothing = has_no_group and self.above.texts(row) <= sum(map(is_currency, units))
+        if not self.above.rows and names_nothing and any(map(is_currency, units)):
             return True
         again = header_in(self.header.grid, row)
         names = [self.header.names[index] for index in self.grouped]

@@ -20,6 +20,8 @@ from briefd.sources.parsing.office.workbook import address
 HEAD = 100
 # The comma comes last, since in a file of one column it is part of the numbers.
 _DELIMITERS = "\t;|,"
+# A command may colour what it prints.
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 
 
@@ -134,7 +136,7 @@ class TextGrid(Grid):
 def text_grids(text: str) -> list[TextGrid]:
     """One for each delimiter that the text may have."""
     # Old programs end a file with Ctrl-Z.
-    text = text.removesuffix("\x1a")
+    text = _COLOUR.sub("", text.removesuffix("\x1a"))
     declared = _SEP_LINE.match(text)
     if declared and declared[1] not in '" ':
         return [

@@ -116,8 +116,8 @@ def totals_from_json(content: str) -> Totals:
 
 @lru_cache(maxsize=4 * MOST_GROUPS)
 def group_key(label: str) -> str:
-    """The same for values that differ only in case or spacing."""
-    return "".join(unicodedata.normalize("NFKC", _label(label)).casefold().split())
+    """The same for values that differ only in case, spacing or a final full stop."""
+    return "".join(unicodedata.normalize("NFKC", _label(label)).casefold().split()).removesuffix(".")
 
 
 def _label(cell: str) -> str:
