@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-_SPACING = re.compile(r"[\s_.:*'\"\u200b-\u200f\ufeff-]+")
+_IGNORED = re.compile(r"[\s_.:*'’\"\u0300-\u036f\u200b-\u200f\ufeff-]+")
 
 
 @dataclass(frozen=True)
@@ -26,5 +26,5 @@ class DataTable:
 
 
 def column_key(name: str) -> str:
-    """The same for "Unit price", "unit_price" and "UnitPrice"."""
-    return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())
+    """The same for "Unit price", "unit_price" and "UnitPrice", and with or without accents."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", name).casefold())

@@ -81,3 +81,13 @@ def test_ambiguous(cell):
 def test_a_cell_with_a_digit_is_never_passed_over(cell, mark):
     amount = read_amount(cell, mark)
     assert amount.fault or amount.value is not None or not any(map(str.isdecimal, cell))
+
+
+@given(
+    st.decimals(-(10**20), 10**20, places=2),
+    st.sampled_from([",.", ".,", " ,", "'."]),
+    st.sampled_from(["{}", "{} €", "Rs. {}", "{} руб."]),
+)
+def test_any_amount_keeps_its_value(value, marks, form):
+    cell = form.format(f"{value:,.2f}".translate(str.maketrans(",.", marks)))
+    assert read_amount(cell, None).value == read_amount(cell, marks[1]).value == value

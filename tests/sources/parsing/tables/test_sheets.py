@@ -3,7 +3,7 @@ from datetime import date
 import openpyxl
 import xlwt
 
-from tests.support.office import ods, saved
+from tests.support.office import ods, saved, xlsx
 
 HEADER = ["Region", "Sales"]
 
@@ -106,3 +106,38 @@ def test_a_sheet_without_sum_gives_its_values(item):
     days, rates = table.columns
     assert days.cells == ["2026-12-01", "2026-12-02"] and not days.is_number
     assert ([*map(float, rates.cells)], rates.unit) == ([12.5, 50], "%")
+
+
+def test_rows_of_xlsx_count_however_they_are_spelled(totals):
+    def inline(place, text):
+        return f'<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>'
+
+    rows = [
+        inline("A1", "Region") + inline("C1", "Sales"),
+        '<c r="A2" t="s"><v>0</v></c><c r="B2" s="0"/><c r="C2"><v>1</v></c>',
+        inline("A3", "R&amp;D") + '<c r="C3"><f t="shared" si="0"/><v>2</v></c>',
+        '<c r="A4" t="str"><f>A2</f><v>R_x0026_D</v></c><c r="C4" t="n"><f>2*2</f><v>4</v></c>',
+        "<c t='s' r='A5'> <v>0</v> </c><c/><c><v>8</v></c>",
+        inline("A6", "R&#38;D") + inline("C6", "16"),
+    ]
+    markup = "".join(f'<row r="{number}">{cells}</row>' for number, cells in enumerate(rows, 1))
+    hidden = '<row r="7"/><!--' + f'<row r="8">{rows[1]}</row>' * 2 + "-->"
+    assert totals(xlsx(markup + hidden, "<si><t>R&amp;D</t></si>"), "s.xlsx") == {"R&D": "31"}
+
+
+def test_a_sheet_of_many_blocks(totals):
+    rows = [[f"Région {number % 2}", number / 100] for number in range(15_000)]
+    expected = {"Région 0": "562425.00", "Région 1": "562500.00"}
+    assert totals(workbook(S=[HEADER, *rows]), "s.xlsx") == expected
+
+
+def test_long_sheets_of_ods_stay_apart(totals):
+    def rows(value):
+        text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+        number = f'<table:table-cell office:value="{value}"><text:p>rounded</text:p></table:table-cell>'
+        cells = [text("Region") + "<table:table-cell/>" + text("Sales")]
+        cells += [text("North") + "<table:table-cell/>" + number] * 250
+        return "".join(f"<table:table-row>{each}</table:table-row>" for each in cells)
+
+    content = ods(rows(0.25), f'<table:table table:name="T">{rows(2)}</table:table>')
+    assert [totals(content, "s.ods", sheet=name) for name in "ST"] == [{"North": "62.50"}, {"North": "500"}]

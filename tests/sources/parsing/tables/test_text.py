@@ -22,6 +22,11 @@ WIDE = "Date,Customer,Region,Sales\n1 Dec,Ada,North,1200.50\n2 Dec,Bo,South,200.
         f"Region,Sales\r{ROWS}".replace("\n", "\r"),
         f"Region,Sales\n{ROWS}".encode("utf-16"),
         f"Region,Sales\n{ROWS}".encode("utf-8-sig"),
+        "Date,Région,Units,Sales\n,,-,$\n1 Dec,North,1,1300.50\n2 Dec,South,1,200.25\n",
+        "Region,Sales\nNorth,1200.50\n\x1b[31mSouth\x1b[0m,\x1b[1m200.25\x1b[0m\nNorth.,100\n",
+        "Region,Product,Sales\nNorth,,\n,Tea,1200.50\n,Mug,100\nSouth,,\n,Tea,200.25\n",
+        f"Region,Sales\n{ROWS}\nMax,1200.50\nCount,3\n",
+        f"{WIDE}Week 52,,,1500.75\n",
         f"{WIDE}\nPrepared by:,,,Anna\nTarget:,,,9000\n",
         f"{WIDE}Note: net, without tax, and, as ever, provisional\n",
     ],
@@ -44,6 +49,8 @@ def test_as_people_save_it(totals, content):
         "\n,1500.75\nSource: ERP",
         "Total,1500.75\nAverage,500.25",
         "Total,",
+        "All regions,1500.75",
+        "Σ,1500.75",
         "Total North,1300.50\nTotal South,200.25\nTotal,1500.75",
     ],
 )
@@ -53,7 +60,18 @@ def test_a_totals_row_is_left_out(item, foot):
 
 
 @pytest.mark.parametrize(
-    "label", ["North,Total", "North Total,", "Subtotal,", ",Zwischensumme", ",", "Total North,", "North小计,"]
+    "label",
+    [
+        "North,Total",
+        "North Total,",
+        "Subtotal,",
+        ",Zwischensumme",
+        ",",
+        "Total North,",
+        "North小计,",
+        "North,",
+        "North,All",
+    ],
 )
 def test_subtotals_are_left_out(item, label):
     south = label.replace("North", "South")
@@ -88,6 +106,34 @@ def test_a_name_beside_the_very_sum_is_data_and_is_pointed_out(item):
 
 def test_a_customer_called_total_among_others(totals):
     assert totals("Region,Sales\nShell,10\nTotal,25\nBP,20\n") == {"Total": "25", "BP": "20", "Shell": "10"}
+
+
+def test_a_group_called_average(totals):
+    assert totals("Region,Sales\nLow,20\nAverage,10\nHigh,30\n") == {
+        "Low": "20",
+        "Average": "10",
+        "High": "30",
+    }
+
+
+def test_a_row_with_a_gap_that_happens_to_be_the_sum(item):
+    assert "Sales in all: 4\n" in item("Region,Product,Sales\nNorth,Tea,1\nSouth,Mug,1\n,Pot,2\n").text
+
+
+def test_rows_below_the_last_total_are_pointed_out(item):
+    text = item(f"Region,Sales\n{ROWS}Total,1500.75\nWest,9\n").text
+    assert "Sales in all: 1,509.75" in text and 'last total: the rows from line 6 ("West")' in text
+
+
+def test_a_long_table_with_subtotals_and_a_late_decimal_mark(item):
+    parts = (f"{region};7\n" * 3000 + "Subtotal;21000\n" for region in ("North", "Consumer", "Dallas"))
+    text = item(f"Region;Sales\nWest;1.000\n{''.join(parts)}West;0,5\n".replace("21000", "22000", 1)).text
+    assert "Rows: 9,002\n- Sales in all: 64,000.50" in text and "disagrees" not in text
+
+
+def test_a_columns_own_mark_overrules_that_of_the_first_rows(item):
+    rows = "North;2,5;1.500\n" * 6000
+    assert "Sales in all: 9,000.25" in item(f"Region;Price;Sales\n{rows}South;1;0.25\n").text
 
 
 def test_a_lone_column_has_no_totals_row_without_a_label(item):
@@ -155,6 +201,8 @@ def test_what_settles_the_decimal_mark(totals, content, keys, north):
         (f"{WIDE}4 Dec,De", "cut off: it ends in line 5 after 2 of 4 cells"),
         (f"{WIDE}4 Dec,Dee,West,1,234.50\n", "line 5 has 5 cells and the header 4"),
         ("Region,Sales,Note\nNorth,5,\nSouth,1,234,\n", "line 3 has 4 cells and the header 3"),
+        ("Order,Region,Sales\n#1,North,10\n#2,South,20\n#3,,N/A\n", 'line 4 has "N/A"'),
+        (f"Region,Sales\n{ROWS}West\0,1\n", "line 5 has a NUL character"),
         ("", "it has no values"),
         ('[{"Region": "North"}]', "it is JSON. sum reads CSV"),
         (

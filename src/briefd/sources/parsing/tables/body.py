@@ -12,7 +12,7 @@ from briefd.sources.parsing.tables.columns import NumberColumn
 from briefd.sources.parsing.tables.currencies import is_currency
 from briefd.sources.parsing.tables.grids import TextGrid
 from briefd.sources.parsing.tables.header import Header, header_in
-from briefd.sources.parsing.tables.labels import Kind, reads_like_a_note, stands_for_all
+from briefd.sources.parsing.tables.labels import Kind, heads_a_summary, reads_like_a_note, stands_for_all
 from briefd.sources.parsing.tables.remarks import Remarks
 from briefd.sources.parsing.tables.shapes import refuse_a_cut_row, refuse_a_shifted_row
 from briefd.sources.parsing.tables.total_rows import Above, Entry, Run, Verdict, agrees
@@ -43,6 +43,7 @@ class Body:
         self._held: list[_Held] = []
         self._at_the_top: _Held | None = None
         self._is_after_total = False
+        self._below_the_last_total: Row | None = None
         self._labels: set[str] = set()
 
     def batches(self) -> Iterator[list[Entry]]:
@@ -71,9 +72,9 @@ class Body:
             return False
         if amount.value is None and amount.fault is not Fault.AMBIGUOUS:
             return False
-        if "" in row.cells and self.above.is_unlabelled(row):
+        if "" in row.cells and self.above.has_a_gap(row):
             return False
-        return not (is_set_off and _ends_with_a_colon(row))
+        return not (is_set_off and heads_a_summary(_first_filled(row)))
 
     def _below_the_header(self) -> Iterator[Row]:
         rows = self.header.rows_below()
@@ -112,8 +113,11 @@ class Body:
         verdict = Verdict.DATA
         if labelled and labelled[1].kind is Kind.STATISTIC:
             verdict = above.judge_labelled(row, amounts, *labelled)
+            if verdict is Verdict.TOTAL_IF_LAST and not self._is_after_total:
+                yield from self._hold(_Held(row, amounts, None, is_set_off))
+                return
             if verdict is not Verdict.DATA:
-                self.remarks.statistics += 1
+                self.remarks.left_out(row)
                 return
         elif labelled:
             yield from self._release()
@@ -121,6 +125,8 @@ class Body:
         elif above.is_unlabelled(row):
             yield from self._release()
             verdict = above.judge_unlabelled(row, amounts)
+        elif not self._held and above.adds_up_without_a_word(row, amounts):
+            verdict = Verdict.TOTAL
         if verdict is Verdict.DATA and self._may_be_a_note(row, is_set_off, has_numbers):
             yield from self._hold(_Held(row, amounts, None, is_set_off))
         elif verdict in (Verdict.TOTAL, Verdict.TOTAL_IF_LAST) and not above.rows and not self._at_the_top:
@@ -132,8 +138,11 @@ class Body:
             yield from self._settle(row, amounts, verdict)
 
     def _settle(self, row: Row, amounts: list[Amount], verdict: Verdict) -> Iterator[Entry]:
+        if self._is_after_total:
+            self._below_the_last_total = row
         self._is_after_total = verdict is Verdict.TOTAL
         if verdict is Verdict.TOTAL:
+            self._below_the_last_total = None
             self._leave_out(row, amounts)
             return
         if verdict is Verdict.DOUBTFUL:
@@ -156,13 +165,14 @@ class Body:
     def _foot(self) -> Iterator[Entry]:
         for row, amounts, verdict, is_set_off in self._held:
             if verdict is None:
-                if any(amount.value is not None or amount.fault is Fault.AMBIGUOUS for amount in amounts):
-                    self.remarks.below_the_table(row)
+                self.remarks.below_the_table(row)
             elif verdict is Verdict.TOTAL_IF_LAST:
                 yield from self._settle(row, amounts, Verdict.TOTAL)
             else:
                 last = self.above.judge_last_unlabelled(row, amounts, is_set_off=is_set_off)
                 yield from self._settle(row, amounts, last)
+        if self._below_the_last_total:
+            self.remarks.below_the_total(self._below_the_last_total)
         if self._at_the_top:
             row, amounts, verdict, _ = self._at_the_top
             if verdict is Verdict.TOTAL_IF_LAST and not agrees(amounts, self.above.whole):
@@ -182,7 +192,7 @@ class Body:
                 total = run.sums[position]
                 if abs(amount.value - total) > max(abs(total), Decimal(1)) * _NOISE:
                     self.remarks.disagrees(row, column.name, amount.value, total)
-        self.remarks.totals += 1
+        self.remarks.left_out(row)
         above.end_run()
 
     def _is_a_header(self, row: Row, has_text: bool) -> bool:
@@ -217,20 +227,23 @@ class Body:
 
     def _may_be_a_note(self, row: Row, is_set_off: bool, has_numbers: bool) -> bool:
         """Of a row with something in a summed column, such as "Prepared by:, Anna" or "Target:, 900"."""
-        first = one_line(next(filter(None, row.cells)))
-        is_apart = is_set_off or self._is_after_total or bool(self._held)
+        first = one_line(_first_filled(row))
+        follows_a_note = bool(self._held) or (
+            self.heading is not None and self.heading.number == row.number - 1
+        )
+        is_apart = is_set_off or self._is_after_total or follows_a_note
         missing = self.above.missing(row)
         if not self.above.rows or (not missing and self.above.texts(row) > 1 and has_numbers):
             return False
         if has_numbers:
             is_alone = self._is_after_total and missing and self.above.texts(row) == 1
-            return bool(is_alone) or (is_apart and _ends_with_a_colon(row))
-        return reads_like_a_note(first) and (is_apart or bool(missing) or ":" in first)
+            return bool(is_alone) or (is_apart and heads_a_summary(first))
+        is_like_data = self.above.last is not None and reads_like_a_note(_first_filled(self.above.last))
+        return reads_like_a_note(first) and (is_apart or (":" in first and not is_like_data))
 
 
-def _ends_with_a_colon(row: Row) -> bool:
-    """Of its first filled cell."""
-    return next(filter(None, row.cells)).rstrip().endswith((":", "："))
+def _first_filled(row: Row) -> str:
+    return next(filter(None, row.cells))
 
 
 def _distance(amounts: list[Amount], run: Run) -> Decimal:

@@ -10,9 +10,13 @@ MOST_DECIMALS = 9
 
 
 def decimals_for(values: Iterable[Decimal]) -> int:
-    """As many as any of them needs. One alone would look odd in money."""
-    needed = max((len(f"{rounded(value):f}".partition(".")[2].rstrip("0")) for value in values), default=0)
-    return 2 if needed == 1 else needed
+    """As many as any of them needs. One alone would look odd in money, and cents stay if the cells had them."""
+    most = 0
+    for value in values:
+        needed = len(f"{rounded(value):f}".partition(".")[2].rstrip("0"))
+        has_cents = value.as_tuple().exponent == -2
+        most = max(most, 2 if has_cents or needed == 1 else needed)
+    return most
 
 
 def rounded(value: Decimal, decimals: int = MOST_DECIMALS) -> Decimal:

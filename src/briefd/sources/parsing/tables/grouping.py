@@ -65,15 +65,20 @@ class Grouper:
         return any(outline.is_possible for outline in self._outlines[:position])
 
     def _filled(self, row: Row, labels: tuple[str, ...]) -> Iterator[str]:
-        body, grid = self._body, self._body.header.grid
-        for position, (label, column) in enumerate(zip(labels, body.grouped, strict=True)):
-            if not label and grid.is_merged_up(row, column):
+        """An empty cell may belong to a heading above it, or to a merged cell."""
+        grid, heading = self._body.header.grid, self._body.heading
+        for position, (label, column) in enumerate(zip(labels, self._body.grouped, strict=True)):
+            last = self._last[position]
+            headed = grid.shown(heading, column) if heading else ""
+            if label:
+                yield label
+            elif heading and headed and (heading.number == row.number - 1 or headed == last):
+                yield headed
+            elif grid.is_merged_up(row, column):
                 self._outlines[position].is_possible = False
-                heading = body.heading
-                is_below_heading = heading and heading.number == row.number - 1 and heading.cells[column]
-                yield grid.shown(heading, column) if heading and is_below_heading else self._last[position]
+                yield last
             else:
-                yield label or (self._last[position] if position in self._filled_down else "")
+                yield last if position in self._filled_down else ""
 
 
 class _Outline:

@@ -16,7 +16,7 @@ def _words(text: str) -> frozenset[str]:
 # A customer or a product may have one of these names.
 _TOTAL = _words("""
     total totals totale totali totaal totalt totaux totales totais sum summe summa suma soma somme som gesamt
-    razem celkem spolu ukupno skupaj toplam jumlah tổng overall 计 計
+    razem celkem spolu ukupno skupaj toplam jumlah tổng overall 计 計 tot σ ∑
 """)
 # These, nobody.
 _SURELY_TOTAL = _words("""
@@ -36,12 +36,15 @@ _GENERAL = _words("""
     ventes ventas vendas january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep oct nov dec 本周 本月 本年 全年 总 销售
 """)
-_ALL = _words("all alle tous toutes todos todas tutti 全部 所有 - – — *")
+_ALL = _words("all alle tous toutes todos todas tutti 全部 所有")
+_NOTHING = _words("- – — *")
+# Below a table, and apart from it. Within one, Max may be a salesman.
+_SUMMARIES = _words("min max minimum maximum count anzahl target budget")
 
 _ANY = _TOTAL | _SURELY_TOTAL | _STATISTICS
 # Tells quickly that a row, in lower case, has none of these words.
 MAY_BE_LABELLED = re.compile(
-    "|".join(sorted(word for word in _ANY if not any(own in word for own in _ANY - {word})))
+    "|".join(sorted(_ALL | {word for word in _ANY if not any(own in word for own in _ANY - {word})}))
 )
 _UNSPACED = "|".join(sorted(word for word in _SURELY_TOTAL if unicodedata.east_asian_width(word[0]) == "W"))
 _SPACED_OUT = re.compile(r"(?<=[一-鿿])\s+(?=[计計])")
@@ -95,7 +98,13 @@ def words_of(cell: str) -> list[str]:
 def stands_for_all(cell: str) -> bool:
     """As "All" or "All regions" does in a row of totals."""
     words = cell.casefold().split()
-    return not words or (words[0] in _ALL and len(words) <= 2)
+    return not words or (len(words) <= 2 and (words[0] in _ALL or words[0] in _NOTHING))
+
+
+def heads_a_summary(cell: str) -> bool:
+    """As "Target:" or "Count" does, before a figure that is no data."""
+    text = cell.strip().casefold()
+    return text.endswith((":", "：")) or text in _SUMMARIES
 
 
 def reads_like_a_note(cell: str) -> bool:

@@ -12,11 +12,22 @@ _MOST_OF_A_KIND = 3
 
 class Remarks:
     def __init__(self, grid: Grid) -> None:
-        self.totals = 0
-        self.statistics = 0
+        self._left_out = 0
+        self._last_left_out = ""
         self._grid = grid
         self._said: dict[str, list[str]] = {}
         self._counts: dict[str, int] = {}
+
+    def left_out(self, row: Row) -> None:
+        self._left_out += 1
+        self._last_left_out = self._named(row)
+
+    def below_the_total(self, row: Row) -> None:
+        self._say(
+            "rows below a total were counted",
+            f"Counted as data, although below the file's last total: the rows from {self._named(row)}. "
+            "Tell the reader.",
+        )
 
     def disagrees(self, row: Row, column: str, stated: Decimal, total: Decimal) -> None:
         self._say(
@@ -33,7 +44,7 @@ class Remarks:
 
     def below_the_table(self, row: Row) -> None:
         self._say(
-            "notes with a number were not counted",
+            "notes below the table were not counted",
             f"Not counted, as a note below the table: {self._named(row)}.",
         )
 
@@ -42,11 +53,9 @@ class Remarks:
         for kind, said in self._said.items():
             more = self._counts[kind] - len(said)
             sentences += [*said, f"{more:,} more {kind}."] if more else said
-        if self.totals or self.statistics:
-            what = "totals or averages" if self.statistics else "totals"
-            sentences.append(
-                f"Left out: {counted(self.totals + self.statistics, 'row')} of the file's own {what}."
-            )
+        if self._left_out:
+            rows, which = counted(self._left_out, "row"), "up to" if self._left_out > 1 else "namely"
+            sentences.append(f"Left out: {rows} of the file's own totals, {which} {self._last_left_out}.")
         return sentences
 
     def _say(self, kind: str, sentence: str) -> None:

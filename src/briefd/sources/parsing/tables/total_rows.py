@@ -115,7 +115,7 @@ class Above:
         if not MAY_BE_LABELLED.search(b" ".join(words).decode().casefold()):
             return set()
         likely = (cell for cell in cells if MAY_BE_LABELLED.search(cell.casefold()))
-        return {cell for cell in likely if label_of(cell, self._headings)}
+        return {cell for cell in likely if label_of(cell, self._headings) or stands_for_all(cell)}
 
     def missing(self, row: Row) -> int:
         """How many of the usual cells it lacks."""
@@ -126,9 +126,23 @@ class Above:
         filled = [index for index in self._unsummed if not stands_for_all(row.cells[index])]
         return sum(index in self._grouped or not is_number(row, index) for index in filled)
 
+    def has_a_gap(self, row: Row) -> bool:
+        return any(not row.cells[index] for index in self.usual or self._unsummed[:1])
+
     def is_unlabelled(self, row: Row) -> bool:
         leading = (self.usual or self._unsummed)[:1]
         return any(not row.cells[index] for index in leading) and not self.texts(row)
+
+    def adds_up_without_a_word(self, row: Row, amounts: list[Amount]) -> bool:
+        """Whether it lacks half of the usual cells, and holds the very sum of the rows above."""
+        values = [amount.value or 0 for amount in amounts]
+        runs = [run for run in (self.latest_run, self.whole) if run.sums == values and any(values)]
+        is_a_sum = any(run.rows > 1 or self.has_totals for run in runs)
+        if not (is_a_sum and self.usual):
+            return False
+        # A subtotal names its group first. A row that names something only further right is a detail.
+        is_a_detail = not row.cells[self.usual[0]]
+        return self.missing(row) >= max(self.texts(row) + is_a_detail, 1)
 
     def judge_labelled(self, row: Row, amounts: list[Amount], column: int, label: RowLabel) -> Verdict:
         missing, texts = self.missing(row), self.texts(row)
