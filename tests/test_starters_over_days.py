@@ -39,12 +39,13 @@ def mailed(box, kind="html"):
 
 
 def test_price_watch_tells_each_change_once_and_loses_none_to_a_failed_day(home, provider, site, box):
-    adopt(home, "price-watch", site, source_keys={"ignore": ["Trusted by"]}, notify=[box.channel])
+    source = {"url": site.serve("/pricing", ""), "ignore": ["Trusted by"]}
+    adopt(home, "price-watch", site, source_keys=source, notify=[box.channel])
 
     def on(day, team, answer=None):
         plans = f"<h2>Solo</h2><p>$9 a month</p><h2>Team</h2><p>${team} a month</p>"
         page = f"<!doctype html><title>Pricing</title>{plans}<p>Trusted by 4,10{day} teams</p>"
-        site.serve("/0.xml", page, content_type="text/html")
+        site.serve("/pricing", page, content_type="text/html")
         provider.respond = lambda _: answer
         with at(f"2027-01-0{day} 08:00"):
             return home.run("price-watch")
@@ -124,7 +125,7 @@ def test_weekly_sales_gives_the_change_since_the_last_report_and_mails_a_chart(h
     run = on(18, say(f"本周收入 7,436.00，比上期增加 676.00，增长 10%。\n\n{chart}"))
 
     assert (run["status"], run["warnings"], run["facts"]["unsupported"]) == ("succeeded", [], 0)
-    assert all(figure in asked(provider) for figure in ("7,436.00", "6,760.00", "+676.00"))
+    assert all(figure in asked(provider) for figure in ("7,436.00", "6,760.00", "up 676.00"))
     assert "<svg" in home.reports("weekly-sales")[-1].read_text(encoding="utf-8")
     (picture,) = (part for part in last_report(box).walk() if part.get_content_type() == "image/png")
     assert f"cid:{picture['Content-ID'].strip('<>')}" in mailed(box)

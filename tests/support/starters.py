@@ -14,7 +14,7 @@ def adopt(home, name, site=None, feed=lambda number: [], source_keys=None, **key
     shutil.copytree(TASKS / "samples", home.root / "tasks/samples", dirs_exist_ok=True)
     task = tomllib.loads((TASKS / f"{name}.toml").read_text(encoding="utf-8"))
     for number, source in enumerate(task["sources"]):
-        source |= source_keys or {}
         if "url" in source:
             source["url"] = site.serve(f"/{number}.xml", rss(feed(number)))
+        source |= source_keys or {}
     home.task(name, **{"instruction": None, **task, **keys})
