@@ -126,8 +126,8 @@ def test_this_weeks_exports_are_compared_with_the_last(read, db, tmp_path):
     assert item.tables[0].columns == [
         Column("Region", ["North", "South", "East", "Isle"]),
         Column("Sales", ["3.50", "0.00", "0.00", "0.00"], is_number=True, unit="€"),
-        Column("Sales before", ["1200.50", "800.00", "300.00", "0.00"], is_number=True, unit="€"),
-        Column("Sales change", ["-1197.00", "-800.00", "-300.00", "0.00"], is_number=True, unit="€"),
+        Column("Sales before", ["1200.50", "800.00", "300.00", "0.00"], True, "€", "before"),
+        Column("Sales change", ["-1197.00", "-800.00", "-300.00", "0.00"], True, "€", "change"),
     ]
 
 
@@ -166,3 +166,34 @@ def test_keys_that_would_mislead_are_refused(home, keys, said):
     home.task(sources=[SOURCE | keys])
     outcome = home.cli("check")
     assert outcome.code and said in " ".join((outcome.out + outcome.err).split())
+
+
+def test_a_doubt_reaches_the_owner_and_the_reader_whatever_the_model_writes(run, home):
+    finished = run(f"{FIRST}Total,,,€2000\n")
+    assert finished["status"] == "degraded" and "line 6" in finished["message"]
+    assert "may be wrong" in home.reports("brief")[-1].read_text()
+    assert "briefd sources brief" in home.cli("why", "brief").out
+
+
+@pytest.mark.parametrize("head", ["单位：万元\n地区,销售额", "地区,销售额（万元）"])
+def test_a_unit_of_ten_thousands_stays_with_its_figures(run, provider, head):
+    finished = run(
+        f"{head}\n华东,12.5\n华南,218.25\n", "本周销售额 230.75 万元。", sum="销售额", group_by="地区"
+    )
+    assert "230.75 万元" in prompt(provider)
+    assert (finished["status"], finished["facts"]) == ("succeeded", {"checked": 1, "unsupported": 0})
+
+
+@pytest.mark.parametrize("latest", [{"max_age": "3d"}, {"max_items": 1}])
+def test_the_latest_export_and_all_of_them_have_each_their_own_history(read, db, tmp_path, latest):
+    (tmp_path / "b.csv").write_text("Region,Sales\nNorth,100\n")
+    os.utime(tmp_path / "b.csv", (time.time() - 7 * 86_400,) * 2)
+    (tmp_path / "a.csv").write_text("Region,Sales\nNorth,5\n")
+    sources = [SOURCE | {"path": "*.csv"} | choice for choice in (latest, {})]
+    keep_versions(db, "news", read(*sources).versions, now())
+    week, month = read(*sources).items
+    assert "in all: 5. Unchanged" in week.text and "in all: 105. Unchanged" in month.text
+
+
+def test_a_command_that_prints_no_table_is_down(read):
+    assert "no values" in read({"command": [sys.executable, "-c", ""], "sum": "Sales"}).coverage[0].error

@@ -35,6 +35,9 @@ def describe_gap(gap: Gap) -> str:
                 f"{gap.source} has changed so much that {counted(gap.characters, 'character')} of the changes "
                 "were left out. Narrow it with select, ignore, include or exclude."
             )
+        case gaps.TotalsInDoubt():
+            reasons = " ".join(gap.reasons)
+            return f"The totals of {gap.source} are in doubt. {reasons} Keep only the table's own rows in the file."
         case gaps.ItemsShortened():
             items = counted(gap.count, "item")
             return f"{items} had to be shortened by {gap.characters:,} characters to fit the model's window."

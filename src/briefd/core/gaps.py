@@ -19,6 +19,7 @@ class GapCode(StrEnum):
     ARTICLES_MISSING = "articles_missing"
     REPORTS_MISSING = "reports_missing"
     CHANGES_CUT = "changes_cut"
+    TOTALS_IN_DOUBT = "totals_in_doubt"
     ITEMS_SHORTENED = "items_shortened"
     INPUT_DROPPED = "input_dropped"
     ITEMS_UNANSWERED = "items_unanswered"
@@ -99,6 +100,14 @@ class ChangesCut(SourceGap):
 
 
 @dataclass(frozen=True)
+class TotalsInDoubt(SourceGap):
+    """A table has rows that may have been counted wrongly."""
+
+    reasons: list[str]
+    code: Literal[GapCode.TOTALS_IN_DOUBT] = GapCode.TOTALS_IN_DOUBT
+
+
+@dataclass(frozen=True)
 class ItemsShortened:
     count: int
     characters: int
@@ -167,6 +176,7 @@ Gap = (
     | ArticlesMissing
     | ReportsMissing
     | ChangesCut
+    | TotalsInDoubt
     | ItemsShortened
     | InputDropped
     | ItemsUnanswered

@@ -54,6 +54,8 @@ def _missing(gap: Gap, words: Wording) -> str | None:
             return words.say("reports_missing", source=source, days=days)
         case gaps.ChangesCut():
             return words.say("changes_cut", source=source)
+        case gaps.TotalsInDoubt():
+            return words.say("totals_in_doubt", source=source)
         case gaps.ItemsShortened():
             return words.say("items_shortened", items=words.counted(gap.count, "item"))
         case gaps.InputDropped():

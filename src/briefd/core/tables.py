@@ -15,6 +15,8 @@ class Column:
     is_number: bool = False
     # Such as "€" or "%".
     unit: str = ""
+    # "before" or "change", in a column that code has derived from another. It is the last word of its name.
+    relation: str = ""
 
 
 @dataclass(frozen=True)

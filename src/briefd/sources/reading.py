@@ -53,6 +53,16 @@ class Reading:
         return self.task.only_new if self.source.only_new is None else self.source.only_new
 
     @property
+    def telling_headers(self) -> list[str]:
+        """Its headers, if only they tell it from another source of its task. Else they may change freely."""
+        source = self.source
+        twins = (
+            each for each in self.task.sources if (each.place, each.select) == (source.place, source.select)
+        )
+        differ = any(twin.headers != source.headers for twin in twins)
+        return sorted(map(":".join, source.headers.items())) if differ else []
+
+    @property
     def seconds(self) -> float:
         """A source that hangs must leave the run the time to report on the others."""
         return self.task.timeout.total_seconds() / 2

@@ -151,11 +151,5 @@ def _start(text: str) -> str:
 
 
 def _prefix(reading: Reading) -> str:
-    """Starts the keys of a source's versions. Headers count only where nothing else tells two sources apart."""
-    source = reading.source
-    twins = [
-        each for each in reading.task.sources if (each.place, each.select) == (source.place, source.select)
-    ]
-    has_a_twin = any(twin.watch and twin.headers != source.headers for twin in twins)
-    headers = sorted(map(":".join, source.headers.items())) if has_a_twin else []
-    return digest("watch", source.place, source.select or "", *headers)
+    """Starts the keys of a source's versions."""
+    return digest("watch", reading.place, reading.source.select or "", *reading.telling_headers)

@@ -78,7 +78,7 @@ async def read_command(reading: Reading) -> Found:
             f"it was stopped after {reading.seconds:g}s, half of the task's timeout. Raise timeout."
         ) from None
     label = reading.label(reading.place, reading.public_name)
-    if reading.source.sum and printed.body.strip():
+    if reading.source.sum:
         return await read_totals(reading, printed, label)
     return await reading.parser.call(parse_output_with_tables, printed, label)
 

@@ -21,12 +21,15 @@ async def read_files(reading: Reading) -> Found:
     if not fresh and not matches.closed:
         newest = max(files, key=lambda file: file.changed)
         raise reading.stale(newest.name, newest.changed)
+    too_old = len(files) - len(fresh)
+    if reading.source.sum and reading.source.max_items:
+        fresh = sorted(fresh, key=lambda file: (file.changed, file.name))[-reading.source.max_items :]
     if sum(file.size for file in fresh) > LARGEST:
         raise TooLarge
     if reading.source.sum:
         added_up = await _add_up(reading, fresh, matches.closed, pattern)
-        return replace(added_up, too_old=len(files) - len(fresh))
-    found = Found(too_old=len(files) - len(fresh))
+        return replace(added_up, too_old=too_old)
+    found = Found(too_old=too_old)
     unreadable = []
     for file in fresh:
         title = public_file_name(file.name, pattern)

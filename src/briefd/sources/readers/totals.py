@@ -1,5 +1,7 @@
 """`sum`: what the readers of files, addresses and commands do with a table that code adds up."""
 
+from glob import has_magic
+
 from briefd.core.items import digest
 from briefd.core.tables import column_key
 from briefd.net.document import Document
@@ -22,12 +24,19 @@ def request_of(reading: Reading) -> Request:
 
 
 async def found_in_totals(reading: Reading, parts: list[Totals], label: Label) -> Found:
-    source = reading.source
-    # Other columns or another sheet are another table, which has its own history.
-    names = [*source.sum, "", *source.group_by, "", source.sheet or ""]
-    key = digest("totals", source.place, *map(column_key, names))
+    source, key = reading.source, _key(reading)
     kept = last_version(reading.db, reading.task.name, key)
     zone = reading.task.zone(reading.settings)
     last = LastReport(kept.content, kept.read_at.astimezone(zone).date()) if kept else None
     only_changes = source.watch or bool(source.only_new)
-    return await reading.parser.call(totals_item, parts, label, key, last, only_changes)
+    return await reading.parser.call(totals_item, parts, label, reading.name, key, last, only_changes)
+
+
+def _key(reading: Reading) -> str:
+    """Other columns, another sheet or another choice of files are another table, which has its own history."""
+    source = reading.source
+    names = [*source.sum, "", *source.group_by, "", source.sheet or ""]
+    choice = (source.max_age, source.max_items) if source.path and has_magic(source.path) else ()
+    return digest(
+        "totals", source.place, *map(column_key, names), *map(str, choice), *reading.telling_headers
+    )

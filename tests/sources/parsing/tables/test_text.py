@@ -26,6 +26,13 @@ WIDE = "Date,Customer,Region,Sales\n1 Dec,Ada,North,1200.50\n2 Dec,Bo,South,200.
         "Region,Sales\nNorth,1200.50\n\x1b[31mSouth\x1b[0m,\x1b[1m200.25\x1b[0m\nNorth.,100\n",
         "Region,Product,Sales\nNorth,,\n,Tea,1200.50\n,Mug,100\nSouth,,\n,Tea,200.25\n",
         f"Region,Sales\n{ROWS}\nMax,1200.50\nCount,3\n",
+        f"Region,Sales\nAll regions,1500.75\n{ROWS}",
+        f"Region,Sales\n{ROWS}Net,1500.75\nVAT,300.15\nGross,1800.90\n",
+        f"Region,Sales\n{ROWS}Nettobetrag,1500.75\nzzgl. 20% MwSt.,300.15\nBruttobetrag,1800.90\n",
+        f"{WIDE}Total HT,,,1500.75\nTVA 20 %,,,300.15\nTotal TTC,,,1800.90\n",
+        f"Region,Sales\n{ROWS}Subtotal,1500.75\nTax,300.15\nTotal,1800.90\n",
+        f"Region,Sales\n{ROWS}Total,1500.75\nAverage,500.25\nLast week,1400\nTarget,1600\n",
+        "Region,Sales\nNorth,1200.50\nSouth,200.25\nÜbertrag,1400.75\nÜbertrag,1400.75\nNorth,100\n",
         f"{WIDE}Week 52,,,1500.75\n",
         f"{WIDE}\nPrepared by:,,,Anna\nTarget:,,,9000\n",
         f"{WIDE}Note: net, without tax, and, as ever, provisional\n",
@@ -106,6 +113,48 @@ def test_a_name_beside_the_very_sum_is_data_and_is_pointed_out(item):
 
 def test_a_customer_called_total_among_others(totals):
     assert totals("Region,Sales\nShell,10\nTotal,25\nBP,20\n") == {"Total": "25", "BP": "20", "Shell": "10"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ("Nord,1200\nOise,800\nSomme,310", "2,310"),
+        ("Aldi,10\nLidl,40\nNetto,45\nRewe,7", "102"),
+        ("All Saints,10\nBoss,40\nCos,45", "95"),
+        ("Rent,1\nPower,2\nSubtotal,3\nTax,5\nSubtotal,5\nFuel,9\nTotal,17", "17"),
+    ],
+)
+def test_a_name_that_may_also_head_a_total_leaves_no_doubt(add, rows, total):
+    gathered = add(f"Region,Sales\n{rows}\n")
+    assert f"Sales in all: {total}\n" in gathered.items[0].text and not gathered.gaps
+
+
+@pytest.mark.parametrize("key", ["2027-01-0{}", "{}", "A-10{}"])
+def test_a_sale_without_a_group_may_be_the_very_sum(totals, key):
+    rows = (f"{key.format(n)},{row}\n" for n, row in enumerate(["N,49", "S,49", ",98", "N,7"]))
+    assert totals(f"Sale,Region,Sales\n{''.join(rows)}") == {"N": "56", "S": "49", "(blank)": "98"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        (f"Company,1500.75\n{ROWS}", 'could be a total: line 2 ("Company")'),
+        (f"{ROWS}Company,1500.75\n", 'could be a total: line 5 ("Company")'),
+        (f"{ROWS}Total,1500.75\n\nPrevious week\nRegion,Sales\nNorth,9\nTotal,9\n", "second table begins"),
+        (f"{ROWS}Total,1400\n", "is 1,400, which disagrees"),
+    ],
+)
+def test_a_doubt_is_a_gap(add, rows, doubt):
+    (gap,) = add(f"Region,Sales\n{rows}").gaps
+    assert doubt in gap.reasons[0]
+
+
+def test_a_total_of_unrounded_values_is_no_gap(add):
+    assert not add(f"Region,Sales\n{ROWS}Total,1500.76\n").gaps
+
+
+def test_what_stands_above_the_header_is_passed_on(item):
+    assert 'says: "Week 52 / in thousands"' in item(f"Week 52\nin thousands\nRegion,Sales\n{ROWS}").text
 
 
 def test_a_group_called_average(totals):
@@ -203,6 +252,7 @@ def test_what_settles_the_decimal_mark(totals, content, keys, north):
         ("Region,Sales,Note\nNorth,5,\nSouth,1,234,\n", "line 3 has 4 cells and the header 3"),
         ("Order,Region,Sales\n#1,North,10\n#2,South,20\n#3,,N/A\n", 'line 4 has "N/A"'),
         (f"Region,Sales\n{ROWS}West\0,1\n", "line 5 has a NUL character"),
+        ("Region,Sales\nNorth,3\nTea,1\nMug,2\nSouth,4\nTea,4\nGrand Total,7\n", "as in a pivot table"),
         ("", "it has no values"),
         ('[{"Region": "North"}]', "it is JSON. sum reads CSV"),
         (

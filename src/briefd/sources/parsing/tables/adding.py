@@ -73,6 +73,8 @@ def _add_up(header: Header, request: Request) -> Totals:
         reading = _Pass(header, request, marks, outlined)
     refuse_faults(reading.columns)
     totals = reading.totals
+    if header.caption:
+        totals.remarks.insert(0, f'Above its header the file says: "{header.caption}"')
     for name in (totals.group_names[position] for position in sorted(outlined)):
         totals.remarks.append(f"An empty {name} cell counts as the {name} above it, as with merged cells.")
     return totals
@@ -118,7 +120,7 @@ class _Pass:
         self.grouper.flush()
         self.totals.measures = [Measure(column.name, column.unit, column.empty) for column in self.columns]
         self.totals.currencies = [*filter(None, currencies)]
-        self.totals.remarks = body.remarks.sentences()
+        self.totals.remarks, self.totals.doubts = body.remarks.notes(), list(body.remarks.doubts)
 
 
 def _currency_column(header: Header, columns: list[NumberColumn]) -> int | None:

@@ -6,13 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from briefd.core.text import one_line
+from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.stored import Row
 from briefd.sources.parsing.tables.amounts import Amount, Fault
 from briefd.sources.parsing.tables.columns import NumberColumn
 from briefd.sources.parsing.tables.currencies import is_currency
 from briefd.sources.parsing.tables.grids import TextGrid
 from briefd.sources.parsing.tables.header import Header, header_in
-from briefd.sources.parsing.tables.labels import Kind, heads_a_summary, reads_like_a_note, stands_for_all
+from briefd.sources.parsing.tables.labels import (
+    Kind,
+    belongs_to_a_foot,
+    heads_a_summary,
+    reads_like_a_note,
+    stands_for_all,
+)
 from briefd.sources.parsing.tables.remarks import Remarks
 from briefd.sources.parsing.tables.shapes import refuse_a_cut_row, refuse_a_shifted_row
 from briefd.sources.parsing.tables.total_rows import Above, Entry, Run, Verdict, agrees
@@ -22,10 +29,14 @@ _BATCH = 100
 _MOST_HELD = 50
 # Beyond this, a workbook's total has the noise of binary fractions.
 _NOISE = Decimal("1e-12")
+_IF_DATA_FOLLOWS: dict[Verdict | None, Verdict] = {
+    Verdict.TOTAL: Verdict.TOTAL,
+    Verdict.TOTAL_IF_LAST: Verdict.DOUBTFUL,
+}
 
 
 class _Held(NamedTuple):
-    """A row that is data if more data follows. One without a verdict is else a note."""
+    """A row that is data if more data follows. At the foot, one without a verdict is a note."""
 
     row: Row
     amounts: list[Amount]
@@ -43,10 +54,20 @@ class Body:
         self._held: list[_Held] = []
         self._at_the_top: _Held | None = None
         self._is_after_total = False
+        self._has_the_total_of_all = False
+        self._ends: list[Entry] = []
         self._below_the_last_total: Row | None = None
         self._labels: set[str] = set()
 
     def batches(self) -> Iterator[list[Entry]]:
+        for entries in filter(None, self._batches()):
+            self._ends = [self._ends[0] if self._ends else entries[0], entries[-1]]
+            yield entries
+        for row, amounts in self._ends:
+            if self.above.is_twice(amounts) and self.above.texts(row) < 2 and not self.above.has_totals:
+                self.remarks.doubtful(row)
+
+    def _batches(self) -> Iterator[list[Entry]]:
         """Ordinary rows come many at a time. Any other is judged by all the rows above it, and comes alone."""
         above, previous = self.above, self.header.number
         ordinary: list[Entry] = []
@@ -110,6 +131,13 @@ class Body:
         if not (has_numbers or has_text) and self._is_a_note(row, is_set_off, bool(labelled)):
             self.heading = row
             return
+        if has_numbers and self._goes_on_from_the_total(row, bool(labelled)):
+            is_a_total = labelled and labelled[1].kind in (Kind.SURE, Kind.BARE)
+            yield from self._hold(_Held(row, amounts, Verdict.TOTAL if is_a_total else None, is_set_off))
+            return
+        if not above.rows and not self._at_the_top and self._is_for_all(row):
+            self._at_the_top = _Held(row, amounts, Verdict.TOTAL_IF_IT_AGREES, is_set_off)
+            return
         verdict = Verdict.DATA
         if labelled and labelled[1].kind is Kind.STATISTIC:
             verdict = above.judge_labelled(row, amounts, *labelled)
@@ -145,7 +173,7 @@ class Body:
             self._below_the_last_total = None
             self._leave_out(row, amounts)
             return
-        if verdict is Verdict.DOUBTFUL:
+        if verdict is Verdict.DOUBTFUL and self.above.rows > 1 and self.above.could_come_to(amounts):
             self.remarks.doubtful(row)
         self.above.add([(row, amounts)])
         self.above.last = row
@@ -159,15 +187,15 @@ class Body:
     def _release(self) -> Iterator[Entry]:
         held, self._held = self._held, []
         for row, amounts, verdict, _ in held:
-            is_doubtful = verdict is Verdict.TOTAL_IF_LAST
-            yield from self._settle(row, amounts, Verdict.DOUBTFUL if is_doubtful else Verdict.DATA)
+            yield from self._settle(row, amounts, _IF_DATA_FOLLOWS.get(verdict, Verdict.DATA))
 
     def _foot(self) -> Iterator[Entry]:
         for row, amounts, verdict, is_set_off in self._held:
-            if verdict is None:
+            if verdict in (None, Verdict.TOTAL):
                 self.remarks.below_the_table(row)
             elif verdict is Verdict.TOTAL_IF_LAST:
-                yield from self._settle(row, amounts, Verdict.TOTAL)
+                is_small = any(amount.value for amount in amounts) and not self.above.could_come_to(amounts)
+                yield from self._settle(row, amounts, Verdict.DATA if is_small else Verdict.TOTAL)
             else:
                 last = self.above.judge_last_unlabelled(row, amounts, is_set_off=is_set_off)
                 yield from self._settle(row, amounts, last)
@@ -175,14 +203,22 @@ class Body:
             self.remarks.below_the_total(self._below_the_last_total)
         if self._at_the_top:
             row, amounts, verdict, _ = self._at_the_top
-            if verdict is Verdict.TOTAL_IF_LAST and not agrees(amounts, self.above.whole):
-                yield from self._settle(row, amounts, Verdict.DOUBTFUL)
-            else:
+            if verdict is Verdict.TOTAL or agrees(amounts, self.above.whole):
                 self._leave_out(row, amounts)
+            else:
+                is_doubtful = verdict is Verdict.TOTAL_IF_LAST
+                yield from self._settle(row, amounts, Verdict.DOUBTFUL if is_doubtful else Verdict.DATA)
 
     def _leave_out(self, row: Row, amounts: list[Amount]) -> None:
         above, labelled = self.above, self.above.label(row)
         run = above.run_with_sum(amounts)
+        self._has_the_total_of_all = agrees(amounts, above.whole)
+        is_explained = run is not None
+        if not run and not above.has_totals and above.is_twice(amounts):
+            raise Unreadable(
+                f"its rows add up to twice its own total in {self.header.grid.place(row)}, so there are subtotals "
+                "among them, as in a pivot table. Export the rows without subtotals, or write Total beside each."
+            )
         # "Total North" need not stand below its own rows, so no other rows are held against it.
         name = labelled[1].name if labelled and labelled[1].kind is Kind.NAMED else None
         if not run and (not name or above.is_latest_run_of(name)):
@@ -191,9 +227,18 @@ class Body:
             if run and amount.value is not None:
                 total = run.sums[position]
                 if abs(amount.value - total) > max(abs(total), Decimal(1)) * _NOISE:
-                    self.remarks.disagrees(row, column.name, amount.value, total)
+                    self.remarks.disagrees(row, column.name, amount.value, total, is_slight=is_explained)
         self.remarks.left_out(row)
         above.end_run()
+
+    def _goes_on_from_the_total(self, row: Row, is_labelled: bool) -> bool:
+        """As the tax does below a net total, and the gross total below that."""
+        if not (self._is_after_total and self._has_the_total_of_all and self.above.texts(row) == 1):
+            return False
+        return belongs_to_a_foot(_first_filled(row)) or (is_labelled and bool(self._held))
+
+    def _is_for_all(self, row: Row) -> bool:
+        return not self.above.texts(row) and stands_for_all(_first_filled(row))
 
     def _is_a_header(self, row: Row, has_text: bool) -> bool:
         """Exports that were joined repeat it, perhaps in another order. Units may have a row below it."""
@@ -208,6 +253,8 @@ class Body:
         names = [self.header.names[index] for index in self.grouped]
         if not again.has([*(column.name for column in self.columns), *names]):
             return False
+        if self._is_after_total:
+            self.remarks.second_table(row)
         for column in self.columns:
             column.index, column.header = again.column(column.name), again
         self.grouped[:] = map(again.column, names)

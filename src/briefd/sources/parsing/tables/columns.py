@@ -9,7 +9,7 @@ from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.stored import Row
 from briefd.sources.parsing.tables.amounts import Amount, Fault, read_amount, stored_amount
 from briefd.sources.parsing.tables.currencies import are_one_currency
-from briefd.sources.parsing.tables.header import Header, unit_in
+from briefd.sources.parsing.tables.header import Header, scaled_unit, unit_in
 
 _MOST_NAMED = 5
 # "12.03" in such a column says nothing of the file's decimal mark.
@@ -40,7 +40,8 @@ class NumberColumn:
 
     @property
     def unit(self) -> str:
-        return next(filter(None, self.units), unit_in(self.name))
+        own = next(filter(None, self.units), unit_in(self.name))
+        return own if own == "%" else scaled_unit(self.header, self.name) or own
 
     @property
     def has_one_unit(self) -> bool:

@@ -11,10 +11,11 @@ from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.stored import Row
 from briefd.sources.parsing.tables.amounts import read_amount
-from briefd.sources.parsing.tables.currencies import is_currency
+from briefd.sources.parsing.tables.currencies import is_currency, takes_the_rows_currency
 from briefd.sources.parsing.tables.grids import Grid
 
 _UNIT = re.compile(r"[(\[（]([^()\[\]（）]{1,12})[)\]）]\s*$")
+_SCALED = re.compile(r"[十百千万亿]+[美欧港日]?元")
 _MOST_LISTED = 40
 
 
@@ -36,6 +37,12 @@ class Header:
     def rows_below(self) -> Iterator[Row]:
         return dropwhile(lambda row: row.number <= self.number, self.grid.rows())
 
+    @property
+    def caption(self) -> str:
+        """What stands above it, such as a title, a period or a unit."""
+        above = (header_in(self.grid, row) for row in self.grid.head if row.number < self.number)
+        return one_line(" / ".join(" ".join(filter(None, row.names)) for row in above), 300)
+
     def has(self, names: Sequence[str]) -> bool:
         return all(map(self.columns_named, names))
 
@@ -54,6 +61,14 @@ class Header:
 def header_in(grid: Grid, row: Row) -> Header:
     names = [one_line(grid.shown(row, column), 200) for column in range(len(row.cells))]
     return Header(grid, row.number, names)
+
+
+def scaled_unit(header: Header, heading: str) -> str:
+    """Such as 万元, ten thousand yuan, which a Chinese table names in a heading or above all of them."""
+    found = _SCALED.search(heading)
+    if not found and not _UNIT.search(heading) and takes_the_rows_currency(heading):
+        found = _SCALED.search(header.caption.partition("单位")[2][:12])
+    return found[0] if found else ""
 
 
 def unit_in(heading: str) -> str:

@@ -1,9 +1,10 @@
 """One item from the totals of a source's files, and from those of the last report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal, localcontext
 
+from briefd.core.gaps import TotalsInDoubt
 from briefd.core.items import Item, LeftOut, Version
 from briefd.core.tables import Column, DataTable
 from briefd.sources.parsing.found import Candidate, Found, Label
@@ -24,9 +25,9 @@ class LastReport:
 
 
 def totals_item(
-    parts: list[Totals], label: Label, key: str, last: LastReport | None, only_changes: bool
+    parts: list[Totals], label: Label, name: str, key: str, last: LastReport | None, only_changes: bool
 ) -> Found:
-    """`key` is that of the source's version."""
+    """`name` is the owner's for the source, and `key` that of its version."""
     with localcontext(EXACT):
         totals = joined(parts)
         before, comparison = _before(totals, last)
@@ -50,6 +51,7 @@ def totals_item(
         documents=[Candidate(item, Marks(), LeftOut.UNCHANGED if is_old else None)],
         kind=DocumentKind.TABLE,
         garbled=totals.garbled,
+        gaps=[TotalsInDoubt(name, totals.doubts[:3])] if totals.doubts and not is_old else [],
         # Totals that a report leaves out must not become what "the last report" said.
         versions=[] if is_old else [Version(key, totals.to_json(), needs_a_report=True)],
     )
@@ -81,8 +83,8 @@ def _table(breakdown: Breakdown, styles: list[Style]) -> DataTable:
             before = [_value(line.before, style) for line in lines]
             changes = [new - old for new, old in zip(now, before, strict=True)]
             columns += [
-                _numbers(f"{style.name} before", before, style),
-                _numbers(f"{style.name} change", changes, style),
+                replace(_numbers(f"{style.name} {relation}", values, style), relation=relation)
+                for relation, values in (("before", before), ("change", changes))
             ]
     summed = " and ".join(style.name for style in styles)
     return DataTable(f"{summed} by {' and '.join(names)}" if names else summed, columns)

@@ -29,7 +29,10 @@ def joined(parts: list[Totals]) -> Totals:
         groups={grouping: {} for grouping in first.groups if all(grouping in part.groups for part in parts)},
         currencies=currencies,
         title=_title(parts),
-        remarks=_remarks(parts),
+        remarks=_capped([f"{part.title}: {remark}" for part in parts for remark in part.remarks]),
+        doubts=_capped(
+            _copies(parts) + [f"{part.title}: {doubt}" for part in parts for doubt in part.doubts]
+        ),
         garbled=sum(part.garbled for part in parts),
     )
     for part in parts:
@@ -57,13 +60,15 @@ def _title(parts: list[Totals]) -> str:
     return f"{len(parts):,} files together: {', '.join(named)}{more}"
 
 
-def _remarks(parts: list[Totals]) -> list[str]:
-    remarks, titles = [], dict[str, str]()
+def _copies(parts: list[Totals]) -> list[str]:
+    doubts, titles = [], dict[str, str]()
     for part in parts:
         twin = titles.setdefault(part.content, part.title)
         if twin != part.title and part.whole.rows:
-            remarks.append(f"{part.title} is a copy of {twin}, and both were counted. Tell the reader.")
-    remarks += [f"{part.title}: {remark}" for part in parts for remark in part.remarks]
-    if len(remarks) > _MOST_REMARKS:
-        remarks[_MOST_REMARKS:] = [f"{len(remarks) - _MOST_REMARKS:,} more notes are not shown."]
-    return remarks
+            doubts.append(f"{part.title} is a copy of {twin}, and both were counted.")
+    return doubts
+
+
+def _capped(remarks: list[str]) -> list[str]:
+    more = len(remarks) - _MOST_REMARKS
+    return [*remarks[:_MOST_REMARKS], f"{more:,} more notes are not shown."] if more > 0 else remarks

@@ -23,7 +23,14 @@ _SURELY_TOTAL = _words("""
     subtotal subtotals subtotale subtotaal grandtotal zwischensumme gesamtsumme endsumme gesamtergebnis ergebnis
     gesamtbetrag gesamtumsatz insgesamt eindtotaal delsumma totalsumma ogółem łącznie összesen yhteensä итого
     итог всего разом всього общо σύνολο المجموع الإجمالي סהכ कुल รวม 합계 총계 소계 총합계
-    合计 总计 小计 共计 总和 总额 汇总 合計 總計 小計 総計 総合計 集計
+    übertrag 合计 总计 小计 共计 总和 总额 汇总 合計 總計 小計 総計 総合計 集計
+""")
+# These name a total only beside the very sum.
+_NET_OR_GROSS = _words("net netto nettobetrag nettosumme gross brutto bruttobetrag bruttosumme")
+# Right below a total, they go on from it or stand beside it.
+_OF_A_FOOT = _NET_OR_GROSS | _words("""
+    vat tax gst mwst ust mehrwertsteuer umsatzsteuer tva iva btw moms ttc 税额 增值税 target budget forecast
+    last previous prior ziel vorwoche vormonat vorjahr 目标 上周 上月
 """)
 _STATISTICS = _words("""
     average avg mean median durchschnitt mittelwert moyenne promedio média gemiddelde среднее 平均 平均值 평균
@@ -41,7 +48,7 @@ _NOTHING = _words("- – — *")
 # Below a table, and apart from it. Within one, Max may be a salesman.
 _SUMMARIES = _words("min max minimum maximum count anzahl target budget")
 
-_ANY = _TOTAL | _SURELY_TOTAL | _STATISTICS
+_ANY = _TOTAL | _SURELY_TOTAL | _STATISTICS | _NET_OR_GROSS
 # Tells quickly that a row, in lower case, has none of these words.
 MAY_BE_LABELLED = re.compile(
     "|".join(sorted(_ALL | {word for word in _ANY if not any(own in word for own in _ANY - {word})}))
@@ -68,6 +75,8 @@ class Kind(Enum):
     NAMED = auto()
     # "Average"
     STATISTIC = auto()
+    # "Net", which is also a product, and "Netto", which is also a customer
+    NET_OR_GROSS = auto()
 
 
 class RowLabel(NamedTuple):
@@ -84,7 +93,8 @@ def label_of(cell: str, headings: frozenset[str]) -> RowLabel | None:
     others = [word for word in words if word not in _ANY]
     is_general = all(_is_general(word, headings) for word in others)
     if not totals:
-        return RowLabel(Kind.STATISTIC) if is_general and len(others) < len(words) else None
+        kind = Kind.STATISTIC if _STATISTICS.intersection(words) else Kind.NET_OR_GROSS
+        return RowLabel(kind) if is_general and len(others) < len(words) else None
     if len(words) == 1:
         return RowLabel(Kind.SURE if words[0] in _SURELY_TOTAL or cell.strip()[-1] == ":" else Kind.BARE)
     is_sure = is_general or _SURELY_TOTAL.intersection(totals)
@@ -105,6 +115,11 @@ def heads_a_summary(cell: str) -> bool:
     """As "Target:" or "Count" does, before a figure that is no data."""
     text = cell.strip().casefold()
     return text.endswith((":", "：")) or text in _SUMMARIES
+
+
+def belongs_to_a_foot(cell: str) -> bool:
+    """As "VAT 20%" or "Last week" does below a total."""
+    return not _OF_A_FOOT.isdisjoint(words_of(cell))
 
 
 def reads_like_a_note(cell: str) -> bool:

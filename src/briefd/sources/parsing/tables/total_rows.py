@@ -1,5 +1,6 @@
 """Telling a table's own totals from its data, by their words, their shape and their arithmetic."""
 
+import re
 from collections import Counter, deque
 from decimal import Decimal
 from enum import Enum, auto
@@ -23,6 +24,7 @@ _SAMPLE = 500
 _MOST_SPANNED = 50
 # A total of unrounded values differs a little from that of the rounded ones.
 _ROUNDING = Decimal("0.0005")
+_DIGITS = re.compile(r"\d+")
 
 # A row of data, with its amount in each summed column.
 Entry = tuple[Row, list[Amount]]
@@ -30,12 +32,14 @@ Entry = tuple[Row, list[Amount]]
 
 class Verdict(Enum):
     DATA = auto()
-    # Data, although it could be taken for a total. The model is told.
+    # Data, although it could be taken for a total.
     DOUBTFUL = auto()
     TOTAL = auto()
     # It depends on whether data follows.
     TOTAL_IF_LAST = auto()
     DATA_IF_NOT_LAST = auto()
+    # Of the first row: it depends on the sum of all others.
+    TOTAL_IF_IT_AGREES = auto()
 
 
 class Run(NamedTuple):
@@ -138,7 +142,7 @@ class Above:
         values = [amount.value or 0 for amount in amounts]
         runs = [run for run in (self.latest_run, self.whole) if run.sums == values and any(values)]
         is_a_sum = any(run.rows > 1 or self.has_totals for run in runs)
-        if not (is_a_sum and self.usual):
+        if not (is_a_sum and self.usual) or self._has_its_own_date_or_number(row):
             return False
         # A subtotal names its group first. A row that names something only further right is a detail.
         is_a_detail = not row.cells[self.usual[0]]
@@ -153,6 +157,8 @@ class Above:
         if is_like_data and label.kind is Kind.NAMED:
             return Verdict.DATA
         run = self.run_with_sum(amounts)
+        if label.kind is Kind.NET_OR_GROSS:
+            return Verdict.TOTAL if run and run.rows > 1 and texts == 1 else Verdict.DATA
         if label.kind is Kind.SURE:
             return Verdict.DATA if is_like_data and not run and label.name else Verdict.TOTAL
         if label.kind is Kind.BARE:
@@ -177,11 +183,25 @@ class Above:
     def judge_last_unlabelled(self, row: Row, amounts: list[Amount], *, is_set_off: bool) -> Verdict:
         if self.rows > 1 and agrees(amounts, self.whole):
             return Verdict.TOTAL
-        pairs = zip(amounts, self.sums, strict=True)
-        is_large = any(value and total and value / total > 0.5 for (value, *_), total in pairs)
+        is_large = self.could_come_to(amounts)
         if is_large and self.rows and (is_set_off or self.missing(row) > 1):
             return Verdict.TOTAL
         return Verdict.DOUBTFUL if is_large and self.usual else Verdict.DATA
+
+    def could_come_to(self, amounts: list[Amount]) -> bool:
+        """Whether they are large enough for a total, if an outdated one."""
+        pairs = zip(amounts, self.sums, strict=True)
+        return any(value and total and value / total > 0.5 for (value, *_), total in pairs)
+
+    def is_twice(self, amounts: list[Amount]) -> bool:
+        """As when a total is among the rows. Among a few rows, that is often chance."""
+        doubled = [2 * (amount.value or 0) for amount in amounts]
+        return self.rows > 3 and any(doubled) and doubled == self.sums
+
+    def _has_its_own_date_or_number(self, row: Row) -> bool:
+        """A subtotal repeats the date of its rows, or has none."""
+        pairs = [(row.cells[index], self.last.cells[index]) for index in self.usual] if self.last else []
+        return any(own != above and _DIGITS.sub("0", own) == _DIGITS.sub("0", above) for own, above in pairs)
 
     def _is_a_group(self, name: str, column: int | None) -> bool:
         """Whether rows above have this name, in that column or in any."""

@@ -66,6 +66,8 @@ class Totals:
     # A digest of the file.
     content: str = ""
     remarks: list[str] = field(default_factory=list)
+    # Why the totals may be wrong.
+    doubts: list[str] = field(default_factory=list)
     garbled: int = 0
 
     @property

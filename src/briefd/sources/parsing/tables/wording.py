@@ -115,4 +115,4 @@ def _notes(totals: Totals) -> list[str]:
     if count > 1 and not any(len(grouping) == count for grouping in totals.groups):
         names = " and ".join(totals.group_names)
         notes.append(f"{names} have over {MOST_LISTED} combinations, which are not listed.")
-    return notes + totals.remarks
+    return [*notes, *totals.remarks, *(f"{doubt} Tell the reader." for doubt in totals.doubts)]
