@@ -5,6 +5,7 @@ import pytest
 from briefd.reports.charts.figure import charts_in
 from tests.run.shorthand import codes, feed, last_told, outcome, report
 from tests.run.test_resuming import kill_when
+from tests.sources.parsing.tables.test_sheets import workbook
 from tests.support.charts import block, installed_font, only_fonts
 from tests.support.inbox import Mailbox
 from tests.support.provider import say, stall, write
@@ -141,3 +142,39 @@ def test_a_missing_font_is_named_and_a_resend_has_the_picture(home, provider, sa
         "multipart/alternative",
         "multipart/related",
     ]
+
+
+def test_a_shortened_name_finds_the_table_that_adds_least_to_it(home, provider, sales):
+    rows = "Region,Product,Revenue,Units\nNorth,Tea,5,1\nNorth,Mug,7,2\nSouth,Tea,3,1\n"
+    sales(rows, sources=[SOURCE | {"group_by": ["Region", "Product"], "sum": ["Revenue", "Units"]}])
+    provider.script(say("The North leads.\n\n" + block("table: Revenue by Region\ny: Revenue")))
+    assert drawn(home.run()) == {"North": 12, "South": 3}
+
+
+def test_a_ranking_is_never_drawn_as_a_line(home, provider, sales):
+    sales("Region,Revenue\nJanuar,1\nFebruar,9\nMärz,4\n")
+    provider.script(say("It went up and down.\n\n" + block("type: line")))
+    assert not charts_in(report(home.run()))[0].is_line
+
+
+def test_the_legend_is_in_the_readers_language(home, provider, sales):
+    sales(language="zh")
+    provider.script(say("北部领先。"), say("北部领先。\n\n" + block("y: Revenue, Revenue before")))
+    home.run()
+    assert [series.name for series in charts_in(report(home.run()))[0].series] == ["Revenue", "上期Revenue"]
+
+
+def test_a_secret_is_no_label(home, provider, sales):
+    key = "sk-ABCDEFGH12345678ijklmnop98765432qrstuvwx"
+    home.write(".env", f"MY_API_KEY={key}\n")
+    sales(f"Region,Revenue\n{key},100\nSouth,7\n")
+    provider.script(say(GOOD))
+    run = home.run()
+    assert drawn(run)["South"] == 7 and "ABCDEFGH" not in report(run)
+
+
+def test_an_ignored_row_of_a_workbook_is_not_drawn(home, provider):
+    home.write("pay.xlsx", workbook(Pay=[["Name", "Pay"], ["Sales", 10], ["Support", 20], ["Private", 999]]))
+    home.task(sources=[{"path": "pay.xlsx", "ignore": ["private"]}])
+    provider.respond = lambda _: say(GOOD)
+    assert "Private" not in report(home.run())

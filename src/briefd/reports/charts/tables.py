@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from unicodedata import normalize
 
 from briefd.core.items import Item
+from briefd.core.language_words import wording
+from briefd.core.secrets import mask
 from briefd.core.tables import Column, DataTable
 from briefd.core.text import counted, one_line
 from briefd.reports.charts.calendar_order import calendar_order
@@ -53,11 +56,12 @@ class Tables:
         xs = _x_columns(table, request)
         ys = _y_columns(table, request, xs)
         rows = zip(*(column.cells for column in xs), strict=True)
-        labels = [one_line(" · ".join(filter(None, cells)), _LONGEST_LABEL) or "–" for cells in rows]
-        series = [Series(_name(column.name), column.cells) for column in ys]
+        # A secret that the drawing breaks over two lines could no longer be sealed.
+        labels = [one_line(mask(" · ".join(filter(None, cells))), _LONGEST_LABEL) or "–" for cells in rows]
         x_name = " · ".join(_name(column.name) for column in xs)
         # A task may ask for its language in the instruction alone.
         language = language or guessed_language("".join([request.title, x_name, *(y.name for y in ys)]))
+        series = [Series(_series_name(column, language), column.cells) for column in ys]
         chart = Chart(_is_line(request), request.title, x_name, labels, series, _name(ys[0].unit), language)
         _check_rows(chart)
         return _in_order(chart, table)
@@ -74,7 +78,8 @@ class Tables:
         """Models shorten a name, as "revenue and units by region" to "revenue by region"."""
         tables, words = self._by_name.items(), _words(given)
         exact = [table for name, table in tables if _key(name) == _key(given)]
-        return exact or [table for name, table in tables if words and words <= _words(name)]
+        longer = [(_words(name), table) for name, table in tables if words and words <= _words(name)]
+        return exact or [table for own, table in longer if not any(other < own for other, _ in longer)]
 
     def _table(self, request: Request) -> DataTable:
         tables = self._by_name
@@ -126,6 +131,13 @@ def _y_columns(table: DataTable, request: Request, xs: list[Column]) -> list[Col
     return found
 
 
+def _series_name(column: Column, language: str | None) -> str:
+    if not column.relation:
+        return _name(column.name)
+    own = column.name.removesuffix(f" {column.relation}")
+    return wording(language).say(f"chart_{column.relation}", name=_name(own))
+
+
 def _fault(key: str, given: str) -> str:
     return f"“{_name(given)}” is no column that {key} can take." if given else f"It has no {key}."
 
@@ -174,9 +186,10 @@ def _in_order(chart: Chart, table: DataTable) -> Chart:
     positions, is_of_time = positions_of(chart.labels), are_periods(chart.labels)
     if positions and (chart.is_line or is_of_time):
         return with_rows(chart, sorted(range(len(positions)), key=positions.__getitem__))
-    if is_of_time and any(map(_is_ranked, _number_columns(table))):
-        return with_rows(chart, calendar_order(chart.labels))
-    return chart
+    if not any(map(_is_ranked, _number_columns(table))):
+        return chart
+    # A line through any other ranking would show a decline that is none.
+    return with_rows(chart, calendar_order(chart.labels)) if is_of_time else replace(chart, is_line=False)
 
 
 def _is_ranked(column: Column) -> bool:

@@ -43,7 +43,8 @@ def _with_tables(found: Found, document: Document, label: Label) -> Found:
     candidate, tables = found.documents[0], []
     # The model has the text all the same. What cannot be read as a table just cannot be charted.
     with suppress(Unreadable), localcontext(EXACT):
-        if found.kind is DocumentKind.WORKBOOK:
+        # A workbook's values are read anew, and would hold the rows that `ignore` took out.
+        if found.kind is DocumentKind.WORKBOOK and not found.ignored:
             tables = list(_of_workbook(document.body, label.title))
         elif found.kind in (DocumentKind.TABLE, DocumentKind.TEXT) and candidate.item.exact:
             tables = list(_of_text(candidate.item.text, label.title))
