@@ -1,5 +1,6 @@
 """Watched sources from run to run. No change is lost, and none is told twice."""
 
+import os
 import re
 import sqlite3
 import sys
@@ -322,3 +323,25 @@ def test_versions_that_no_source_uses_are_forgotten_in_time(home, watch, run):
     run(status="quiet")
     [(content,)] = in_database(home, "SELECT content FROM versions")
     assert "Visitors" in content
+
+
+def test_the_editor_of_a_brief_sees_what_has_changed(home, run, price):
+    home.task(top=3, sources=[{"url": price(29), "watch": True}])
+    run()
+    price(39)
+    headlines = run().partition("<headlines>")[2].partition("</headlines>")[0]
+    assert "Was: $29 Now: $39" in headlines
+
+
+def test_the_tasks_max_age_hides_no_change_in_a_file(home, run):
+    home.task(max_age="2d", sources=[{"path": "a.txt", "watch": True}])
+    for text in ("Price 3", "Price 4"):
+        os.utime(home.write("a.txt", text), (0, 0))
+        assert text in run()
+
+
+def test_json_that_is_too_deep_for_values_is_compared_by_lines(home, run):
+    home.task(sources=[{"path": "a.json", "watch": True}])
+    for value in ("41", "42"):
+        home.write("a.json", '{"a":' * 600 + value + "}" * 600)
+        assert value in run()

@@ -153,8 +153,9 @@ class Task(Table):
         return [source.model_copy(update=self._defaults_for(source)) for source in self.sources]
 
     def _defaults_for(self, source: Source) -> dict[str, object]:
-        # A roll-up has a period of its own.
-        own = source.model_fields_set | ({"max_age"} if source.since else set())
+        # A roll-up has a period of its own, and a watched file's change is new whenever it was saved.
+        is_ageless = source.since or (source.watch and source.path and not source.sum)
+        own = source.model_fields_set | ({"max_age"} if is_ageless else set())
         return {key: getattr(self, key) for key in _FOR_ALL_SOURCES if key not in own}
 
     @property

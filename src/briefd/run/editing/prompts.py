@@ -16,8 +16,14 @@ _LONGEST_HEADLINE = 160
 def headline_line(number: int, story: Story, items: list[Item]) -> str:
     outlets = len({items[position].source for position in story.items})
     notes = [f"{outlets} outlets"] * (outlets > 1) + ["follows a story already told"] * bool(story.told)
-    headline = one_line(items[story.items[0]].title, _LONGEST_HEADLINE).replace("<", "‹")
-    return f"{number}. {headline}" + (f" ({'; '.join(notes)})" if notes else "")
+    lead = items[story.items[0]]
+    if lead.version:  # A watched page keeps its title. Its first paragraph only says when it was last read.
+        what = lead.text.partition("\n\n")[2]
+        notes.append(f"a new reading, not told yet: {one_line(what, _LONGEST_HEADLINE)}")
+    line = f"{number}. {one_line(lead.title, _LONGEST_HEADLINE)}" + (
+        f" ({'; '.join(notes)})" if notes else ""
+    )
+    return line.replace("<", "‹")
 
 
 def choice_prompt(task: Task, lines: list[str], recently_told: list[str]) -> str:

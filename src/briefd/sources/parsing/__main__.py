@@ -37,6 +37,8 @@ def _answer(calls: BinaryIO) -> bytes:
         return answer
     except Unreadable as error:
         return pickle.dumps(Answer(refusal=str(error)))
+    except RecursionError:
+        return pickle.dumps(Answer(refusal="it is nested too deeply to be read. Check what writes it."))
     except MemoryError:
         sys.exit(OUT_OF_MEMORY)
     except Exception as error:  # noqa: BLE001

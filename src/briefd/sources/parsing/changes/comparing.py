@@ -37,6 +37,15 @@ class Comparison:
 
 
 def compare(old: Snapshot, new: Snapshot, label: Label) -> Comparison:
+    ignoring = Ignoring(label.ignore)
+    try:
+        return _comparison(_changes(old, new, ignoring), label)
+    except RecursionError:  # JSON that is nested too deeply for values still has lines.
+        old_lines, new_lines = lines_of(old, ignoring), lines_of(new, ignoring)
+        return _comparison(changes_in_lines(old_lines, new_lines, is_hyphenated=False), label)
+
+
+def _comparison(changes: Iterator[Change], label: Label) -> Comparison:
     """`include` and `exclude` judge each change with its headings, so that an unwanted one hides no other."""
     verdicts: Counter[LeftOut | None] = Counter()
 
@@ -46,7 +55,7 @@ def compare(old: Snapshot, new: Snapshot, label: Label) -> Comparison:
         verdicts[verdict] += 1
         return verdict is None
 
-    text, cut = _up_to_the_limit(_worded(filter(is_wanted, _changes(old, new, Ignoring(label.ignore)))))
+    text, cut = _up_to_the_limit(_worded(filter(is_wanted, changes)))
     if not verdicts[None]:
         return Comparison(unwanted=next(iter(verdicts), LeftOut.UNCHANGED))
     if cut:
