@@ -19,6 +19,7 @@ _RULE = re.compile(r"[-=+|: ]*")
 _MONTH = re.compile(r"\d{4}-\d\d(?=-\d\d)")
 _QUANTITY = re.compile("quantity|qty|units|sold|数量|销量", re.IGNORECASE)
 _PRICE = re.compile("price|单价|价格", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)")
 _DECIMAL_POINT = re.compile(r"\d\.\d\d?%|\d,\d{3}\.\d")
 _MOST_GROUPS = 200
 _MOST_GROUP_COLUMNS = 8
@@ -57,13 +58,13 @@ def separator_of(lines: list[str]) -> str | None:
 
 
 def has_decimal_commas(lines: list[str], separator: str | None) -> bool:
-    return separator == ";" and any(re.search(r"\d,\d\d?(?!\d)", line) for line in lines[:50])
+    return separator == ";" and any(_DECIMAL_COMMA.search(line) for line in lines[:50])
 
 
 def has_decimal_points(lines: list[str]) -> bool:
     """Whatever language its labels are in."""
     sample = "\n".join(lines[:50])
-    return bool(_DECIMAL_POINT.search(sample)) and not re.search(r"\d,\d\d?(?!\d)", sample)
+    return bool(_DECIMAL_POINT.search(sample)) and not _DECIMAL_COMMA.search(sample)
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:

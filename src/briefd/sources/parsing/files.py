@@ -45,14 +45,14 @@ def matching_files(pattern: str, root: Path) -> Matches:
 
 
 def parse_file(path: Path, encoding: str | None, label: Label) -> Found:
-    return parse_with_tables(load_file(path, encoding), label)
+    return parse_with_tables(_load(path, encoding), label)
 
 
 def add_up_file(path: Path, encoding: str | None, request: Request, title: str) -> Totals:
-    return add_up(load_file(path, encoding), request, title)
+    return add_up(_load(path, encoding), request, title)
 
 
-def load_file(path: Path, encoding: str | None) -> Document:
+def _load(path: Path, encoding: str | None) -> Document:
     try:
         with path.open("rb") as file:
             body = file.read(LARGEST + 1)

@@ -11,7 +11,13 @@ from briefd.sources.parsing.kinds import DocumentKind, binary_kind, text_kind
 from briefd.sources.parsing.office import read_stored_sheets
 from briefd.sources.parsing.tables.amounts import EXACT
 from briefd.sources.parsing.tables.body import Body
-from briefd.sources.parsing.tables.columns import NumberColumn, marks_shown, refuse_faults, settled_mark
+from briefd.sources.parsing.tables.columns import (
+    NumberColumn,
+    marks_shown,
+    only_mark,
+    refuse_faults,
+    settled_mark,
+)
 from briefd.sources.parsing.tables.currencies import heads_currencies, takes_the_rows_currency
 from briefd.sources.parsing.tables.grids import SheetGrid, text_grids
 from briefd.sources.parsing.tables.grouping import Grouper, groupings
@@ -65,7 +71,7 @@ def _header_of(document: Document, request: Request) -> tuple[Header, int]:
 def _add_up(header: Header, request: Request) -> Totals:
     """The first rows suggest a decimal mark. If the rest shows otherwise, or merged groups, it is read again."""
     of_file = marks_shown(header, islice(header.rows_below(), _SAMPLE))
-    guess = next(iter(of_file)) if len(of_file) == 1 else None
+    guess = only_mark(of_file)
     reading = _Pass(header, request, [guess] * len(request.sum), frozenset())
     marks = [settled_mark(column, of_file) if column.has_ambiguous else guess for column in reading.columns]
     outlined = reading.grouper.outlined

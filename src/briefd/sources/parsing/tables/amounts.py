@@ -27,6 +27,11 @@ class Amount(NamedTuple):
     mark: str = ""
     fault: Fault | None = None
 
+    @property
+    def is_a_number(self) -> bool:
+        """Even if its value waits for the decimal mark to be settled."""
+        return self.value is not None or self.fault is Fault.AMBIGUOUS
+
 
 class _Affixes(NamedTuple):
     is_negative: bool

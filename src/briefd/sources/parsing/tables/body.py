@@ -91,7 +91,7 @@ class Body:
     def _is_ordinary(self, row: Row, amount: Amount, is_set_off: bool) -> bool:
         if self._held or self._is_after_total or not self._labels.isdisjoint(row.cells):
             return False
-        if amount.value is None and amount.fault is not Fault.AMBIGUOUS:
+        if not amount.is_a_number:
             return False
         if "" in row.cells and self.above.has_a_gap(row):
             return False
@@ -123,7 +123,7 @@ class Body:
     def _sort(self, row: Row, amounts: list[Amount], is_set_off: bool) -> Iterator[Entry]:
         above = self.above
         has_text = any(amount.fault is Fault.NO_NUMBER for amount in amounts)
-        has_numbers = any(amount.value is not None or amount.fault is Fault.AMBIGUOUS for amount in amounts)
+        has_numbers = any(amount.is_a_number for amount in amounts)
         if not has_numbers and self._is_a_header(row, has_text):
             yield from self._release()
             return

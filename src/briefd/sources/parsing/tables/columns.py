@@ -79,7 +79,10 @@ class NumberColumn:
 
 def settled_mark(column: NumberColumn, of_file: set[str]) -> str | None:
     """A column's own cells count for more than the file's others."""
-    marks = (column.marks - {""}) or of_file
+    return only_mark((column.marks - {""}) or of_file)
+
+
+def only_mark(marks: set[str]) -> str | None:
     return next(iter(marks)) if len(marks) == 1 else None
 
 

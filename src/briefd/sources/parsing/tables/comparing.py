@@ -17,6 +17,15 @@ class Line:
     # How many groups it stands for.
     count: int = 1
 
+    @property
+    def label(self) -> str:
+        return " / ".join(filter(None, self.labels))
+
+    def latest_sum(self, position: int) -> Decimal:
+        """For a group that is gone, the last that it had."""
+        group = self.now or self.before
+        return group.sums[position] if group else Decimal(0)
+
 
 @dataclass(frozen=True)
 class Breakdown:
@@ -83,14 +92,9 @@ def _breakdown(totals: Totals, before: Totals | None, grouping: Grouping) -> Bre
 
 def _largest(lines: list[Line], *, is_split: bool) -> list[Line]:
     """The rest are added up in one line, or with several currencies in one for each."""
-
-    def size(line: Line) -> Decimal:
-        group = line.now or line.before
-        return group.sums[0] if group else Decimal(0)
-
     # A large refund is worth a line too.
-    ranked = sorted(lines, key=lambda line: (-abs(size(line)), line.labels))
-    listed = sorted(ranked[:MOST_LISTED], key=lambda line: (-size(line), line.labels))
+    ranked = sorted(lines, key=lambda line: (-abs(line.latest_sum(0)), line.labels))
+    listed = sorted(ranked[:MOST_LISTED], key=lambda line: (-line.latest_sum(0), line.labels))
     rests: dict[tuple[str, ...], list[Line]] = {}
     for line in ranked[MOST_LISTED:]:
         rests.setdefault((line.labels[-1].upper(),) if is_split else (), []).append(line)

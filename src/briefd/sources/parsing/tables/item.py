@@ -75,7 +75,7 @@ def _all_rows(totals: Totals, before: Totals | None) -> Breakdown:
 def _table(breakdown: Breakdown, styles: list[Style]) -> DataTable:
     """A combination has one column of labels, as a chart needs."""
     lines, names = breakdown.lines, breakdown.names
-    columns = [Column(" / ".join(names) or "Rows", [" / ".join(filter(None, line.labels)) for line in lines])]
+    columns = [Column(" / ".join(names) or "Rows", [line.label for line in lines])]
     for style in styles:
         now = [_value(line.now, style) for line in lines]
         columns.append(_numbers(style.name, now, style))

@@ -17,7 +17,7 @@ from briefd.sources.parsing.office.stored import Row
 from briefd.sources.parsing.outages import Expected
 from briefd.sources.parsing.tables.amounts import EXACT
 from briefd.sources.parsing.tables.body import Body
-from briefd.sources.parsing.tables.columns import NumberColumn, marks_shown, settled_mark
+from briefd.sources.parsing.tables.columns import NumberColumn, marks_shown, only_mark, settled_mark
 from briefd.sources.parsing.tables.grids import Grid, SheetGrid, text_grids
 from briefd.sources.parsing.tables.header import Header, likely_header
 from briefd.sources.parsing.tables.total_rows import is_number
@@ -80,7 +80,7 @@ def _table(header: Header, name: str) -> Iterator[DataTable]:
     if header.width > MOST_COLUMNS or not below or len(below) + header.number > 2 * MOST_ROWS:
         return
     of_file = marks_shown(header, below)
-    mark = next(iter(of_file)) if len(of_file) == 1 else None
+    mark = only_mark(of_file)
     # The first column names the rows, even if it does so by years.
     numbers = [index for index in range(1, len(header.names)) if _holds_numbers(below, index)]
     columns = [NumberColumn(header, index, settled_mark=mark) for index in numbers]

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from briefd.sources.parsing.office.stored import Row
-from briefd.sources.parsing.tables.amounts import Amount, Fault, read_amount
+from briefd.sources.parsing.tables.amounts import Amount, read_amount
 from briefd.sources.parsing.tables.header import Header
 from briefd.sources.parsing.tables.labels import (
     MAY_BE_LABELLED,
@@ -127,8 +127,7 @@ class Above:
 
     def texts(self, row: Row) -> int:
         """How many of its cells name something."""
-        filled = [index for index in self._unsummed if not stands_for_all(row.cells[index])]
-        return sum(index in self._grouped or not is_number(row, index) for index in filled)
+        return sum(index in self._grouped or not is_number(row, index) for index in self._filled_in(row))
 
     def has_a_gap(self, row: Row) -> bool:
         return any(not row.cells[index] for index in self.usual or self._unsummed[:1])
@@ -141,7 +140,7 @@ class Above:
         """Whether it lacks half of the usual cells, and holds the very sum of the rows above."""
         values = [amount.value or 0 for amount in amounts]
         runs = [run for run in (self.latest_run, self.whole) if run.sums == values and any(values)]
-        is_a_sum = any(run.rows > 1 or self.has_totals for run in runs)
+        is_a_sum = any(map(self._is_telling, runs))
         if not (is_a_sum and self.usual) or self._has_its_own_date_or_number(row):
             return False
         # A subtotal names its group first. A row that names something only further right is a detail.
@@ -163,11 +162,11 @@ class Above:
             return Verdict.DATA if is_like_data and not run and label.name else Verdict.TOTAL
         if label.kind is Kind.BARE:
             if is_like_data:
-                return Verdict.TOTAL if run and (run.rows > 1 or self.has_totals) else Verdict.DATA
+                return Verdict.TOTAL if self._is_telling(run) else Verdict.DATA
             return Verdict.TOTAL if run or missing or self.has_totals else Verdict.TOTAL_IF_LAST
         if self._is_a_group(label.name, column if texts > 1 or not missing else None):
             return Verdict.TOTAL
-        if run and (run.rows > 1 or self.has_totals):
+        if self._is_telling(run):
             # A name has capitals, and "Total ventes nettes" has not.
             has_small_words = any(word.islower() for word in row.cells[column].split()[1:])
             is_alone = missing and texts == 1
@@ -177,8 +176,7 @@ class Above:
     def judge_unlabelled(self, row: Row, amounts: list[Amount]) -> Verdict:
         is_a_formula = any("=SUM(" in cell or "=SUBTOTAL(" in cell for cell in row.cells)
         run = self.run_with_sum(amounts) if self.usual else None
-        is_a_sum = run and (run.rows > 1 or self.has_totals)
-        return Verdict.TOTAL if is_a_formula or is_a_sum else Verdict.DATA_IF_NOT_LAST
+        return Verdict.TOTAL if is_a_formula or self._is_telling(run) else Verdict.DATA_IF_NOT_LAST
 
     def judge_last_unlabelled(self, row: Row, amounts: list[Amount], *, is_set_off: bool) -> Verdict:
         if self.rows > 1 and agrees(amounts, self.whole):
@@ -210,8 +208,15 @@ class Above:
         is_in_last = any(_name(last[index]) == name for index in columns if index < len(last))
         return is_in_last or any((index, name) in self._names for index in columns)
 
+    def _is_telling(self, run: Run | None) -> bool:
+        """A row that equals the one above is chance, except in a table that has shown totals."""
+        return run is not None and (run.rows > 1 or self.has_totals)
+
+    def _filled_in(self, row: Row) -> list[int]:
+        return [index for index in self._unsummed if not stands_for_all(row.cells[index])]
+
     def _learn(self, row: Row) -> None:
-        filled = [index for index in self._unsummed if not stands_for_all(row.cells[index])]
+        filled = self._filled_in(row)
         self._sampled += 1
         self._filled.update(filled)
         self._names.update((index, _name(row.cells[index])) for index in filled)
@@ -231,8 +236,7 @@ def agrees(amounts: list[Amount], run: Run) -> bool:
 
 
 def is_number(row: Row, column: int) -> bool:
-    amount = read_amount(row.cells[column], None)
-    return column in row.formats or amount.value is not None or amount.fault is Fault.AMBIGUOUS
+    return column in row.formats or read_amount(row.cells[column], None).is_a_number
 
 
 def _name(cell: str) -> str:

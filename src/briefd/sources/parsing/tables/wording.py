@@ -76,20 +76,18 @@ def _section(totals: Totals, breakdown: Breakdown, style: Style) -> list[str]:
 
 
 def _rank(line: Line, position: int) -> tuple[bool, bool, Decimal]:
-    group = line.now or line.before
-    return line.now is None, line.count > 1, -group.sums[position] if group else Decimal(0)
+    return line.now is None, line.count > 1, -line.latest_sum(position)
 
 
 def _line(line: Line, style: Style, whole: Decimal | None, is_compared: bool) -> str:
-    label = " / ".join(filter(None, line.labels))
     earlier = line.before.sums[style.position] if line.before else None
     if line.now is None:
-        return f"- {label}: gone, no rows now. Before: {style(earlier or Decimal(0))}"
+        return f"- {line.label}: gone, no rows now. Before: {style(earlier or Decimal(0))}"
     value = line.now.sums[style.position]
     beside = [f"{percent(value, whole)} of the total"] if whole else []
     if not style.position:
         beside.append(counted(line.now.rows, "row"))
-    text = f"- {label}: {style(value)}" + (f" ({', '.join(beside)})" if beside else "")
+    text = f"- {line.label}: {style(value)}" + (f" ({', '.join(beside)})" if beside else "")
     if not is_compared:
         return text
     return f"{text}. New, no rows before" if earlier is None else text + _change(value, earlier, style)
