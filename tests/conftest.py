@@ -11,6 +11,7 @@ from tests.support.home import UserHome
 from tests.support.inbox import Webhook
 from tests.support.ollama import ScriptedOllama
 from tests.support.provider import ScriptedProvider
+from tests.support.site import Site
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -47,6 +48,12 @@ def provider():
 def ollama():
     with ScriptedOllama() as scripted:
         yield scripted
+
+
+@pytest.fixture
+def site():
+    with Site() as served:
+        yield served
 
 
 @pytest.fixture

@@ -4,22 +4,13 @@ import re
 import tomllib
 from datetime import timedelta
 
-import pytest
-
 from briefd.config.files import validate
 from briefd.config.settings import Settings
 from briefd.config.starter import starter_folder
 from briefd.config.task import load_task
 from briefd.core.clock import now
 from tests.support.provider import error, say, write
-from tests.support.site import Site
 from tests.support.starters import TASKS, adopt
-
-
-@pytest.fixture
-def site():
-    with Site() as served:
-        yield served
 
 
 def story(name, days_old=0):

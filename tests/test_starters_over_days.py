@@ -7,16 +7,10 @@ from tests.support.days import at
 from tests.support.inbox import Mailbox
 from tests.support.provider import error, say
 from tests.support.search import Reply, Result, SearchService
-from tests.support.site import Site, rss
+from tests.support.site import rss
 from tests.support.starters import adopt
 
 REFUSED = error(401, {"error": {"message": "Invalid API key"}})
-
-
-@pytest.fixture
-def site():
-    with Site() as served:
-        yield served
 
 
 @pytest.fixture

@@ -2,17 +2,9 @@
 
 from datetime import timedelta
 
-import pytest
-
 from briefd.core.clock import now
 from tests.support.provider import say
-from tests.support.site import Site, rss
-
-
-@pytest.fixture
-def site():
-    with Site() as served:
-        yield served
+from tests.support.site import rss
 
 
 def entry(title, days_old=0):

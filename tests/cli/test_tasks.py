@@ -1,15 +1,7 @@
 import tomllib
 
-import pytest
-
 from tests.support.provider import say
 from tests.support.site import Site, article, opml, rss
-
-
-@pytest.fixture
-def site():
-    with Site() as serving:
-        yield serving
 
 
 def written(home):

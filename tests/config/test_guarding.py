@@ -11,17 +11,11 @@ import pytest
 
 from tests.support.inbox import Webhook
 from tests.support.provider import say
-from tests.support.site import Site, article, rss
+from tests.support.site import article, rss
 from tests.web.served import Served
 
 TOKEN = "Zq8kR2vXw4LmN7pT1bYc"
 UUID = "3f2b8c1e-77aa-4d0c-9b1e-5a6c7d8e9f01"
-
-
-@pytest.fixture
-def site():
-    with Site() as site:
-        yield site
 
 
 def printed(home, *arguments):

@@ -11,12 +11,6 @@ from tests.support.site import Site
 
 
 @pytest.fixture
-def site():
-    with Site() as site:
-        yield site
-
-
-@pytest.fixture
 def other():
     with Site() as site:
         yield site

@@ -9,13 +9,6 @@ from briefd.core.items import Gathered
 from briefd.sources.gather import gather
 from briefd.sources.seen import mark_seen
 from briefd.store.opening import open_database
-from tests.support.site import Site
-
-
-@pytest.fixture
-def site():
-    with Site() as site:
-        yield site
 
 
 @pytest.fixture

@@ -11,12 +11,6 @@ from briefd.tools.web import web_fetch
 from tests.support.site import Site, article, pdf, rss
 
 
-@pytest.fixture
-def site():
-    with Site() as site:
-        yield site
-
-
 def call(tool: Tool, url: str, size: int = 10_000, **more) -> Output:
     return asyncio.run(tool.run({"url": url, **more}, size))
 

@@ -10,7 +10,6 @@ from briefd.config.task import Task
 from briefd.core.links import KnownLinks
 from briefd.reports.checks import check_report
 from tests.reports.scan.odd_markup import odd_page
-from tests.support.site import Site
 
 SEEDS = range(int(os.environ.get("ODD_PAGES", "700")))
 AT_ONCE = 40
@@ -37,12 +36,6 @@ def tab():
         opened.add_init_script(FOLLOW_A_LINK)
         yield opened
         browser.close()
-
-
-@pytest.fixture
-def site():
-    with Site() as started:
-        yield started
 
 
 def sorted_pages(site):
