@@ -32,6 +32,8 @@ from briefd.core.errors import ConfigError
 from briefd.core.text import one_line, printable, suggestion
 
 _MOST_STORIES = 200
+_MOST_WISHES = 50
+_LONGEST_WISH = 300
 _NEED_TOP = ("interests", "sections", "choosing_model", "remember_for")
 _FOR_ALL_SOURCES = ("max_age", "include", "exclude", "full_text")
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
@@ -69,6 +71,7 @@ class Task(Table):
     sections: Words = ()
     choosing_model: str | None = None
     remember_for: Span = timedelta(days=14)
+    wishes: Words = ()
 
     language: Language | None = None
     output: str = "{date}.html"
@@ -112,6 +115,15 @@ class Task(Table):
         if not isinstance(value, bool) and value != "strict":
             raise ValueError('write true, false or "strict"')
         return value
+
+    @field_validator("wishes")
+    @classmethod
+    def _wishes_fit_a_prompt(cls, wishes: tuple[str, ...]) -> tuple[str, ...]:
+        if len(wishes) > _MOST_WISHES:
+            raise ValueError(f"a task keeps at most {_MOST_WISHES} wishes. Forget one first")
+        if not all(0 < len(wish.strip()) <= _LONGEST_WISH for wish in wishes):
+            raise ValueError(f"write a wish in 1 to {_LONGEST_WISH} characters")
+        return wishes
 
     @field_validator("output")
     @classmethod
@@ -241,5 +253,6 @@ def load_task(file: Path) -> Task:
 
 
 def check_task_name(name: str) -> None:
-    if _UNFIT_FOR_A_NAME.search(name):
+    is_odd = printable(name) != name or name != name.strip() or len(name.encode(errors="replace")) > 150
+    if is_odd or _UNFIT_FOR_A_NAME.search(name):
         raise ConfigError(f'"{name}" cannot name a task file. Use letters, digits and dashes.')

@@ -64,6 +64,10 @@ class Change:
         return self.difference(zone) + when
 
     def difference(self, zone: tzinfo) -> str:
+        if self.part is Part.TASK and self.field == "wishes" and set(self.before) != set(self.after):
+            added = [f'added "{wish}"' for wish in self.after if wish not in self.before]
+            forgotten = [f'forgot "{wish}"' for wish in self.before if wish not in self.after]
+            return f"{self.what}: {one_line(', '.join(added + forgotten), 8 * _WIDTH)}"
         before, after = _spelled(self.before, zone), _spelled(self.after, zone)
         # Long texts are shown from just before the place where they part.
         alike = next((at for at, letter in enumerate(before) if after[at : at + 1] != letter), len(before))

@@ -21,7 +21,12 @@ _LONGER_TEXTS = 3
 
 
 def ranked_stories(
-    items: Sequence[Item], memory: Sequence[Told], interests: str, now: datetime, searched: str = ""
+    items: Sequence[Item],
+    memory: Sequence[Told],
+    interests: str,
+    now: datetime,
+    searched: str = "",
+    wishes: Sequence[str] = (),
 ) -> list[Story]:
     """Every item is in one story. The best come first and repeats last. `memory` is oldest first.
 
@@ -34,7 +39,7 @@ def ranked_stories(
     vectors = vectors_of([_without(in_every_result, profile) for profile in (*profiles, *told_profiles)])
     groups = grouped(items, profiles, vectors[: len(items)])
     tellings = Memory(memory, told_profiles, vectors[len(items) :])
-    interest = interest_scores(openings, interests)
+    interest = interest_scores(openings, interests, wishes)
 
     stories = []
     for group in groups:

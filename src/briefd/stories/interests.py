@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 
+from briefd.core.wishes import example_in
 from briefd.stories.terms import STOP_WORDS, WORD, is_unspaced, pairs_of, stem
 
 # The stems of one topic's words. For Chinese, its pairs of characters.
@@ -46,6 +49,27 @@ _MEMBERS: dict[Topic, str] = {
 class Interests:
     wanted: list[Topic]
     unwanted: list[Topic]
+    # The headlines of which the reader wants more, and less.
+    liked: list[Topic] = field(default_factory=list)
+    disliked: list[Topic] = field(default_factory=list)
+
+
+def with_wishes(interests: Interests, wishes: Sequence[str]) -> Interests:
+    """A later wish overrules an earlier one, and the interests, on the same topic."""
+    wanted, unwanted = interests.wanted, interests.unwanted
+    examples: dict[Topic, bool] = {}
+    for wish in wishes:
+        if example := example_in(wish):
+            topics = _topics(unicodedata.normalize("NFKC", example.headline).lower())
+            examples[tuple(dict.fromkeys(chain.from_iterable(topics)))] = example.is_wanted
+            continue
+        said = read_interests(wish)
+        wanted = [topic for topic in wanted if topic not in said.unwanted] + said.wanted
+        unwanted = [topic for topic in unwanted if topic not in said.wanted] + _narrowed(
+            said.unwanted, wanted
+        )
+    liked = [topic for topic, is_wanted in examples.items() if is_wanted]
+    return Interests(wanted, unwanted, liked, [topic for topic in examples if topic not in liked])
 
 
 def read_interests(text: str) -> Interests:
@@ -55,10 +79,13 @@ def read_interests(text: str) -> Interests:
     for sentence in _SENTENCE_END.split(plain):
         for phrase, is_wanted in _phrases(sentence):
             (wanted if is_wanted else unwanted).extend(_topics(phrase))
-    # "AI, but no AI art" refuses only the art.
+    return Interests(_with_members(wanted), _with_members(_narrowed(unwanted, wanted)))
+
+
+def _narrowed(unwanted: list[Topic], wanted: list[Topic]) -> list[Topic]:
+    """With "AI" wanted, "no AI art" refuses only the art."""
     wanted_stems = {each for topic in wanted for each in topic}
-    narrowed = [tuple(each for each in topic if each not in wanted_stems) or topic for topic in unwanted]
-    return Interests(_with_members(wanted), _with_members(narrowed))
+    return [tuple(each for each in topic if each not in wanted_stems) or topic for topic in unwanted]
 
 
 def _with_members(topics: list[Topic]) -> list[Topic]:

@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from briefd.core.items import Item
-from briefd.stories.interests import Topic, read_interests
+from briefd.stories.interests import Topic, read_interests, with_wishes
 from briefd.stories.openings import Opening
 from briefd.stories.terms import is_unspaced
 
 # Being new is worth 1, and so is each doubling of the outlets.
 _WANTED_WORTH = 6.0
 _UNWANTED_COST = 12.0
+# One click moves a story, and never refuses it.
+_EXAMPLE_WORTH = 4.0
 # A score that only a story which the reader has clearly refused falls to.
 REFUSED = -4.0
 _HALF_LIFE = timedelta(days=1)
@@ -23,10 +25,11 @@ _TITLE_MENTIONS = 3
 _PREFIX_LETTERS = 5
 
 
-def interest_scores(openings: Sequence[Opening], text: str) -> list[float]:
+def interest_scores(openings: Sequence[Opening], text: str, wishes: Sequence[str] = ()) -> list[float]:
     """For each item: above 0 if it is wanted, and below if it is not."""
-    interests = read_interests(text)
-    stems = sorted({stem for topic in (*interests.wanted, *interests.unwanted) for stem in topic})
+    interests = with_wishes(read_interests(text), wishes)
+    topics = (*interests.wanted, *interests.unwanted, *interests.liked, *interests.disliked)
+    stems = sorted({stem for topic in topics for stem in topic})
     patterns = {stem: _pattern(stem) for stem in stems}
     mentions = [_mentions(opening, patterns) for opening in openings]
     items_with = Counter(stem for counts in mentions for stem in counts)
@@ -35,10 +38,15 @@ def interest_scores(openings: Sequence[Opening], text: str) -> list[float]:
     def best_match(topics: list[Topic], counts: dict[str, int]) -> float:
         return max((_match(topic, counts, rarity) for topic in topics), default=0.0) if counts else 0.0
 
+    def likeness(headlines: list[Topic], counts: dict[str, int]) -> float:
+        unique = math.log(1 + (len(openings) + 1) / 2)
+        return max((_likeness(headline, counts, rarity) / unique for headline in headlines), default=0.0)
+
     # Squared, so that one word of a longer refusal costs little.
     return [
         _WANTED_WORTH * best_match(interests.wanted, counts)
         - _UNWANTED_COST * min(1.0, 1.5 * best_match(interests.unwanted, counts)) ** 2
+        + _EXAMPLE_WORTH * (likeness(interests.liked, counts) - likeness(interests.disliked, counts))
         for counts in mentions
     ]
 
@@ -67,6 +75,12 @@ def _match(topic: Topic, counts: dict[str, int], rarity: dict[str, float]) -> fl
     """From 0 to 1: how much of the topic is mentioned, with each further mention counting less."""
     found = sum(rarity[stem] * counts[stem] / (counts[stem] + 1) for stem in topic if stem in counts)
     return found / sum(rarity[stem] for stem in topic) if found else 0.0
+
+
+def _likeness(headline: Topic, counts: dict[str, int], rarity: dict[str, float]) -> float:
+    """Another story on its subject shares few of a headline's words, so the best two are all that count."""
+    weights = (rarity[stem] * counts[stem] / (counts[stem] + 1) for stem in headline if stem in counts)
+    return sum(sorted(weights)[-2:]) / 2
 
 
 def _freshness(published: str | None, now: datetime) -> float:

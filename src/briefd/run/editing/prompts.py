@@ -4,7 +4,7 @@ from briefd.config.task import Task
 from briefd.core.items import Item
 from briefd.core.stories import Story
 from briefd.core.text import one_line
-from briefd.run.writing.prompts import tagged
+from briefd.run.writing.prompts import tagged, wishes_lines
 
 CHOICE_SYSTEM = (
     "You edit one reader's news brief. You answer with story numbers and nothing else. "
@@ -32,6 +32,7 @@ def choice_prompt(task: Task, lines: list[str], recently_told: list[str]) -> str
         tagged("told", {}, told) if told else "",
         tagged("headlines", {}, "\n".join(lines)),
         f"The reader's interests: {task.interests}" if task.interests else "",
+        wishes_lines(task),
         f"Choose the headlines most worth this reader's time, at most {task.top}, best first."
         + (" Leave out what only repeats a story in <told>." if told else ""),
         _answer_form(task),

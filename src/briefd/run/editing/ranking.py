@@ -35,7 +35,9 @@ async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> Sto
     ]
     searched = "\n".join(source.search for source in task.sources if source.search)
     try:
-        stories = await Parser().call(ranked_stories, openings, memory, task.interests, at, searched)
+        stories = await Parser().call(
+            ranked_stories, openings, memory, task.interests, at, searched, task.wishes
+        )
     except Unreadable as error:
         message = f"{counted(len(items), 'item')} could not be grouped: {error} Or set max_age or max_items."
         raise Failure(Cause.SOURCES_FAILED, message, passing=False) from error
