@@ -72,6 +72,7 @@ class Source(Table):
     required: bool = False
     optional: bool | None = None
     only_new: bool | None = None
+    public_only: bool = False
 
     watch: bool = False
     select: Selector | None = None

@@ -14,11 +14,14 @@ _FAKE_IPS = ip_network("198.18.0.0/15")
 
 
 class PrivateAddress(Unreadable):
-    def __init__(self, url: URL) -> None:
-        host = host_and_port(url)
-        super().__init__(
-            f'it leads to {host}, a private address. To allow that, add "{host}" to allow_hosts.'
+    def __init__(self, url: URL, *, is_public_only: bool = False) -> None:
+        self.host = host_and_port(url)
+        fix = (
+            "take public_only off the source, in its file"
+            if is_public_only
+            else f'add "{self.host}" to allow_hosts'
         )
+        super().__init__(f"it leads to {self.host}, a private address. To allow that, {fix}.")
 
 
 class FakeAddress(Unreadable):
@@ -35,6 +38,8 @@ class Reach:
 
     allow_hosts: Sequence[str] = ()
     fake_ip_proxy: bool = False
+    # Shuts all private addresses, whoever wrote or allowed them.
+    public_only: bool = False
 
 
 @dataclass
@@ -53,8 +58,8 @@ class AddressGuard:
             return fakes  # Such a proxy may also answer with an IPv6 address, from a range that stays shut.
         if all(map(is_public, addresses)):
             self.trusted = False
-        elif not (self.trusted or is_allowed(url, self.reach.allow_hosts)):
-            raise FakeAddress(url) if fakes else PrivateAddress(url)
+        elif self.reach.public_only or not (self.trusted or is_allowed(url, self.reach.allow_hosts)):
+            raise FakeAddress(url) if fakes else PrivateAddress(url, is_public_only=self.reach.public_only)
         return addresses
 
 

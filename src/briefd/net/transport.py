@@ -30,7 +30,7 @@ class GuardedTransport(AsyncBaseTransport):
     async def handle_async_request(self, request: Request) -> Response:
         proxy = proxies.proxy_for(request.url)
         try:
-            addresses = await _resolve(request.url)
+            addresses = await resolve(request.url)
         except (socket.gaierror, UnicodeError) as error:
             if not proxy:
                 raise ConnectError("the host's name was not found") from error
@@ -52,7 +52,7 @@ class GuardedTransport(AsyncBaseTransport):
             await transport.aclose()
 
 
-async def _resolve(url: URL) -> list[str]:
+async def resolve(url: URL) -> list[str]:
     # Not in the loop's few shared threads, which one task's dead names could all take.
     found = await in_thread(socket.getaddrinfo, url.raw_host, None, type=socket.SOCK_STREAM)
     # IPv4 goes first, because a broken IPv6 route costs a timeout for each address.

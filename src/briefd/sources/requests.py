@@ -20,7 +20,7 @@ def source_request(reading: Reading) -> Fetch:
 
 def link_request(link: str, source: Source | None, reach: Reach) -> Fetch:
     """The source chose this link, so of all private addresses only the source's own is open to it."""
-    url = parse_url(link)
+    url, reach = parse_url(link), _reach_of(source, reach)
     if not (source and source.address):
         return Fetch(url, reach)
     own = written_request(source, reach)
@@ -32,4 +32,8 @@ def link_request(link: str, source: Source | None, reach: Reach) -> Fetch:
 
 def written_request(source: Source, reach: Reach) -> Fetch:
     headers = {name: expand(value) for name, value in source.headers.items()}
-    return Fetch(parse_url(expand(source.place)), reach, trusted=True, headers=headers)
+    return Fetch(parse_url(expand(source.place)), _reach_of(source, reach), trusted=True, headers=headers)
+
+
+def _reach_of(source: Source | None, reach: Reach) -> Reach:
+    return replace(reach, public_only=True) if source and source.public_only else reach
