@@ -7,6 +7,7 @@ import typer
 from briefd import __version__
 from briefd.cli import (
     database,
+    editing,
     evidence,
     history,
     installing,
@@ -58,6 +59,7 @@ app.command()(history.runs)
 app.command()(history.audit)
 app.command()(reviewing.transcript)
 app.command()(history.report)
+app.command()(editing.tell)
 app.command()(sources.sources)
 app.command()(stories.stories)
 app.command()(evidence.evidence)

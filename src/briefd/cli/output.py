@@ -16,7 +16,7 @@ from briefd.core.text import printable
 
 if TYPE_CHECKING:
     from briefd.control.history import Run
-    from briefd.control.task_files import Timing
+    from briefd.control.timing import Timing
     from briefd.control.troubles import Trouble
 
 _COLOURS = {

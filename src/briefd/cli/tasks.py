@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from briefd.cli import editing
 from briefd.cli.options import HomeOption, JsonOption, TaskArgument
 from briefd.cli.output import print_json, print_table, remark, say, timing_line
 from briefd.core.errors import ConfigError
 
 if TYPE_CHECKING:
-    from briefd.control.new_sources import Lookup
     from briefd.control.tasks import TaskSummary
 
 app = typer.Typer(rich_markup_mode=None)
@@ -19,7 +19,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def tasks(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """List, add, pause and resume tasks."""
+    """List, add, change, pause and resume tasks."""
     if context.invoked_subcommand is None:
         list_tasks(home, as_json)
     else:
@@ -75,8 +75,9 @@ def new(
         --source https://example.org/feed.xml --each "Summarise in two sentences."
       briefd tasks new morning --opml subscriptions.opml --interests "Chip design. No crypto."
     """
+    from briefd.control.new_tasks import create_task
     from briefd.control.opening import open_home
-    from briefd.control.task_files import create_task, timing_of
+    from briefd.control.timing import timing_of
 
     keys: dict[str, object] = {
         "description": description,
@@ -89,8 +90,7 @@ def new(
     opened = open_home(home)
     created = create_task(opened, name, keys, source or [], opml)
     file, timing = created.file, timing_of(opened, name)
-    for lookup in created.lookups:
-        _say_what_became_of(lookup)
+    editing.say_lookups(created.lookups)
     if as_json:
         print_json({"name": name, "file": file, **(vars(timing) if timing else {})})
     else:
@@ -98,6 +98,15 @@ def new(
         if timing:
             remark(timing_line(name, timing))
         remark(f"Try it with `briefd run {name} --dry-run`.")
+
+
+app.command()(editing.show)
+app.command("set")(editing.set_key)
+app.command()(editing.unset)
+app.command()(editing.add_source)
+app.command()(editing.remove_source)
+app.command()(editing.rename)
+app.command()(editing.remove)
 
 
 @app.command()
@@ -124,7 +133,7 @@ def next_fires(
 ) -> None:
     """Print a task's coming slots."""
     from briefd.control.opening import open_home
-    from briefd.control.task_files import coming_slots
+    from briefd.control.timing import coming_slots
 
     opened = open_home(home)
     try:
@@ -138,16 +147,6 @@ def next_fires(
         say("\n".join(fires))
     else:
         remark(f"{task} has no coming slot.")
-
-
-def _say_what_became_of(lookup: "Lookup") -> None:
-    if lookup.feed:
-        remark(
-            f"{lookup.typed} declares the feed {lookup.feed}, so the task reads that. "
-            "To read the page itself, change url in the file."
-        )
-    elif lookup.problem:
-        remark(f"{lookup.typed} is kept as typed, since no feed could be found for it: {lookup.problem}")
 
 
 def _set_paused(task: str, paused: bool, home: Path | None, as_json: bool) -> None:

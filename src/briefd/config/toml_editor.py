@@ -1,9 +1,11 @@
 """Changing a card or a task in its file. Comments and order stay, and the file is replaced whole."""
 
+import hashlib
 import tomllib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ import tomlkit
 from filelock import FileLock
 from tomlkit.items import Table
 
-from briefd.config.files import is_there, parse_toml, read_text
+from briefd.config.files import LARGEST_FILE, is_there, parse_toml, read_text
 from briefd.config.home import Home
 from briefd.config.toml_shape import statements
 from briefd.core.disk import using_disk, write_whole
@@ -30,6 +32,8 @@ class TomlEditor:
         self.file = file
         self._text = read_text(file) if is_there(file) else ""
         self.values = parse_toml(self._text, file)
+        # Tells the file as it was read from any other state of it.
+        self.version = hashlib.sha256(self._text.encode()).hexdigest()[:16]
 
     def set(self, table: Dotted, values: Mapping[str, Any]) -> None:
         """Give keys of a table these values. A table that is not there is added at the end."""
@@ -47,11 +51,80 @@ class TomlEditor:
         self._text = _without(self._text, name)
         del _find(self.values, name[:-1])[name[-1]]
 
-    def save(self, layout_advice: str = "Change it by hand.") -> None:
+    def append(self, name: str, entries: Sequence[Any]) -> None:
+        """Add to a list at the top of the file. A new list of tables gets a `[[name]]` for each."""
+        old = self.values.get(name)
+        if not isinstance(old, list | None):
+            self.set((), {name: [old]})
+        if isinstance(entries[0], dict) and (old is None or _blocks(self._text, name)):
+            self._text = "\n".join(
+                [f"{self._text.rstrip()}\n", *(_block(name, each) for each in entries)]
+            ).lstrip("\n")
+            self.values.setdefault(name, [])
+        else:
+            if old is None:
+                self.set((), {name: []})
+            with self._inline_list(name) as listed:
+                listed.extend(_inline(each) if isinstance(each, dict) else each for each in entries)
+                listed.multiline(True)
+        self.values[name] = [*self.values[name], *entries]
+
+    def remove_entry(self, name: str, position: int) -> None:
+        """Of a list at the top of the file. The key goes with its last entry."""
+        if not isinstance(self.values[name], list) or len(self.values[name]) == 1:
+            self.remove((name,))
+            return
+        if blocks := _blocks(self._text, name):
+            self._rewrite(blocks[position], lambda block: _without(block, (name,)))
+        else:
+            with self._inline_list(name) as listed:
+                del listed[position]
+        self.values[name] = [each for at, each in enumerate(self.values[name]) if at != position]
+
+    def set_in_entry(self, name: str, position: int, key: str, value: Any) -> None:
+        """Change one table of a list at the top of the file. None drops the key."""
+
+        def changed(block: str) -> str:
+            heading, _, body = block.partition("\n")
+            if value is None or isinstance(value, dict):
+                heading, _, body = _without(block, (name, key)).partition("\n")
+            return f"{heading}\n{body if value is None else _with_values(body, (), {key: value})}"
+
+        entry = self.values[name][position]
+        if blocks := _blocks(self._text, name):
+            self._rewrite(blocks[position], changed)
+        else:
+            with self._inline_list(name) as listed:
+                if value is None:
+                    del listed[position][key]
+                else:
+                    listed[position][key] = _inline(value) if isinstance(value, dict) else value
+        if value is None:
+            del entry[key]
+        else:
+            entry[key] = value
+
+    def checked_text(self, layout_advice: str = "Change it by hand.") -> str:
         if not self._says_what_was_meant():
             raise ConfigError(f"{self.file}: cannot change it safely as it is laid out. {layout_advice}")
+        if len(self._encoded()) > LARGEST_FILE:
+            raise ConfigError(f"{self.file} would be larger than 4 MB. Keep long text in a source.")
         parse_toml(self._text, self.file)  # which refuses what is past a limit
+        return self._text
+
+    def save(self, layout_advice: str = "Change it by hand.") -> None:
+        self.checked_text(layout_advice)
         write_whole(self.file, self._encoded())
+
+    def _rewrite(self, part: slice, change: Callable[[str], str]) -> None:
+        self._text = self._text[: part.start] + change(self._text[part]) + self._text[part.stop :]
+
+    @contextmanager
+    def _inline_list(self, name: str) -> Iterator[Any]:
+        top, tables_below = _split_after_top_keys(self._text)
+        document = tomlkit.parse(top)
+        yield document[name]
+        self._text = tomlkit.dumps(document) + tables_below
 
     def _says_what_was_meant(self) -> bool:
         try:
@@ -71,9 +144,15 @@ class TomlEditor:
 
 
 @contextmanager
-def editing(home: Home, file: Path, *, new: bool = False) -> Iterator[TomlEditor]:
+def edit_lock(home: Home, file: Path) -> Iterator[None]:
     """No other briefd process edits the home's files meanwhile."""
     with using_disk(file), FileLock(home.state / "edits.lock"):
+        yield
+
+
+@contextmanager
+def editing(home: Home, file: Path, *, new: bool = False) -> Iterator[TomlEditor]:
+    with edit_lock(home, file):
         if new and is_there(file):
             raise ConfigError(f"{file} exists already. Edit it, or choose another name.")
         yield TomlEditor(file)
@@ -138,6 +217,21 @@ def _without(text: str, unwanted: Dotted) -> str:
         if (heading + names)[: len(unwanted)] != unwanted:
             kept.append(statement)
     return "".join(kept)
+
+
+def _blocks(text: str, name: str) -> list[slice]:
+    """Where each `[[name]]` stands, with all up to the next."""
+    starts, position = [], 0
+    for statement, names in _statements(text):
+        if statement.lstrip().startswith("[[") and names == (name,):
+            starts.append(position)
+        position += len(statement)
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(text)])]
+
+
+def _block(name: str, values: Mapping[str, Any]) -> str:
+    inline = {key: _inline(value) if isinstance(value, dict) else value for key, value in values.items()}
+    return f"[[{name}]]\n{tomlkit.dumps(inline)}"
 
 
 def _inline(values: dict[str, Any]) -> object:

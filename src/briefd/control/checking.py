@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from briefd.control.opening import open_home
-from briefd.control.task_files import Timing, timing_of
+from briefd.control.timing import Timing, timing_of
 from briefd.core.errors import ConfigError
 from briefd.review.check.check import check
 from briefd.review.check.findings import Finding

@@ -29,6 +29,10 @@ class NotFound(ConfigError):
     """There is no such task, run or report."""
 
 
+class EditedMeanwhile(ConfigError):
+    """A file is no longer the one that an edit was made for."""
+
+
 class StorageError(Failure):
     """The database or the disk would not take a write or give a read."""
 

@@ -3,7 +3,7 @@ import tomllib
 from freezegun import freeze_time
 
 from briefd.config.home import Home
-from briefd.control.task_files import create_task
+from briefd.control.new_tasks import create_task
 
 
 def test_false_and_zero_are_kept_and_what_was_not_given_is_left_out(home):

@@ -1,0 +1,53 @@
+"""Adding a task or a source from a shell."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from briefd.config.home import Home
+from briefd.config.settings import load_settings
+from briefd.control.new_sources import Lookup, look_for_feeds, opml_table, source_table, with_feeds
+from briefd.control.task_edits import Edit, edit_task, read_task_file
+from briefd.core.errors import ConfigError
+
+USUAL_TOP = 10
+# A flag that was left out or given empty. Unlike these, false and 0 are values.
+_NOT_GIVEN: tuple[object, ...] = (None, "", [])
+
+
+@dataclass(frozen=True)
+class NewTask:
+    file: Path
+    lookups: list[Lookup]
+
+
+def create_task(
+    home: Home, name: str, keys: Mapping[str, object], sources: list[str], opml: str | None = None
+) -> NewTask:
+    """Writes only a file that is known to load. A source is an address or a path."""
+    table = {key: value for key, value in keys.items() if value not in _NOT_GIVEN}
+    if (opml or "interests" in table) and table.keys().isdisjoint(("instruction", "each")):
+        table.setdefault("top", USUAL_TOP)
+    lists = [opml_table(home, opml)] if opml else []
+    return _with_sources(home, name, Edit(table), [*map(source_table, sources), *lists], new=True)
+
+
+def add_source(home: Home, name: str, keys: Mapping[str, object], opml: str | None = None) -> NewTask:
+    """`keys` are those of the source."""
+    if opml:
+        keys = {**opml_table(home, opml), **keys}
+    if dict(keys) in read_task_file(home, name).keys.get("sources", []):
+        raise ConfigError(f"{name} has that source already.")
+    return _with_sources(home, name, Edit(), [keys], new=False)
+
+
+def _with_sources(
+    home: Home, name: str, edit: Edit, tables: Sequence[Mapping[str, object]], *, new: bool
+) -> NewTask:
+    """The address of a site gives way to that of its feed."""
+    task = edit_task(home, name, replace(edit, add_sources=tables), new=new, save=False).task
+    added = task.sources[len(task.sources) - len(tables) :]
+    lookups = asyncio.run(look_for_feeds(task.model_copy(update={"sources": added}), load_settings(home)))
+    edit = replace(edit, add_sources=with_feeds(tables, lookups))
+    return NewTask(edit_task(home, name, edit, new=new).file, lookups)
