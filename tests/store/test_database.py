@@ -16,6 +16,7 @@ from briefd.config.home import Home
 from briefd.core import secrets
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import Status, Trigger
+from briefd.store.full_text import is_of_the_index
 from briefd.store.opening import open_database
 from briefd.store.schema import migrate
 from briefd.store.tables import REVISION, events, metadata, runs
@@ -42,7 +43,8 @@ def test_the_migrations_build_the_schema_that_a_new_database_gets(db):
         metadata.drop_all(db.connection)
         db.execute("DROP TABLE alembic_version")
         migrate(db.connection)
-    context = MigrationContext.configure(db.connection)
+    only_tables = {"include_name": lambda name, *_: not is_of_the_index(name or "")}
+    context = MigrationContext.configure(db.connection, opts=only_tables)
     assert (context.get_current_revision(), compare_metadata(context, metadata)) == (REVISION, [])
 
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
+from briefd.audit.runs import WAITS_FOR_THE_INDEX
 from briefd.core.clock import now
 from briefd.core.outcomes import OPEN, PUBLISHED, REAL
 from briefd.store.database import Database
@@ -19,6 +20,8 @@ def expired_runs(db: Database, cutoff: datetime, spared: set[str], limit: int) -
         runs.c.created_at < cutoff,
         runs.c.finished_at < cutoff,
         runs.c.status.not_in(OPEN),
+        # The items that its report cited are nowhere else.
+        ~WAITS_FOR_THE_INDEX,
         runs.c.number.not_in(latest_reports.group_by(runs.c.task).correlate(None)),
     )
     # Those to spare are left out here, since there may be more of them than a statement takes.

@@ -43,6 +43,12 @@ def kept_report(db: Database, run_id: str) -> KeptReport | None:
     return KeptReport(row.path, row.sha256, content)
 
 
+def sealed_report(db: Database, run_id: str) -> KeptReport | None:
+    """With the names of its secrets in their place."""
+    row = db.row(_OF_RUN, {"run": run_id})
+    return KeptReport(row.path, row.sha256, row.content) if row else None
+
+
 def _as_published(db: Database, run_id: str, sha256: str) -> str | None:
     """The ledger holds a variable's name for its value, which may have changed since. The file has not."""
     if not (path := db.value(select(runs.c.report).where(runs.c.id == run_id))):

@@ -8,15 +8,28 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, exists, func, select
 
 from briefd.core.clock import now
-from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, REAL, CallStatus, Cause, Status, Trigger
+from briefd.core.outcomes import (
+    BAD,
+    GOOD,
+    OPEN,
+    PUBLISHED,
+    REAL,
+    STANDALONE,
+    CallStatus,
+    Cause,
+    Status,
+    Trigger,
+)
 from briefd.store.cluster_queue import HAS_A_JOB
 from briefd.store.database import AnyRow, Database
+from briefd.store.indexed_reports import is_indexed
 from briefd.store.tables import calls, runs
 
 _BY_ID = select(runs).where(runs.c.id == bindparam("id"))
 _OPEN = select(runs).where(runs.c.status.in_(OPEN))
 _QUEUED = runs.c.status == Status.QUEUED.value
 _HAS_A_REPORT = runs.c.report.is_not(None)
+WAITS_FOR_THE_INDEX = _HAS_A_REPORT & runs.c.trigger.in_(REAL) & ~is_indexed(runs.c.id)
 _NEXT_RETRY = select(func.min(runs.c.not_before)).where(_QUEUED)
 
 _OTHER = runs.alias("other")
@@ -64,6 +77,15 @@ class Run:
     @property
     def is_real(self) -> bool:
         return self.trigger in REAL
+
+    @property
+    def is_standalone(self) -> bool:
+        return self.trigger in STANDALONE
+
+    @property
+    def label(self) -> str:
+        """Its task, and what kind of run it is unless that is a real one."""
+        return self.task if self.is_real or self.is_standalone else f"{self.task} ({self.trigger})"
 
     @property
     def has_headlines_only(self) -> bool:
@@ -141,6 +163,13 @@ def next_published_run(db: Database, run: Run) -> Run | None:
     return Run.of(row) if row else None
 
 
+def unindexed_runs(db: Database, since: datetime | None) -> list[str]:
+    """The ids of the runs whose published report search lacks, newest first."""
+    query = select(runs.c.number, runs.c.id).where(WAITS_FOR_THE_INDEX, *_matching(None, (), False, since))
+    # Sorted here, or SQLite would go through every run and not by the time.
+    return [run_id for _, run_id in sorted(map(tuple, db.rows(query)), reverse=True)]
+
+
 def run_that_published(db: Database, task: str, path: str) -> Run | None:
     return next(iter(_newest(db, runs.c.task == task, runs.c.report == path, limit=1)), None)
 
@@ -159,12 +188,13 @@ def still_degraded(db: Database) -> list[Run]:
 
 
 def last_troubled_run(db: Database) -> Run | None:
-    """The latest run, trials included, that ended badly or had a call refused."""
+    """The latest run of a task, trials included, that ended badly or had a call refused."""
     refused = select(calls.c.run).where(calls.c.status == CallStatus.REFUSED).order_by(calls.c.id.desc())
     conditions = [runs.c.status == status for status in (*BAD, Status.DEGRADED)]
     conditions.append(runs.c.id == refused.limit(1).scalar_subquery())
     # One query a condition, so that each can use its index.
-    found = [run for condition in conditions for run in _newest(db, condition, limit=1)]
+    of_a_task = runs.c.trigger.not_in(STANDALONE)
+    found = [run for condition in conditions for run in _newest(db, condition, of_a_task, limit=1)]
     return max(found, key=lambda run: run.number, default=None)
 
 

@@ -37,6 +37,12 @@ def create_run(db: Database, task: str, trigger: Trigger, **columns: Any) -> Run
     return run
 
 
+def start_standalone_run(db: Database, trigger: Trigger) -> Run:
+    """Taken from the start, so that no daemon finds it queued. Where its task would be, it has "(ask)" or the like."""
+    lease = {"owner": this_process(db), "heartbeat": now()}
+    return create_run(db, f"({trigger})", trigger, status=Status.RUNNING, started_at=now(), **lease)
+
+
 def queue_slot(db: Database, task: str, slot: datetime) -> Run | None:
     """None if the slot has a record already."""
     return _record_slot(db, task, slot)

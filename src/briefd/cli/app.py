@@ -6,6 +6,7 @@ import typer
 
 from briefd import __version__
 from briefd.cli import (
+    asking,
     database,
     evidence,
     history,
@@ -58,6 +59,9 @@ app.command()(history.runs)
 app.command()(history.audit)
 app.command()(reviewing.transcript)
 app.command()(history.report)
+app.command(context_settings=asking.TAKES_ANY_WORDS)(asking.search)
+app.command(context_settings=asking.TAKES_ANY_WORDS)(asking.ask)
+app.command()(asking.forget)
 app.command()(sources.sources)
 app.command()(stories.stories)
 app.command()(evidence.evidence)

@@ -104,11 +104,10 @@ def start_of(since: str | None) -> datetime | None:
 
 def _run_row(summary: "RunSummary", zone: tzinfo) -> tuple[object, ...]:
     run = summary.run
-    task = run.task if run.is_real else f"{run.task} ({run.trigger})"
     cause = f"{run.cause} ×{run.slots}" if run.slots > 1 else run.cause
     took = run.started_at and run.finished_at and spell_duration(run.finished_at - run.started_at)
     cost, warnings = summary.cost.in_words(dollars), len(summary.warnings) or None
-    return run.id, task, time_in(run.slot, zone), run.status, cause, took, run.model, cost, warnings
+    return run.id, run.label, time_in(run.slot, zone), run.status, cause, took, run.model, cost, warnings
 
 
 def _call_row(call: "AuditedCall") -> tuple[object, ...]:

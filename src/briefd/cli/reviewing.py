@@ -139,9 +139,8 @@ def _cost_row(row: "CostRow") -> tuple[object, ...]:
 
 
 def _headline(run: "Run", zone: tzinfo) -> str:
-    task = run.task if run.is_real else f"{run.task} ({run.trigger})"
     cause = f" ({run.cause})" if run.cause else ""
-    return f"{task}, run {run.id} of {time_in(run.slot, zone)}: {run.status}{cause}"
+    return f"{run.label}, run {run.id} of {time_in(run.slot, zone)}: {run.status}{cause}"
 
 
 def _tell(run: "Run", explanation: "Explanation") -> None:

@@ -14,7 +14,7 @@ from briefd.audit.reports import KeptReport, kept_report
 from briefd.audit.runs import Run as Run
 from briefd.audit.runs import find_runs, last_run, next_published_run, published_runs, runs_with_prefix
 from briefd.control.homes import OpenHome
-from briefd.core.errors import NotFound
+from briefd.core.errors import ConfigError, NotFound
 from briefd.core.facts import Fact
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import suggestion
@@ -89,6 +89,14 @@ def find_run(opened: OpenHome, wanted: str) -> Run:
     if wanted in tasks:
         raise NotFound(f"{wanted} has not run yet. Start it with `briefd run {wanted}`.")
     raise NotFound(f'"{wanted}" is neither a run\'s id nor a task. {suggestion(wanted, tasks)}')
+
+
+def require_a_task_run(run: Run, verb: str) -> None:
+    if run.is_standalone:
+        raise ConfigError(
+            f"Run {run.id} is of `{run.trigger}` and belongs to no task, so there is nothing to {verb}. "
+            f"`briefd transcript {run.id}` shows it."
+        )
 
 
 def has_runs(opened: OpenHome, task: str) -> bool:

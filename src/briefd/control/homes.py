@@ -18,6 +18,7 @@ from briefd.daemon.file_problems import FileProblem
 from briefd.daemon.live_config import LiveConfig
 from briefd.models.registry import Registry, load_registry
 from briefd.review.check.findings import obstacles_by_task
+from briefd.review.zones import home_zone
 from briefd.store.cluster_queue import living_nodes
 from briefd.store.database import Database
 from briefd.store.opening import open_database
@@ -52,6 +53,14 @@ class OpenHome(ABC):
     @abstractmethod
     def obstacles(self) -> Mapping[str, list[str]]:
         """What `briefd check` says keeps each task from running."""
+
+    @property
+    @abstractmethod
+    def cards(self) -> Registry: ...
+
+    @abstractmethod
+    def update_index(self) -> bool:
+        """See to it that search has every published report. False if it still lacks some."""
 
     @abstractmethod
     def task(self, name: str) -> Task: ...
@@ -104,6 +113,13 @@ class CommandHome(OpenHome):
         from briefd.review.check.check import check
 
         return obstacles_by_task(check(self.home))
+
+    def update_index(self) -> bool:
+        from briefd.archive.indexing import Indexing
+
+        indexing = Indexing(self.db, home_zone(self.settings))
+        indexing.finish()
+        return not indexing.has_failed
 
     def task(self, name: str) -> Task:
         # `require_task` lists the folder, which is too slow to do for each of many tasks.

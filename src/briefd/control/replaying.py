@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from briefd.audit.events import StoriesChosen
 from briefd.audit.runs import Run
 from briefd.config.task import Task
-from briefd.control.history import RunSummary, summarise
+from briefd.control.history import RunSummary, require_a_task_run, summarise
 from briefd.control.homes import CommandHome
 from briefd.control.running import run_here, task_for
 from briefd.core.errors import ConfigError
@@ -55,6 +55,7 @@ class Replayed:
 async def replay_run(
     opened: CommandHome, original: Run, model: str | None, *, choose_again: bool = False
 ) -> Replayed:
+    require_a_task_run(original, "replay")
     db, task = opened.db, task_for(opened, original.task, model)
     if choose_again:
         task = _choosing_with(opened, task, model)

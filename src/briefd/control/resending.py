@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from briefd.audit.runs import Run
-from briefd.control.history import RunSummary, summarise
+from briefd.control.history import RunSummary, require_a_task_run, summarise
 from briefd.control.homes import OpenHome
 from briefd.core.outcomes import PUBLISHED
 from briefd.delivery import arrivals, resending
@@ -27,6 +27,7 @@ class Resent:
 async def resend_report(
     opened: OpenHome, run: Run, *, only_missing: bool = False, channels: Sequence[str] = ()
 ) -> Resent:
+    require_a_task_run(run, "send")
     task = opened.task(run.task)
     chosen = resending.resend(opened.db, run, task, only_missing=only_missing, named=channels)
     await opened.deliver(task, run.id)

@@ -22,6 +22,7 @@ from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.direct import send_now
+from briefd.review.zones import home_zone
 from briefd.run.fingerprint import as_stored, fingerprint
 from briefd.run.job import Job
 from briefd.run.outcome import end_unheld
@@ -80,6 +81,7 @@ async def run_here(
     inputs: Sequence[Payload] = (),
 ) -> Run:
     """One attempt in this process. A run that would overlap is recorded as failed, with no alert."""
+    from briefd.archive.indexing import Indexing
     from briefd.run.foreground import execute_until_stopped
 
     opened.sweep()
@@ -97,6 +99,8 @@ async def run_here(
             run, status=Status.FAILED, cause=unsaved.cause, message=unsaved.message, finished_at=now()
         )
     await opened.deliver(task, run.id)
+    if run.is_real:
+        await Indexing(opened.db, home_zone(opened.settings), since=run.created_at).finish_in_turns()
     return get_run(opened.db, run.id)
 
 

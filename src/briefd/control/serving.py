@@ -14,6 +14,7 @@ from briefd.core.text import suggestion
 from briefd.daemon.daemon import Daemon
 from briefd.daemon.file_problems import FileProblem
 from briefd.daemon.lifetime import Lifetime
+from briefd.models.registry import Registry
 
 
 class ServedHome(OpenHome):
@@ -50,6 +51,14 @@ class ServedHome(OpenHome):
     @property
     def obstacles(self) -> Mapping[str, list[str]]:
         return self._daemon.checker.obstacles.by_task
+
+    @property
+    def cards(self) -> Registry:
+        return self._daemon.config.cards
+
+    def update_index(self) -> bool:
+        self._daemon.indexer.wake()
+        return self._daemon.indexer.is_complete
 
     def task(self, name: str) -> Task:
         if name not in self.tasks:

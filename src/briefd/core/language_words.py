@@ -46,3 +46,9 @@ def wording(language: str | None) -> Wording:
     candidates = (folder / f"{name}.toml" for name in (tag, tag.partition("-")[0], "en"))
     nearest = next(file for file in candidates if file.is_file())
     return Wording(**tomllib.loads(nearest.read_text("utf-8")))
+
+
+@cache
+def all_wordings() -> list[Wording]:
+    names = sorted(file.name for file in (files("briefd.core") / "languages").iterdir())
+    return [wording(name.removesuffix(".toml")) for name in names if name.endswith(".toml")]

@@ -24,10 +24,14 @@ class Trigger(StrEnum):
     MANUAL = "manual"
     DRY_RUN = "dry_run"
     REPLAY = "replay"
+    ASK = "ask"
+    DRAFT = "draft"
 
 
-# Runs that publish, send and remember. The others are trials.
+# Runs that publish, send and remember. Dry runs and replays are trials.
 REAL = (Trigger.SCHEDULE, Trigger.MANUAL)
+# Conversations that belong to no task.
+STANDALONE = (Trigger.ASK, Trigger.DRAFT)
 
 
 class CallStatus(StrEnum):

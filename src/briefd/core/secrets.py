@@ -56,6 +56,11 @@ def mask(text: str) -> str:
     return _URL_PASSWORD.sub(rf"\1:{MASK}@", text)
 
 
+def mask_sealed(text: str) -> str:
+    """Also hides what was sealed, whether or not this process knows its value."""
+    return mask(_SEALED.sub(lambda found: MASK if found[1] else _OPENER, text))
+
+
 def mask_credentials(text: str) -> str:
     """For a report, which must read as it was published."""
     return mask_these(text, _sure.copy())

@@ -21,6 +21,7 @@ from briefd.daemon.failed_start import tell_of_good_start
 from briefd.daemon.file_alerts import report_problems
 from briefd.daemon.file_problems import describe_problem
 from briefd.daemon.handover import Handover, read_handover, take_over
+from briefd.daemon.indexing import Indexer
 from briefd.daemon.lateness import report_late_runs
 from briefd.daemon.live_config import LiveConfig
 from briefd.daemon.outage import Outage
@@ -56,6 +57,7 @@ class Daemon:
         self._state = StateWatch(self.db, self.presence)
         self._handover = handover
         self.courier = Courier(self.db, lambda: (self.config.settings, self.config.tasks))
+        self.indexer = Indexer(self.db, self.config, self._note_indexed)
         self._workers = Workers(self.db, self.config, self.wake)
         self._timer = Timer(self._note_due)
         self.outage = Outage(self.presence)
@@ -74,14 +76,15 @@ class Daemon:
         return not self.outage.message and time.monotonic() - self._last_round[0] < STUCK_AFTER
 
     def wake(self) -> None:
-        """There may be a run to start or a message to send."""
+        """There may be a run to start, a message to send or a report to index."""
         self._woken.set()
+        self.indexer.wake()
         self.courier.wake()
 
     async def serve(self, stop: asyncio.Event) -> None:
         """Runs under way are handed back, and the next start resumes them."""
         async with self._dispatching() as dispatch:
-            chores = (self._loop(dispatch), self.courier.serve(), stop.wait())
+            chores = (self._loop(dispatch), self.courier.serve(), self.indexer.serve(), stop.wait())
             running = [asyncio.create_task(chore) for chore in chores]
             watcher = asyncio.create_task(watch(self.db.home, self._note_edit))
             try:
@@ -218,6 +221,11 @@ class Daemon:
 
     def _note_due(self, name: str) -> None:
         self._due.add(name)
+        self._woken.set()
+
+    def _note_indexed(self) -> None:
+        """Pruning spares a run until its report is indexed."""
+        self._next["prune"] = 0
         self._woken.set()
 
     def _note_edit(self) -> None:

@@ -23,7 +23,7 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo, index: s
 
     The last `index` remembers the slots of pruned runs, and spares a search of the ledger for the others.
     """
-    names = [file.name for file in folder.iterdir() if _may_be_a_report(file.name)]
+    names = [file.name for file in folder.iterdir() if may_be_a_report(file.name)]
     known = _listed_in(index)
     run = get_run(db, run_id)
     published = _slots([run])
@@ -32,6 +32,12 @@ def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo, index: s
     known |= published
     dated = [(name, known.get(name) or _guessed(folder / name, zone)) for name in names]
     return [(name, when.astimezone(zone) if isinstance(when, datetime) else when) for name, when in dated]
+
+
+def file_dates(folder: Path, names: list[str], zone: tzinfo) -> dict[str, date]:
+    """For files whose runs the ledger no longer has."""
+    known = _listed_in(last_index(folder)) if names else {}
+    return {name: known.get(name) or _guessed(folder / name, zone) for name in names}
 
 
 def listed_notes(index: str) -> dict[str, str]:
@@ -44,7 +50,7 @@ def last_index(folder: Path) -> str:
     return index.read_text("utf-8", "replace") if index.is_file() else ""
 
 
-def _may_be_a_report(name: str) -> bool:
+def may_be_a_report(name: str) -> bool:
     """A name that is not UTF-8 text is none that briefd gave, and a page cannot hold it."""
     return name != INDEX and not name.startswith(".") and printable(name) == name
 

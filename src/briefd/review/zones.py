@@ -17,7 +17,14 @@ from briefd.store.database import Database
 
 def zone_of_task(db: Database, name: str, task: Task | None, settings: Settings) -> tzinfo:
     """Its own, else the settings'. A task whose file is gone or broken keeps that of its last run."""
-    own = task.timezone if task else _recorded_zone(db, name)
+    return _zone(task.timezone if task else _recorded_zone(db, name), settings)
+
+
+def home_zone(settings: Settings) -> tzinfo:
+    return _zone(None, settings)
+
+
+def _zone(own: str | None, settings: Settings) -> tzinfo:
     try:
         return ZoneInfo(own) if own else settings.zone
     except (ConfigError, LookupError) as error:

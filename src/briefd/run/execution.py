@@ -6,9 +6,10 @@ from typing import Any
 
 from loguru import logger
 
-from briefd.audit.ledger import LeaseLost
+from briefd.audit.ledger import LeaseLost, Ledger
 from briefd.audit.runs import get_run
 from briefd.audit.transitions import hand_back
+from briefd.config.home import Home
 from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause
 from briefd.run.job import Job
@@ -24,7 +25,7 @@ async def execute(job: Job) -> Failure | None:
     another way, and may try `outcome.fail` again later.
     """
     with logger.contextualize(run=job.run.id):
-        pulse = asyncio.create_task(_keep_lease(job, asyncio.current_task())) if job.db.shared else None
+        pulse = asyncio.create_task(keep_lease(job.ledger, asyncio.current_task())) if job.db.shared else None
         try:
             return _record_failure(job, await _attempt(job))
         except LeaseLost:
@@ -48,12 +49,16 @@ async def _attempt(job: Job) -> Failure | None:
         raise
     except Exception as error:  # noqa: BLE001
         logger.debug("{}", traceback.format_exc())
-        return Failure(
-            Cause.INTERNAL,
-            f"briefd has a bug: {type(error).__name__}: {error}. "
-            f"Please report it, with the traceback in {job.home.log_file}.",
-        )
+        return bug_failure(error, job.home)
     return None
+
+
+def bug_failure(error: Exception, home: Home) -> Failure:
+    return Failure(
+        Cause.INTERNAL,
+        f"briefd has a bug: {type(error).__name__}: {error}. "
+        f"Please report it, with the traceback in {home.log_file}.",
+    )
 
 
 def _record_failure(job: Job, failure: Failure | None) -> Failure | None:
@@ -74,11 +79,11 @@ def _hand_back(job: Job) -> None:
         logger.warning("Left for recovery: {!r}", error)
 
 
-async def _keep_lease(job: Job, worker: asyncio.Task[Any] | None) -> None:
+async def keep_lease(ledger: Ledger, worker: asyncio.Task[Any] | None) -> None:
     while True:
         await asyncio.sleep(HEARTBEAT.total_seconds())
         try:
-            job.ledger.beat()
+            ledger.beat()
         except StorageError as error:
             logger.warning("{}", error)
         except LeaseLost:

@@ -13,20 +13,20 @@ from briefd.core.secrets import seal
 from briefd.models.registry import Registry
 
 
-def fingerprint(home: Home, task: Task, models: list[str], cards: Registry) -> Fingerprint:
+def fingerprint(home: Home, task: Task | None, models: list[str], cards: Registry) -> Fingerprint:
     usable = {}
     for key in models:
         with suppress(ConfigError):  # a broken card is reported when the run comes to it
             usable[key] = cards.card(key).model_dump(mode="json")
-    files = {"task": home.task_file(task.name), "cards": home.cards_file, "settings": home.settings_file}
+    files = {"task": home.task_file(task.name)} if task else {}
+    files |= {"cards": home.cards_file, "settings": home.settings_file, "env": home.env_file}
     edited = {
         role: datetime.fromtimestamp(file.stat().st_mtime, UTC)
-        for role, file in (files | {"env": home.env_file}).items()
+        for role, file in files.items()
         if file.exists()
     }
-    return Fingerprint(
-        __version__, models, usable, task.model_dump(mode="json", exclude_defaults=True), edited
-    )
+    keys = task.model_dump(mode="json", exclude_defaults=True) if task else {}
+    return Fingerprint(__version__, models, usable, keys, edited)
 
 
 def as_stored(taken: Fingerprint) -> Fingerprint:

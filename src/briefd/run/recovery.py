@@ -25,7 +25,9 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
     for run in open_runs(db):
         has_died = run.status is Status.RUNNING and not is_alive(db, run.owner, run.heartbeat)
         is_waiting_to_resume = run.status is Status.QUEUED and run.started_at and run.resume_until
-        if not (has_died or is_waiting_to_resume):
+        # A process that lives on may have been unable to record the end.
+        is_overdue = run.is_standalone and run.resume_until and now() > run.resume_until
+        if not (has_died or is_waiting_to_resume or is_overdue):
             continue
         task = task_named(run.task)
         if reason := _why_not_resume(db, run, has_died, task, settings):
@@ -36,7 +38,7 @@ def recover(db: Database, settings: Settings, task_named: Callable[[str], Task |
 
 def expire_waiting(db: Database, settings: Settings, task_named: Callable[[str], Task | None]) -> None:
     """After a stop or a sleep: the slots and retries that were waiting, and are too old to begin now."""
-    under_way = open_runs(db)
+    under_way = [run for run in open_runs(db) if not run.is_standalone]
     if db.shared and any(is_alive(db, run.owner, run.heartbeat) for run in under_way):
         return  # other machines are at work, and these only wait for a place
     for run in under_way:
@@ -65,6 +67,8 @@ def _patience(task: Task, run: Run, settings: Settings) -> timedelta:
 def _why_not_resume(
     db: Database, run: Run, has_died: bool, task: Task | None, settings: Settings
 ) -> str | None:
+    if run.is_standalone:
+        return "Its process was stopped, or could not record how it ended."
     if not run.is_real:
         return "Its process was stopped, and a trial is not resumed."
     standstill = standstill_of(db, run.id)

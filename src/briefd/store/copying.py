@@ -30,7 +30,8 @@ def _copy_table(source: Database, target: Database, name: str) -> int:
     into, count = _as_stored(target, name), 0
     target.execute(into.delete())
     with source.explained():
-        rows = source.execute(select(_as_stored(source, name)).execution_options(yield_per=_BATCH))
+        columns = [column for column in _as_stored(source, name).columns if column.computed is None]
+        rows = source.execute(select(*columns).execution_options(yield_per=_BATCH))
         for batch in rows.mappings().partitions(_BATCH):
             target.execute(into.insert(), [dict(row) for row in batch])
             count += len(batch)
@@ -40,7 +41,7 @@ def _copy_table(source: Database, target: Database, name: str) -> int:
 
 
 def _continue_numbering(db: Database, table: Table) -> None:
-    if (serial := table.autoincrement_column) is not None:
+    if (serial := table.autoincrement_column) is not None and serial.server_default is not None:
         sequence = func.pg_get_serial_sequence(table.name, serial.name)
         db.execute(select(func.setval(sequence, func.coalesce(func.max(serial), 0) + 1, False)))
 

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, inspect
 
 from briefd.core.errors import ConfigError
 from briefd.store.database import STORED_FORMAT, Database
+from briefd.store.full_text import is_of_the_index
 from briefd.store.tables import REVISION, metadata, version
 
 
@@ -19,9 +20,10 @@ def stored_format(db: Database) -> str | None:
 
 
 def table_names(db: Database) -> set[str]:
-    """All but the one that holds the format."""
+    """All but the one that holds the format, and those that the full-text index keeps for itself."""
     with db.explained():
-        return set(inspect(db.connection).get_table_names()) - {version.name}
+        names = inspect(db.connection).get_table_names()
+    return {name for name in names if name != version.name and not is_of_the_index(name)}
 
 
 def refuse_newer(db: Database, found: str) -> None:

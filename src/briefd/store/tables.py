@@ -1,10 +1,23 @@
 """The schema. A change here needs a migration and a new `REVISION`."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    event,
+)
 
 from briefd.store.columns import Moment, Prose, Sealed
+from briefd.store.full_text import create_index, drop_index
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData()
 # Alembic's table, which holds the format that a database has.
@@ -218,3 +231,34 @@ token_rates = Table(
     Column("model", Text, primary_key=True),
     Column("tokens_per_char", Double, nullable=False),
 )
+
+# The reports that search has dealt with. Like its file, one outlives its run.
+indexed_reports = Table(
+    "indexed_reports",
+    metadata,
+    Column("number", _Serial, primary_key=True, autoincrement=False),
+    Column("task", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("run", Text),
+    Column("at", Moment, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Index("indexed_reports_run", "run", "state"),
+    Index("indexed_reports_file", "task", "name"),
+)
+
+# `store/indexed_reports.py` explains the columns, and how an id names its report. A row is never updated.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", _Serial, primary_key=True, autoincrement=False),
+    Column("story", Integer, nullable=False),
+    Column("source", Prose),
+    Column("title", Prose, nullable=False),
+    Column("text", Prose, nullable=False),
+    Column("sound_text", Prose),
+    Column("url", Prose),
+    Column("terms", Text, nullable=False),
+)
+event.listen(passages, "after_create", create_index)
+event.listen(passages, "before_drop", drop_index)

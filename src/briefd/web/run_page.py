@@ -24,7 +24,7 @@ async def page(request: Request) -> Response:
         cost=summary.cost,
         task=served.tasks.get(run.task),
         is_open=run.status in OPEN,
-        has_report=run.status in PUBLISHED,
+        has_report=run.status in PUBLISHED and not run.is_standalone,
         why=why,
         facts=facts_of(served, run),
         stories=stories_of(served, run),

@@ -29,6 +29,8 @@ class Advice:
 def advise(db: Database, adviser: Adviser, task: Task | None) -> Advice:
     """`task` is None if its file is gone or does not load."""
     run = adviser.case.run
+    if run.is_standalone:
+        return Advice(adviser.for_a_standalone_run(), [])
     parts = [_about_the_run(db, adviser), _about_its_deliveries(db, adviser, task)]
     fixes = list(dict.fromkeys(fix for part in parts for fix in part.fixes))
     # In a cluster, another machine may have the file.

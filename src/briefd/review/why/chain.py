@@ -22,7 +22,7 @@ from briefd.audit.events import (
 )
 from briefd.core.clock import time_in
 from briefd.core.gaps import FactsUnsupported
-from briefd.core.outcomes import CallStatus, Cause, Status, WarningCode
+from briefd.core.outcomes import OPEN, CallStatus, Cause, Status, WarningCode
 from briefd.core.text import counted, one_line, safe_name
 from briefd.delivery.outbox import DeliveryStatus
 from briefd.models.budget import Budget
@@ -164,6 +164,8 @@ def _outcome(case: Case, had_trouble: bool) -> str:
     made = f"{'published' if run.is_real else 'wrote'} {run.report}"
     ready = case.last(ReportReady)
     is_whole = ready is not None and all(isinstance(gap, FactsUnsupported) for gap in ready.gaps)
+    if run.is_standalone and run.status not in OPEN:
+        return message if run.status is Status.FAILED else f"The model answered. {message}".strip()
     if run.waits_for_retry:
         when = f" at {time_in(run.not_before, case.zone)}" if run.not_before else ""
         return f"Attempt {run.attempt - 1} failed: {message} `briefd serve` tries again{when}."

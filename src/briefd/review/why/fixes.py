@@ -75,6 +75,24 @@ class Adviser:
             found.append(Fix(text, followed=self.edits.changed("fallback_models")))
         return found
 
+    def for_a_standalone_run(self) -> list[Fix]:
+        """It has no task file to edit."""
+        run = self.case.run
+        match run.cause:
+            case None if WarningCode.UNSUPPORTED_FACT in self.case.troubles:
+                return [self.command("evidence", run.id)]
+            case None | Cause.INTERRUPTED:
+                return []
+            case Cause.AUTH | Cause.QUOTA | Cause.UNKNOWN_MODEL | Cause.UNREACHABLE | Cause.PROVIDER_ERROR:
+                return list(self._for_the_provider(run.cause))
+            case Cause.CONFIG | Cause.STORAGE | Cause.INTERNAL:
+                return list(self._for_the_home(run.cause))
+            case Cause.COST_LIMIT if self._has_reached_the_daily_limit:
+                return [self._raise_the_cost_limit()]
+            case Cause.COST_LIMIT:
+                return [Fix("Try again with a higher --max-cost, or with a cheaper --model.")]
+        return [self.command("transcript", run.id), Fix("Try again, or with another --model.")]
+
     def for_deliveries(self) -> list[Fix]:
         failed = [each for each in self.case.undelivered if not each.dismissed_at]
         found = [self.command("check", "--send")] if failed else []
@@ -259,10 +277,14 @@ class Adviser:
         text = f"Raise {limit} above {self._task_value(limit)} in {self._task_file}."
         return Fix(text, followed=self.edits.raised(limit))
 
-    def _raise_the_cost_limit(self) -> Fix:
+    @property
+    def _has_reached_the_daily_limit(self) -> bool:
         reached = [ended.limit for ended in self.case.all(GaveUp)]
         reached += [request.lowered_by for request in self.case.all(RequestSent)]
-        if CostLimit.DAY in reached:
+        return CostLimit.DAY in reached
+
+    def _raise_the_cost_limit(self) -> Fix:
+        if self._has_reached_the_daily_limit:
             return Fix("Raise daily_cost_limit in config/briefd.toml.")
         return self._raise("max_cost")
 

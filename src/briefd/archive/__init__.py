@@ -1,0 +1,1 @@
+"""Finding passages in past reports, and in the items that they cited."""
