@@ -3,14 +3,13 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime, time, tzinfo
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from loguru import logger
 
-from briefd.archive.passages import Material
 from briefd.audit.events import (
     ArticlesRead,
     AttemptBegan,
@@ -25,15 +24,27 @@ from briefd.audit.runs import get_run, unindexed_runs
 from briefd.config.task import load_task
 from briefd.core.disk import using_disk
 from briefd.core.errors import ConfigError, StorageError
-from briefd.core.facts import unsupported
+from briefd.core.facts import Fact, unsupported
+from briefd.core.items import Item
 from briefd.core.text import printable
-from briefd.reports.index_dates import file_dates, may_be_a_report
 from briefd.store.database import Database
 from briefd.store.errors import DatabaseError
 from briefd.store.indexed_reports import IndexedReport, indexed_files
 
 # No report comes near this. A larger file is something else that was put there.
 _LARGEST_FILE = 20_000_000
+
+
+@dataclass(frozen=True)
+class Material:
+    """Its texts may hold secrets, sealed or plain."""
+
+    name: str
+    content: str
+    task_titles: list[str] = field(default_factory=list)
+    # All that the run read. Of two with one link, the later counts.
+    items: list[Item] = field(default_factory=list)
+    unsupported: list[Fact] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ def waiting_files(db: Database, zone: tzinfo) -> Iterator[Waiting]:
     known = indexed_files(db)
     for folder in _folders(db.home.reports):
         try:
-            dates = file_dates(folder, _new_files(folder, known.get(folder.name, set())), zone)
+            dates = _new_files(folder, known.get(folder.name, set()), zone)
         except OSError as error:
             logger.warning("The files in {} cannot be searched: {}.", folder, error.strerror)
             continue
@@ -83,11 +94,13 @@ def _folders(reports: Path) -> list[Path]:
         ]
 
 
-def _new_files(folder: Path, known: set[str]) -> list[str]:
+def _new_files(folder: Path, known: set[str], zone: tzinfo) -> dict[str, date]:
     """A link is never followed: it could lead to any file, and briefd publishes none."""
+    from briefd.reports.index_dates import file_dates, may_be_a_report
+
     with os.scandir(folder) as entries:
         new = [entry for entry in entries if entry.name not in known and may_be_a_report(entry.name)]
-    return [entry.name for entry in new if entry.is_file(follow_symlinks=False)]
+    return file_dates(folder, [entry.name for entry in new if entry.is_file(follow_symlinks=False)], zone)
 
 
 def _read_run(db: Database, run_id: str) -> tuple[IndexedReport, Material]:

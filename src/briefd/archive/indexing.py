@@ -8,8 +8,7 @@ from datetime import datetime, tzinfo
 
 from loguru import logger
 
-from briefd.archive.backlog import Waiting, waiting_files, waiting_runs
-from briefd.archive.passages import passages_of
+from briefd.archive.backlog import Material, Waiting, waiting_files, waiting_runs
 from briefd.core.errors import StorageError
 from briefd.core.threads import start_thread
 from briefd.store.database import Database
@@ -67,7 +66,7 @@ class Indexing:
 
     def _index(self, waiting: Waiting) -> _Steps:
         report, material = waiting.read()
-        thread = start_thread(passages_of, material)
+        thread = start_thread(_passages_of, material)
         yield thread
         passages = thread.result()
         if (number := begin_report(self._db, report)) is None:
@@ -77,3 +76,10 @@ class Indexing:
             add_passages(self._db, number, start, passages[start:end], is_last=end >= len(passages))
             yield None
         self.indexed += 1
+
+
+def _passages_of(material: Material) -> list[Passage]:
+    """An idle daemon has no use for the parsers."""
+    from briefd.archive.passages import passages_of
+
+    return passages_of(material)

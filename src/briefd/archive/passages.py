@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from briefd.archive.backlog import Material
 from briefd.archive.sections import Section, sections_of
 from briefd.archive.terms import index_terms
 from briefd.core.facts import Fact, FactKind
@@ -19,18 +19,6 @@ _LONGEST_TITLE = 300
 _MOST_OF_AN_ITEM = 20_000
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]{0,500}+)\]\(https?://[^\s()]{1,2000}+\)")
 _BREAKS = ("\n", "。", ". ", "，", " ")
-
-
-@dataclass(frozen=True)
-class Material:
-    """Its texts may hold secrets, sealed or plain."""
-
-    name: str
-    content: str
-    task_titles: list[str] = field(default_factory=list)
-    # All that the run read. Of two with one link, the later counts.
-    items: list[Item] = field(default_factory=list)
-    unsupported: list[Fact] = field(default_factory=list)
 
 
 def passages_of(material: Material) -> list[Passage]:

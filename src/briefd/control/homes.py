@@ -7,6 +7,7 @@ from pathlib import Path
 
 from loguru import logger
 
+from briefd.archive.indexing import Indexing
 from briefd.audit.calls import sweep_orphans
 from briefd.audit.runs import open_runs
 from briefd.config.home import Home
@@ -115,8 +116,6 @@ class CommandHome(OpenHome):
         return obstacles_by_task(check(self.home))
 
     def update_index(self) -> bool:
-        from briefd.archive.indexing import Indexing
-
         indexing = Indexing(self.db, home_zone(self.settings))
         indexing.finish()
         return not indexing.has_failed

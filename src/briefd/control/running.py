@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from briefd.archive.indexing import Indexing
 from briefd.audit.events import AttemptBegan, Payload
 from briefd.audit.history import read_latest
 from briefd.audit.ledger import append_event
@@ -81,7 +82,6 @@ async def run_here(
     inputs: Sequence[Payload] = (),
 ) -> Run:
     """One attempt in this process. A run that would overlap is recorded as failed, with no alert."""
-    from briefd.archive.indexing import Indexing
     from briefd.run.foreground import execute_until_stopped
 
     opened.sweep()

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from loguru import logger
 
+from briefd.archive.indexing import Indexing
 from briefd.core.clock import now
 from briefd.core.text import counted
 from briefd.core.waiting import sleep_until
@@ -43,8 +44,6 @@ class Indexer:
             await sleep_until(self._woken, at_most=max(self._next_full_round - time.monotonic(), 0))
 
     async def _round(self) -> None:
-        from briefd.archive.indexing import Indexing
-
         is_full = time.monotonic() >= self._next_full_round
         zone = home_zone(self._config.settings)
         indexing = Indexing(self._db, zone, None if is_full else now() - _RECENT)
