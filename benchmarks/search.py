@@ -106,6 +106,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         home.tasks.mkdir()
+        for task in ("brief", "once"):
+            home.task_file(task).write_text('instruction = "Write the brief."')
         home.prepare()
         opened = CommandHome(home, Settings(timezone="UTC", database_url=arguments.database_url))
         publish(opened, "once", arguments.days)

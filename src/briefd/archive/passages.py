@@ -84,8 +84,14 @@ def _parts(text: str) -> Iterator[str]:
 
 def _sound_text(title: str, text: str, doubted: list[Fact]) -> str | None:
     lines = [line for line in (title, *text.splitlines()) if line]
-    present = [fact for fact in doubted if any(fact.text in line for line in lines)]
+    present = [fact for fact in doubted if _stands_in(fact, f"{title}\n{text}")]
     if not present:
         return None
     sound = [without_facts(line, present) for line in lines]
     return None if sound == lines else "\n".join(filter(None, sound))
+
+
+def _stands_in(fact: Fact, text: str) -> bool:
+    """5 is no part of 2025 or of 5.5."""
+    alone = rf"(?<!\d)(?<!\d[.,]){re.escape(fact.text)}(?![.,]?\d)"
+    return fact.text in text and re.search(alone, text) is not None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Select, cast, column, literal, select, table
+from sqlalchemy import BigInteger, ColumnElement, Select, cast, column, literal, or_, select, table
 from sqlalchemy.types import UserDefinedType
 
 from briefd.store import full_text
@@ -16,6 +16,7 @@ from briefd.store.tables import indexed_reports, passages
 
 _FTS5 = table(full_text.NAME, column("rowid", BigInteger))
 _BATCH = 5000
+_FEW_REPORTS = 100
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,7 @@ def newest_matches(db: Database, clauses: Clauses, scope: Scope, limit: int) -> 
     if scope.since:
         query = query.where(passage_id >= first_number_at(scope.since) * MOST_PASSAGES)
     if scope.task:
-        of_task = select(indexed_reports.c.number).where(indexed_reports.c.task == scope.task)
-        query = query.where(_report_number(passage_id).in_(of_task))
+        query = query.where(_is_of_task(db, passage_id, scope.task))
     return [row[0] for row in db.rows(query.order_by(passage_id.desc()).limit(limit))]
 
 
@@ -89,6 +89,16 @@ def _matching(db: Database, clauses: Clauses) -> tuple[Select[Any], ColumnElemen
         wanted = cast(literal(full_text.tsquery(clauses)), _TsQuery())
         return select(passages.c.id).where(index.bool_op("@@")(wanted)), passages.c.id
     return select(_FTS5.c.rowid).where(index.bool_op("MATCH")(full_text.fts5_query(clauses))), _FTS5.c.rowid
+
+
+def _is_of_task(db: Database, passage_id: ColumnElement[int], task: str) -> ColumnElement[bool]:
+    of_task = select(indexed_reports.c.number).where(indexed_reports.c.task == task)
+    # For a small task, PostgreSQL would read every other task's matches. SQLite has them in its index.
+    numbers = [row.number for row in db.rows(of_task.limit(_FEW_REPORTS))] if db.shared else []
+    if 0 < len(numbers) < _FEW_REPORTS:
+        firsts = (number * MOST_PASSAGES for number in numbers)
+        return or_(*(passage_id.between(first, first + MOST_PASSAGES - 1) for first in firsts))
+    return _report_number(passage_id).in_(of_task)
 
 
 def _report_number(passage_id: ColumnElement[int]) -> ColumnElement[int]:
