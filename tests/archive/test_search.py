@@ -223,6 +223,17 @@ def test_a_forgotten_report_stays_out(home, provider):
 
 
 @pytest.mark.usefixtures("either_database")
+@pytest.mark.usefixtures("either_database")
+def test_a_renamed_task_is_found_once_under_its_new_name(home, provider):
+    publish_brief(home, provider)
+    old_report(home, "Old lithography.")
+    before = home.json("search", "lithography")
+    assert home.cli("tasks", "rename", "brief", "daily").code == 0
+    after = home.json("search", "lithography", "--task", "daily")
+    assert [each["report"] for each in after] == [each["report"].replace("brief", "daily") for each in before]
+    assert len(after) == 2
+
+
 def test_passages_move_with_a_renamed_task_also_if_its_files_were_met_first(home):
     old_report(home, "A walrus.")
     assert len(passages(home, "walrus")) == 1

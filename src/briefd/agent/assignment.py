@@ -43,3 +43,5 @@ class Assignment:
     sharers: int = 1
     # Whether the prompt holds figures, which the model must see whole.
     exact: bool = False
+    # What kind of text it is, for the messages about its checks.
+    noun: str = "report"

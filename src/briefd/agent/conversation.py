@@ -240,13 +240,14 @@ class Conversation:
             if not await in_thread(checks.is_a_fragment, text, state.publishable, state.results):
                 return text
             problems = [f"{state.output} no longer holds the whole text. All of it is needed."]
+        noun = self.assignment.noun
         if state.mends >= MOST_MENDS:
             cause = Cause.REPORT_INVALID if text.strip() else Cause.NO_REPORT
             raise self._failure(
-                cause, f"The report still failed its checks after two tries to mend it: {' '.join(problems)}"
+                cause, f"The {noun} still failed its checks after two tries to mend it: {' '.join(problems)}"
             )
-        logger.info("The report failed its checks and goes back to the model")
-        self._record(SentBack(problems, prompts.mend(problems, is_file)))
+        logger.info("The {} failed its checks and goes back to the model", noun)
+        self._record(SentBack(problems, prompts.mend(problems, is_file, noun)))
         return None
 
     async def _unless_doubted(self, text: str) -> str | None:
@@ -254,7 +255,8 @@ class Conversation:
         if not doubts:
             return text
         logger.info("Not all of the text was found in the sources, so it goes back to the model")
-        self._record(SentBack(doubts, prompts.mend(doubts, self.assignment.is_file), publishable=text))
+        told = prompts.mend(doubts, self.assignment.is_file, self.assignment.noun)
+        self._record(SentBack(doubts, told, publishable=text))
         return None
 
     def _failure(self, cause: Cause, message: str) -> Failure:

@@ -53,10 +53,10 @@ def write_in_chunks(path: str, text: str, chunk: int) -> str:
     )
 
 
-def mend(problems: list[str], is_file: bool) -> str:
+def mend(problems: list[str], is_file: bool, noun: str) -> str:
     how = (
         "Mend the file with the tools, then reply briefly."
         if is_file
         else "Give the whole text again, mended, and nothing else: no apology, and no word on what you changed."
     )
-    return "\n".join(["The report cannot be published yet:", *(f"- {problem}" for problem in problems), how])
+    return "\n".join([f"The {noun} cannot be published yet:", *(f"- {problem}" for problem in problems), how])

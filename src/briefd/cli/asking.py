@@ -1,7 +1,5 @@
 """`search`, `ask` and `forget`."""
 
-from collections.abc import Awaitable
-from contextlib import suppress
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +8,7 @@ import typer
 from briefd.cli.history import SinceOption, start_of
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import dollars, print_json, remark, say
+from briefd.cli.waiting import wait_for
 from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -72,8 +71,6 @@ def ask(
     Example:
       briefd ask "what did that chip story say last week?"
     """
-    import asyncio
-
     from briefd.control.asking import ask_reports
     from briefd.control.opening import open_to_act
 
@@ -82,10 +79,7 @@ def ask(
     asking = ask_reports(
         opened, _joined(question), task=task, since=start_of(since), model=model, max_cost=max_cost
     )
-    try:
-        answer = asyncio.run(_until_terminated(asking))
-    except asyncio.CancelledError:
-        raise typer.Abort from None
+    answer = wait_for(asking)
     if as_json:
         print_json(answer.to_json())
     else:
@@ -116,17 +110,6 @@ def _joined(words: list[str]) -> str:
                 f"There is no option {word}. To look for that word, leave out its dashes."
             )
     return " ".join(words)
-
-
-async def _until_terminated(asking: Awaitable["Answer"]) -> "Answer":
-    import asyncio
-    import signal
-
-    work = asyncio.ensure_future(asking)
-    # Windows and threads have no such handler. There the run is left to recovery.
-    with suppress(NotImplementedError, RuntimeError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
-    return await work
 
 
 def _show(answer: "Answer") -> None:

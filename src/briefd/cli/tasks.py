@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from briefd.cli import editing
+from briefd.cli import editing, new_task
 from briefd.cli.options import HomeOption, JsonOption, TaskArgument
-from briefd.cli.output import print_json, print_table, remark, say, timing_line
+from briefd.cli.output import print_json, print_table, remark, say
 from briefd.core.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -41,65 +41,7 @@ def list_tasks(home: HomeOption = None, as_json: JsonOption = False) -> None:
         remark(task.problem)
 
 
-@app.command()
-def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The task's name, and its file's.")],
-    instruction: Annotated[str | None, typer.Option(help="What the model is to write.")] = None,
-    each: Annotated[str | None, typer.Option(help="What to ask about each source item.")] = None,
-    schedule: Annotated[
-        str | None, typer.Option(help='Such as "weekdays 07:00", "every 6h" or "4 7 * * *".')
-    ] = None,
-    timezone: Annotated[str | None, typer.Option(help="Such as Europe/Berlin.")] = None,
-    description: Annotated[str | None, typer.Option(help="The report's title.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="KEY", help="A model card.")] = None,
-    output: Annotated[str | None, typer.Option(help="The report's file name.")] = None,
-    source: Annotated[list[str] | None, typer.Option(help="An address or a glob. May be repeated.")] = None,
-    opml: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A feed reader's export, or its address.")
-    ] = None,
-    interests: Annotated[str | None, typer.Option(help="What to choose stories by.")] = None,
-    top: Annotated[int | None, typer.Option(metavar="N", help="Tell at most this many stories.")] = None,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help="The report's, such as zh.")] = None,
-    tool: Annotated[list[str] | None, typer.Option(help="A tool to allow. May be repeated.")] = None,
-    notify: Annotated[
-        list[str] | None, typer.Option(help="A channel for the report. May be repeated.")
-    ] = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Write a new task file.
-
-    \b
-    Examples:
-      briefd tasks new blog --schedule "Mondays 08:00" \\
-        --source https://example.org/feed.xml --each "Summarise in two sentences."
-      briefd tasks new morning --opml subscriptions.opml --interests "Chip design. No crypto."
-    """
-    from briefd.control.new_tasks import create_task
-    from briefd.control.opening import open_home
-    from briefd.control.timing import timing_of
-
-    keys: dict[str, object] = {
-        "description": description,
-        "schedule": schedule,
-        "timezone": timezone,
-        "model": model,
-    }
-    keys |= {"instruction": instruction, "each": each, "output": output, "language": language}
-    keys |= {"top": top, "interests": interests, "tools": tool, "notify": notify}
-    opened = open_home(home)
-    created = create_task(opened, name, keys, source or [], opml)
-    file, timing = created.file, timing_of(opened, name)
-    editing.say_lookups(created.lookups)
-    if as_json:
-        print_json({"name": name, "file": file, **(vars(timing) if timing else {})})
-    else:
-        say(str(file))
-        if timing:
-            remark(timing_line(name, timing))
-        remark(f"Try it with `briefd run {name} --dry-run`.")
-
-
+app.command()(new_task.new)
 app.command()(editing.show)
 app.command("set")(editing.set_key)
 app.command()(editing.unset)

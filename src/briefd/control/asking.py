@@ -1,6 +1,5 @@
 """Answering a question from past reports."""
 
-import math
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -74,7 +73,7 @@ async def ask_reports(
     max_cost: float = DEFAULT_MAX_COST,
 ) -> Answer:
     """Raises a `Failure` that names its run if the model gives no answer."""
-    question = _checked(question, max_cost)
+    question = _checked(question)
     is_complete = opened.update_index()
     db, settings, scope = opened.db, opened.settings, scope_of(opened, task, since)
     of_task = opened.task_if_sound(task) if task else None
@@ -115,9 +114,7 @@ async def ask_reports(
     )
 
 
-def _checked(question: str, max_cost: float) -> str:
-    if not (math.isfinite(max_cost) and max_cost >= 0):
-        raise ConfigError(f"The most that it may cost is {max_cost}. Give US dollars, such as 0.5.")
+def _checked(question: str) -> str:
     if not question.strip():
         raise ConfigError('The question is empty. Ask one, such as "what did that chip story say last week?"')
     if len(question) > _LONGEST_QUESTION:

@@ -75,7 +75,7 @@ async def edit_within_limits(
 ) -> LimitedEdit:
     """Channels are given by their labels. A value that is given as it was shown is no change."""
     settings = load_settings(home)
-    edit = await in_thread(_permitted, home, name, edit, new)
+    edit = await in_thread(permitted_edit, home, name, edit, new)
     task = (await in_thread(edit_task, home, name, edit, new=new, save=False)).task
     added = task.sources[len(task.sources) - len(edit.add_sources) :]
     lookups = await _try_addresses(task, added, settings)
@@ -107,8 +107,8 @@ async def read_uploaded_opml(home: Home, content: bytes) -> UploadedFeeds:
     return UploadedFeeds(sources, refused)
 
 
-def _permitted(home: Home, name: str, edit: Edit, new: bool) -> Edit:
-    """It is bound to the file that it was judged against."""
+def permitted_edit(home: Home, name: str, edit: Edit, new: bool) -> Edit:
+    """Judged without the network, and bound to the file that it was judged against."""
     shown = None if new else show_task(home, name)
     task = None if new else read_task_file(home, name).task
     as_shown = shown.keys if shown else {}

@@ -26,11 +26,20 @@ def create_task(
     home: Home, name: str, keys: Mapping[str, object], sources: list[str], opml: str | None = None
 ) -> NewTask:
     """Writes only a file that is known to load. A source is an address or a path."""
+    typed = typed_edit(home, keys, sources, opml)
+    table = with_usual_top(typed.keys) if opml or "interests" in typed.keys else typed.keys
+    return _with_sources(home, name, Edit(table), typed.add_sources, new=True)
+
+
+def typed_edit(home: Home, keys: Mapping[str, object], sources: list[str], opml: str | None) -> Edit:
     table = {key: value for key, value in keys.items() if value not in _NOT_GIVEN}
-    if (opml or "interests" in table) and table.keys().isdisjoint(("instruction", "each")):
-        table.setdefault("top", USUAL_TOP)
     lists = [opml_table(home, opml)] if opml else []
-    return _with_sources(home, name, Edit(table), [*map(source_table, sources), *lists], new=True)
+    return Edit(table, add_sources=[*map(source_table, sources), *lists])
+
+
+def with_usual_top(keys: Mapping[str, object]) -> Mapping[str, object]:
+    """A task that is given no other work is a brief."""
+    return {**keys, "top": USUAL_TOP} if keys.keys().isdisjoint(("instruction", "each", "top")) else keys
 
 
 def add_source(home: Home, name: str, keys: Mapping[str, object], opml: str | None = None) -> NewTask:

@@ -13,6 +13,7 @@ from briefd.core.clock import now
 from briefd.core.disk import write_whole
 from briefd.core.errors import ConfigError
 from briefd.daemon.live_config import LiveConfig
+from briefd.store.indexed_reports import has_reports
 from briefd.store.renaming import has_runs, rename_in_tables
 from briefd.store.task_state import set_paused
 
@@ -70,7 +71,7 @@ def _refuse_a_rename(opened: CommandHome, old: str, new: str) -> None:
     home = opened.home
     if is_there(home.task_file(new)):
         raise ConfigError(f"{home.task_file(new)} exists already. Choose another name.")
-    if has_runs(opened.db, new) or is_there(home.reports / new):
+    if has_runs(opened.db, new) or has_reports(opened.db, new) or is_there(home.reports / new):
         raise ConfigError(f'An earlier task called "{new}" has left runs or reports. Choose another name.')
     if any(run.task == old for run in open_runs(opened.db)):
         raise ConfigError(

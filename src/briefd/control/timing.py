@@ -21,7 +21,10 @@ class Timing:
 
 def coming_slots(home: Home, name: str, after: datetime | None, count: int) -> list[datetime]:
     """In the task's zone, as `after` is unless it has an offset."""
-    task, settings = load_task(home.require_task(name)), load_settings(home)
+    return slots_of(load_task(home.require_task(name)), load_settings(home), count, after)
+
+
+def slots_of(task: Task, settings: Settings, count: int, after: datetime | None = None) -> list[datetime]:
     zone = task.zone(settings)
     start = on_the_clock(after, zone) if after else now()
     return [slot.astimezone(zone) for slot in task.next_fires(start, settings, count)]
@@ -35,6 +38,5 @@ def timing_of(home: Home, name: str) -> Timing | None:
 def timing_for(task: Task, settings: Settings) -> Timing | None:
     if not (task.enabled and task.schedule):
         return None
-    zone = task.zone(settings)
-    fires = [slot.astimezone(zone) for slot in task.next_fires(now(), settings)]
+    zone, fires = task.zone(settings), slots_of(task, settings, 1)
     return Timing(parse_schedule(task.schedule).in_words(), str(zone), fires[0] if fires else None)

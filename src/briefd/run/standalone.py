@@ -5,6 +5,7 @@ never queued, retried or resumed, and it sends nothing.
 """
 
 import asyncio
+import math
 import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,7 +25,7 @@ from briefd.audit.ledger import LeaseLost, Ledger
 from briefd.audit.transitions import begin_attempt, fail_run, finish_run, start_standalone_run
 from briefd.config.settings import Settings
 from briefd.core.clock import now, spell_duration
-from briefd.core.errors import Failure, StorageError
+from briefd.core.errors import ConfigError, Failure, StorageError
 from briefd.core.outcomes import Cause, Status, Trigger
 from briefd.models.registry import Registry
 from briefd.run.execution import bug_failure, keep_lease
@@ -74,6 +75,8 @@ async def standalone_run(
     max_cost: float = DEFAULT_MAX_COST,
 ) -> AsyncIterator[Standalone]:
     """The run ends with the block. Any error in it is recorded, and raised as a `StandaloneFailure`."""
+    if not (math.isfinite(max_cost) and max_cost >= 0):
+        raise ConfigError(f"The most that it may cost is {max_cost}. Give US dollars, such as 0.5.")
     card = usable_card(db.home, model, cards)  # a wrong name is a wrong call, and gets no run
     ledger = _begin(db, trigger, model, cards)
     session = f"{ledger.run.id}-1"

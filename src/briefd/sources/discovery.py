@@ -15,6 +15,12 @@ _SECONDS = 5
 _MOST_TRIED = 3
 
 
+async def gives_a_feed(source: Source, reach: Reach, parser: Parser) -> bool:
+    """Raises `Unreadable` if it gives nothing."""
+    fetched = await fetch(replace(written_request(source, reach), seconds=_SECONDS))
+    return await parser.call(is_feed, fetched.document)
+
+
 async def declared_feed(source: Source, reach: Reach, parser: Parser) -> str | None:
     """The first that can be read. None if the source is no page, or declares none.
 

@@ -3,6 +3,7 @@
 from sqlalchemy import func, literal, select
 
 from briefd.store.database import Database
+from briefd.store.indexed_reports import move_passages
 from briefd.store.tables import alerts, metadata, reports, runs, tasks
 
 
@@ -15,6 +16,7 @@ def rename_in_tables(db: Database, old: str, new: str) -> None:
     old_folder, new_folder = f"reports/{old}/", f"reports/{new}/"
     columns = [table.c.task for table in metadata.sorted_tables if "task" in table.c]
     with db.write():
+        move_passages(db, old, new)
         for column in (*columns, tasks.c.name, alerts.c.name):
             if column.primary_key:
                 db.execute(column.table.delete().where(column == new))

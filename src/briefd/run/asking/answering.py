@@ -32,7 +32,7 @@ async def answer(work: Standalone, question: str, excerpts: list[Excerpt], today
     is_weak, system = work.model.card.is_weak, system_prompt(today)
     prompt = QuestionPrompt(question, excerpts[:_MOST_FOR_A_WEAK_MODEL] if is_weak else excerpts)
     checks = AnswerChecks(prompt, system, today, can_mend=not is_weak)
-    text = await work.converse(Assignment(system, prompt.within, checks))
+    text = await work.converse(Assignment(system, prompt.within, checks, noun="answer"))
     if says_not_there(text):
         work.message = "The answer is not in the passages that were found."
         return Answered()

@@ -1,0 +1,1 @@
+"""Having a model draft a task from a sentence."""
