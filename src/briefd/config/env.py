@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import threading
 from pathlib import Path
 
 from dotenv.parser import Binding, parse_stream
@@ -21,6 +22,7 @@ _LARGEST_FILE = 100_000
 _MANY_BLANKS = re.compile(r"(?<![^\S\n])[^\S\n]{1000}")
 
 _from_file: dict[str, str] = {}
+_replacing = threading.Lock()
 
 
 def read_env(file: Path) -> dict[str, str]:
@@ -66,15 +68,18 @@ def _sound_lines(file: Path) -> dict[str, str]:
 
 
 def _replace_variables(values: dict[str, str]) -> None:
-    for name, value in _from_file.items():
-        if os.environ.get(name) == value:
-            del os.environ[name]
-    _from_file.clear()
-    for name, value in values.items():
-        if _SECRET_NAME.search(name):
-            secrets.register(value, name)
-        if not os.environ.get(name):
-            os.environ[name] = _from_file[name] = value
+    """Other threads may be reading them, so one that has not changed is never away."""
+    with _replacing:
+        for name, value in list(_from_file.items()):
+            if os.environ.get(name) != value:
+                del _from_file[name]
+            elif values.get(name) != value:
+                del _from_file[name], os.environ[name]
+        for name, value in values.items():
+            if _SECRET_NAME.search(name):
+                secrets.register(value, name)
+            if not os.environ.get(name):
+                os.environ[name] = _from_file[name] = value
 
 
 def secret_variable(name: str) -> str | None:

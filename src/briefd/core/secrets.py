@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import quote
 
@@ -36,7 +36,6 @@ def register(value: str, name: str | None = None, *, is_sure: bool = True) -> No
     _names.setdefault(value, name or _digest_name(value))
     if is_sure:
         _sure.add(value)
-    _pattern.cache_clear()
     for echo in _echoes(value):
         if "\\\\" not in echo:
             register(echo, is_sure=is_sure)
@@ -95,8 +94,13 @@ def unseal(data: Any) -> Any:
     return _map_text(data, lambda text: _SEALED.sub(restore, text))
 
 
-@cache
 def _pattern() -> re.Pattern[str]:
+    return _pattern_for(len(_names), len(_sure))
+
+
+@lru_cache(maxsize=1)
+def _pattern_for(*counts: int) -> re.Pattern[str]:
+    """Secrets are only ever added. Clearing a cache would miss a pattern that another thread is still making."""
     longest_first = sorted([*_names, _OPENER], key=len, reverse=True)
     return re.compile("|".join(map(_as_pattern, longest_first)))
 
