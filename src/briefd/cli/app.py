@@ -7,6 +7,7 @@ import typer
 from briefd import __version__
 from briefd.cli import (
     asking,
+    assistants,
     database,
     editing,
     evidence,
@@ -71,6 +72,7 @@ app.command()(reviewing.costs)
 app.command()(replaying.replay)
 app.command()(resending.resend)
 app.command()(resending.dismiss)
+app.command()(assistants.mcp)
 app.command()(installing.service)
 app.command()(database.backup)
 app.command()(database.copy_database)

@@ -1,0 +1,1 @@
+"""`briefd mcp`: the operations as tools for a chat assistant. Parse, call, show."""
