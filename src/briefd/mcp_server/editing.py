@@ -96,9 +96,9 @@ async def edit(home: LastingHome, given: EditArguments) -> Saved:
     if (of_sources or given.remove_sources) and not given.version:
         raise ConfigError("Sources' numbers can shift, so give the version that `show` gave with them.")
     keys = _with_unset(given.keys, given.unset)
-    change = Edit(keys, of_sources, given.add_sources, given.remove_sources, given.version)
-    if change == Edit(version=given.version) and given.opml_text is None:
+    if not (keys or of_sources or given.add_sources or given.remove_sources or given.opml_text):
         raise ConfigError("There is nothing to change. Give keys, unset, or a change to the sources.")
+    change = Edit(keys, of_sources, given.add_sources, given.remove_sources, given.version)
     return await _save(home, given.task, change, given.opml_text, new=False)
 
 
