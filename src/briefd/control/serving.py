@@ -71,6 +71,10 @@ class ServedHome(OpenHome):
     def wake(self) -> None:
         self._daemon.wake()
 
+    def reload_files(self) -> None:
+        """After an edit, so that the next page shows it."""
+        self._daemon.reload_files()
+
     def show_link(self, link: str) -> None:
         """For `briefd status` to print."""
         self._daemon.presence.show_link(link)

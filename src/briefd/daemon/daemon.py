@@ -81,6 +81,11 @@ class Daemon:
         self.indexer.wake()
         self.courier.wake()
 
+    def reload_files(self) -> None:
+        """Now, rather than when the watcher has noticed."""
+        self._must_adopt |= self.config.reload()
+        self._note_edit()
+
     async def serve(self, stop: asyncio.Event) -> None:
         """Runs under way are handed back, and the next start resumes them."""
         async with self._dispatching() as dispatch:

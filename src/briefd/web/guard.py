@@ -13,7 +13,7 @@ from briefd.web.rendering import problem
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     # Under `no-referrer` a browser posts our own forms with `Origin: null`.
     "Referrer-Policy": "same-origin",

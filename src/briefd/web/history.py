@@ -12,11 +12,14 @@ from briefd.control.attention import needs_attention
 from briefd.control.history import RunSummary, has_runs, list_reports, list_runs
 from briefd.control.tasks import summarise_tasks
 from briefd.control.trouble_words import describe_trouble
+from briefd.control.tuning import can_be_tuned
 from briefd.core.outcomes import OPEN
 from briefd.core.text import printable
+from briefd.web.memory import memory_of
 from briefd.web.overview import strip
 from briefd.web.params import PAGE_SIZE, home_of, wanted_day, wanted_number, wanted_status, wanted_task
 from briefd.web.rendering import show, zone_of
+from briefd.web.tuning import marked_wishes
 
 
 async def of_all_tasks(request: Request) -> Response:
@@ -31,8 +34,18 @@ async def of_task(request: Request) -> Response:
         [task] = summarise_tasks(served, [served.task(name)])
     listed = _page_of(request, partial(list_runs, served, name))
     troubles = [(describe_trouble(each), each.run) for each in needs_attention(served) if each.task == name]
+    latest = next((each.run for each in listed["summaries"] if each.run.report), None)
     return show(
-        request, "task", name=name, task=task, troubles=troubles, recent=strip(served, name), **listed
+        request,
+        "task",
+        name=name,
+        task=task,
+        troubles=troubles,
+        recent=strip(served, name),
+        notes=memory_of(request).notices.by_key.get(request.query_params.get("notice", ""), []),
+        wishes=marked_wishes(served, name) if task else [],
+        to_tune=latest if latest and can_be_tuned(served, latest) else None,
+        **listed,
     )
 
 

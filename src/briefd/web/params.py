@@ -24,6 +24,12 @@ def is_from_a_browser(request: Request) -> bool:
     return "text/html" in request.headers.get("accept", "")
 
 
+async def posted_fields(request: Request) -> dict[str, str]:
+    """Of a form that has no file."""
+    posted = await request.form(max_files=0)
+    return {name: printable(str(value)) for name, value in posted.items()}
+
+
 def wanted_run(request: Request) -> Run:
     return find_run(home_of(request), printable(request.path_params["run"]))
 

@@ -15,9 +15,11 @@ from briefd import __version__
 from briefd.control.history import Cost, Run
 from briefd.control.serving import ServedHome
 from briefd.core.clock import now, spell_duration
+from briefd.core.links import host_of, is_web_link
 from briefd.core.secrets import mask
 from briefd.core.text import counted, printable
 from briefd.reports.formats import Format
+from briefd.reports.markdown import to_html
 from briefd.web.params import home_of
 
 _END_LENGTH = 4000
@@ -32,8 +34,8 @@ def filled(template: str, /, **values: Any) -> str:
     return _templates.get_template(f"{template}.html").render(values)
 
 
-def show(request: Request, template: str, **values: Any) -> Response:
-    return render(template, **zones(home_of(request)), **values)
+def show(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
+    return render(template, status, **zones(home_of(request)), **values)
 
 
 def zones(served: ServedHome) -> dict[str, Any]:
@@ -48,6 +50,16 @@ def zone_of(served: ServedHome, name: str | None) -> tzinfo:
 
 def problem(status: int, message: str) -> Response:
     return render("problem", status, heading=HTTPStatus(status).phrase, message=message)
+
+
+def from_markdown(text: str) -> Markup:
+    """Odd Markdown is slow to parse, so call it in a thread."""
+    return Markup(to_html(printable(mask(text))))
+
+
+def _as_typed(text: str) -> Markup:
+    """For a form's field. Masked, a feed's address with a token in it would be saved with stars."""
+    return Markup.escape(printable(text))
 
 
 def _shown(value: object) -> str:
@@ -108,8 +120,11 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals["version"] = __version__
+_templates.tests["web_link"] = lambda link: bool(link) and is_web_link(link)
 _templates.filters.update(
     abridged=_abridged,
+    as_typed=_as_typed,
+    host=host_of,
     when=_when,
     duration=_duration,
     cost=partial(Cost.in_words, dollars=_dollars),

@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 
 from briefd.control.history import Run, read_report, reports_beside, unshown_note
 from briefd.control.serving import ServedHome
+from briefd.control.tuning import can_be_tuned
 from briefd.core.secrets import mask_credentials
 from briefd.core.threads import in_thread
 from briefd.reports.formats import Format, is_prose
@@ -15,13 +16,12 @@ from briefd.reports.showing import as_page, with_note, with_opening
 from briefd.web.params import home_of, is_from_a_browser, wanted_run
 from briefd.web.rendering import filled, zones
 
-_SANDBOX = {
-    "Content-Security-Policy": (
-        "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; "
-        "img-src data:; font-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "no-referrer",
-}
+_SANDBOX = (
+    "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; "
+    "img-src data:; font-src data:; form-action 'none'; base-uri 'none'"
+)
+# The preview's frame may show no other site.
+_LINKS_IN_NEW_TABS = '<base target="_blank">'
 
 
 async def report(request: Request) -> Response:
@@ -33,23 +33,29 @@ async def report(request: Request) -> Response:
     # A script that asks for a report gets its Markdown.
     wants_a_page = is_for_a_person or Format.of(kept.name) is Format.HTML
     page = await in_thread(as_page, kept.name, content, title, language) if wants_a_page else None
-    name = kept.name
-    if not page and request.query_params.get("as") == "page":
+    name, shown_as = kept.name, request.query_params.get("as")
+    is_framed = shown_as == "frame" and not run.is_real
+    if not page and shown_as in ("page", "frame"):
         text = Markup.escape(mask_credentials(content))
         page, name = filled("report_text", title=title, text=text, run=run, name=name), f"{name}.html"
     if page:
         content = with_note(page, note)
+        if is_framed:
+            content = with_opening(content, _LINKS_IN_NEW_TABS)
         # A script may send a browser's Accept.
-        if is_for_a_person and "authorization" not in request.headers:
+        elif is_for_a_person and "authorization" not in request.headers:
             content = with_opening(content, _bar(served, run))
     elif note and is_prose(kept.name):
         content = f"{note}\n\n{content}"
     media_type = "text/html" if page else "text/plain"
-    named = {
+    framers = "'self'" if is_framed else "'none'"
+    headers = {
+        "Content-Security-Policy": f"{_SANDBOX}; frame-ancestors {framers}",
+        "Referrer-Policy": "no-referrer",
         "Content-Disposition": f"inline; filename*=UTF-8''{quote(name)}",
         "Vary": "Accept, Authorization",
     }
-    return Response(mask_credentials(content), headers=_SANDBOX | named, media_type=media_type)
+    return Response(mask_credentials(content), headers=headers, media_type=media_type)
 
 
 async def index(request: Request) -> Response:
@@ -60,4 +66,7 @@ async def index(request: Request) -> Response:
 def _bar(served: ServedHome, run: Run) -> str:
     """Plain links, which need nothing that the sandbox forbids."""
     earlier, later = reports_beside(served, run)
-    return filled("report_bar", run=run, earlier=earlier, later=later, **zones(served))
+    has_stories = can_be_tuned(served, run)
+    return filled(
+        "report_bar", run=run, earlier=earlier, later=later, has_stories=has_stories, **zones(served)
+    )

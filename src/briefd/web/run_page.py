@@ -7,6 +7,7 @@ from briefd.control.history import facts_of, summarise
 from briefd.control.resending import lost_reports, missing_channels
 from briefd.control.reviewing import budgets_of, explain_run, transcript_of
 from briefd.control.stories import stories_of
+from briefd.control.tuning import can_be_tuned
 from briefd.core.outcomes import OPEN, PUBLISHED
 from briefd.web.chart import chart_of
 from briefd.web.params import home_of, wanted_run
@@ -28,6 +29,7 @@ async def page(request: Request) -> Response:
         why=why,
         facts=facts_of(served, run),
         stories=stories_of(served, run),
+        can_be_tuned=can_be_tuned(served, run),
         chart=chart_of(budgets_of(served, run)),
         timeline=transcript_of(served, run),
         sent=summary.deliveries + summary.notices,

@@ -12,6 +12,7 @@ from briefd.control.serving import ServedHome
 from briefd.core.errors import ConfigError
 from briefd.web.access import Access, host_names, kept_token
 from briefd.web.app import build_app
+from briefd.web.memory import Memory
 
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 _GRACE = 0.4
@@ -22,8 +23,9 @@ async def dashboard(served: ServedHome, host: str, port: int) -> AsyncIterator[s
     """Serve the dashboard for the length of the block, and yield the link that opens it."""
     with _listen(host, port) as listener:
         access = Access(kept_token(served.home), host_names(host), listener.getsockname()[1])
+        memory = Memory()
         config = uvicorn.Config(
-            build_app(served, access),
+            build_app(served, access, memory),
             log_config=None,
             access_log=False,  # it would hold the link's token
             lifespan="off",
@@ -36,6 +38,7 @@ async def dashboard(served: ServedHome, host: str, port: int) -> AsyncIterator[s
             yield _link(host, access)
         finally:
             await server.leave(serving)
+            await memory.stop()
 
 
 class _GuestServer(uvicorn.Server):

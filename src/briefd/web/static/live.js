@@ -92,7 +92,8 @@ async function submitInPlace(event) {
   const form = event.target;
   if (!form.matches("[data-in-place]")) return;
   event.preventDefault();
-  const answer = await ask(form.action, PAGE_PATIENCE_MS, { method: "POST" });
+  const body = new URLSearchParams(new FormData(form));
+  const answer = await ask(form.action, PAGE_PATIENCE_MS, { method: "POST", body });
   // Sent the plain way, a refused form leads to the page that says why.
   if (answer && !answer.ok) form.submit();
   else refresh();
