@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from briefd.config.files import Table, is_there, validate
 from briefd.config.home import Home
@@ -17,7 +17,8 @@ from briefd.control.timing import Timing, timing_for
 from briefd.core.errors import ConfigError
 from briefd.models.registry import load_registry
 
-_MOST_ADDED = 2000
+T = TypeVar("T", bound=Table)
+_MOST_ADDED = 1000
 # Any one field can be tried in this task.
 _SOUND_TASK = {"name": "task", "top": 1, "sources": [{"task": "task"}]}
 
@@ -53,7 +54,9 @@ def problems_in(home: Home, form: TaskForm, saved: SavedTask | None) -> dict[str
 
 def timing_in(form: TaskForm, saved: SavedTask | None, settings: Settings) -> Timing | None:
     """None also for a schedule that is not understood, which `problems_in` tells of."""
-    keys = {"schedule": form.values["schedule"] or None, "timezone": saved.task.timezone if saved else None}
+    keys: dict[str, Any] = {"schedule": form.values["schedule"] or None}
+    if saved:
+        keys |= {"timezone": saved.task.timezone, "enabled": saved.task.enabled}
     try:
         return timing_for(_valid_task(keys), settings)
     except ConfigError:
@@ -66,7 +69,8 @@ def _checks(home: Home, form: TaskForm, saved: SavedTask | None) -> Iterator[tup
     keys = changed_keys(form, saved)
     for key, value in keys.items():
         yield key, partial(_check_key, home, saved, key, value)
-    yield "addresses", partial(_check_addresses, form)
+    yield "addresses", partial(_check_addresses, typed_addresses(form))
+    yield "opml", partial(_check_addresses, list(form.feeds))
     if keys.get("top", form.values["top"]) and not _has_sources(form, saved):
         yield "addresses", _ask_for_sources
 
@@ -94,9 +98,8 @@ def _check_key(home: Home, saved: SavedTask | None, key: str, value: Any) -> Non
         load_registry(home.cards_file).card(value)
 
 
-def _check_addresses(form: TaskForm) -> None:
-    addresses = typed_addresses(form)
-    if len(addresses) + len(form.feeds) > _MOST_ADDED:
+def _check_addresses(addresses: list[str]) -> None:
+    if len(addresses) > _MOST_ADDED:
         raise ConfigError(f"Add at most {_MOST_ADDED:,} sources at a time.")
     for address in addresses:
         refuse_closed_source({"url": address})
@@ -112,12 +115,10 @@ def _ask_for_sources() -> None:
 
 
 def _valid_task(keys: dict[str, Any]) -> Task:
-    task = _validate(Task, _SOUND_TASK | keys)
-    assert isinstance(task, Task)
-    return task
+    return _validate(Task, _SOUND_TASK | keys)
 
 
-def _validate(shape: type[Table], table: dict[str, Any]) -> Table:
+def _validate(shape: type[T], table: dict[str, Any]) -> T:
     """A message that stands at its field needs no place."""
     try:
         return validate(shape, table, place="")
