@@ -10,7 +10,7 @@ from briefd.config.task import Task
 from briefd.control.history import summarise
 from briefd.control.previews import begin_preview, make_preview
 from briefd.control.task_forms import TaskForm
-from briefd.control.timing import timing_for
+from briefd.control.timing import Timing, timing_for
 from briefd.core.errors import NotFound
 from briefd.core.outcomes import OPEN
 from briefd.web.memory import failure_of, memory_of
@@ -23,7 +23,10 @@ from briefd.web.tuning import stories_to_tune
 @dataclass
 class Preview:
     form: TaskForm
-    task: Task
+    # Not the task itself, which with 1,000 sources is too large to keep many of.
+    title: str
+    source_count: int
+    timing: Timing | None
     notes: list[str]
     work: asyncio.Task[None]
 
@@ -39,8 +42,10 @@ def start_preview(request: Request, form: TaskForm, task: Task, notes: list[str]
         if preview.form == form and not preview.work.done():  # as after a double click
             return RedirectResponse(f"/previews/{run_id}", 303)
     memory.require_room()
+    timing = timing_for(task, served.settings)
     run = begin_preview(served, task)
-    memory.previews.keep(Preview(form, task, notes, memory.start(make_preview(served, run, task))), run.id)
+    work = memory.start(make_preview(served, run, task))
+    memory.previews.keep(Preview(form, task.title, len(task.sources), timing, notes, work), run.id)
     return RedirectResponse(f"/previews/{run.id}", 303)
 
 
@@ -51,19 +56,20 @@ async def page(request: Request) -> Response:
         raise NotFound(f"This preview's form is no longer kept. Its run, {run.id}, is under Runs.")
     [summary] = summarise(served, [run])
     failure = failure_of(preview.work)
+    is_waiting = run.status in OPEN and not failure
     return show(
         request,
         "preview",
         run=run,
         cost=summary.cost,
         failure=failure,
-        is_waiting=run.status in OPEN and not failure,
+        is_waiting=is_waiting,
         form=preview.form,
         packed=packed,
-        title=preview.task.title,
-        source_count=len(preview.task.sources),
-        timing=timing_for(preview.task, served.settings),
+        title=preview.title,
+        source_count=preview.source_count,
+        timing=preview.timing,
         notes=preview.notes,
         stories=stories_to_tune(served, run),
-        live=run.status in OPEN and not failure,
+        live=is_waiting,
     )
