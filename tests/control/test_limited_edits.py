@@ -156,3 +156,13 @@ def test_an_uploaded_list_gives_only_its_public_feeds(opened, site):
     uploaded = asyncio.run(read_uploaded_opml(opened, f"<opml><body>{outlines}</body></opml>".encode()))
     assert uploaded.sources == [{"url": "https://a.example/feed", "name": "Feed 0", "optional": True}]
     assert len(uploaded.refused) == 4
+
+
+def test_a_source_that_the_task_has_is_not_added_again(edit, public):
+    page = {"url": f"{public}/page.xml"}
+    edit(add_sources=[page, page])
+    saved = edit(add_sources=[{**page, "name": "Again"}, {**page, "watch": True}])
+    assert [(each.get("name"), each.get("watch")) for each in saved["sources"]] == [
+        (None, None),
+        (None, True),
+    ]

@@ -3,7 +3,7 @@
 import hashlib
 import tomllib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
@@ -32,8 +32,8 @@ class TomlEditor:
         self.file = file
         self._text = read_text(file) if is_there(file) else ""
         self.values = parse_toml(self._text, file)
-        # Tells the file as it was read from any other state of it.
-        self.version = hashlib.sha256(self._text.encode()).hexdigest()[:16]
+        # That of the file as it was read.
+        self.version = version_of(self._text)
 
     def set(self, table: Dotted, values: Mapping[str, Any]) -> None:
         """Give keys of a table these values. A table that is not there is added at the end."""
@@ -69,17 +69,22 @@ class TomlEditor:
                 listed.multiline(True)
         self.values[name] = [*self.values[name], *entries]
 
-    def remove_entry(self, name: str, position: int) -> None:
+    def remove_entries(self, name: str, positions: Collection[int]) -> None:
         """Of a list at the top of the file. The key goes with its last entry."""
-        if not isinstance(self.values[name], list) or len(self.values[name]) == 1:
+        if not positions:
+            return
+        last_first, unwanted = sorted({*positions}, reverse=True), {*positions}
+        if not isinstance(self.values[name], list) or len(self.values[name]) == len(unwanted):
             self.remove((name,))
             return
         if blocks := _blocks(self._text, name):
-            self._rewrite(blocks[position], lambda block: _without(block, (name,)))
+            for position in last_first:
+                self._rewrite(blocks[position], lambda block: _without(block, (name,)))
         else:
             with self._inline_list(name) as listed:
-                del listed[position]
-        self.values[name] = [each for at, each in enumerate(self.values[name]) if at != position]
+                for position in last_first:
+                    del listed[position]
+        self.values[name] = [each for at, each in enumerate(self.values[name]) if at not in unwanted]
 
     def set_in_entry(self, name: str, position: int, key: str, value: Any) -> None:
         """Change one table of a list at the top of the file. None drops the key."""
@@ -141,6 +146,10 @@ class TomlEditor:
         mark = next(mark for mark in _ENCODINGS if old.startswith(mark))
         newline = "\r\n" if "\r\n".encode(_ENCODINGS[mark]) in old else "\n"
         return mark + self._text.replace("\n", newline).encode(_ENCODINGS[mark])
+
+
+def version_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @contextmanager

@@ -1,18 +1,15 @@
 """Trying and saving a task's form, within the limits of a face that has no shell."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from briefd.config.home import Home
 from briefd.config.task import Task
 from briefd.control.edit_limits import NeedsAShell
 from briefd.control.form_checks import changed_keys, problems_in, typed_addresses
 from briefd.control.limited_edits import edit_within_limits, read_uploaded_opml
-from briefd.control.new_sources import Lookup, with_feeds
 from briefd.control.task_edits import Edit
 from briefd.control.task_forms import SavedTask, TaskForm
 from briefd.core.errors import ConfigError, EditedMeanwhile
-from briefd.core.text import counted
 from briefd.core.threads import in_thread
 
 LARGEST_OPML_MB = 2
@@ -53,39 +50,11 @@ async def submit_form(home: Home, form: TaskForm, saved: SavedTask | None, *, sa
     numbers = (
         [number for number, mark in enumerate(saved.sources, 1) if mark in form.removed] if saved else []
     )
-    edit = Edit(changed_keys(form, saved), remove_sources=numbers, version=form.version)
-    try:
-        offered, lookups = await _offered_sources(home, form, edit)
-        added = _not_there_yet(offered, saved, numbers)
-        done = await edit_within_limits(
-            home, form.name, replace(edit, add_sources=added), new=form.is_new, save=save
-        )
-    except NeedsAShell as error:  # The keys have passed, and only a lookup shows where an address leads.
-        raise WrongFields({"addresses": error.message}) from error
-    found = (lookup.in_words() for lookup in (*lookups, *done.lookups))
-    notes = list(dict.fromkeys(filter(None, found)))
-    if repeats := len(offered) - len(added):
-        notes.append(f"Left out, as the task has them already: {counted(repeats, 'source')}.")
-    return Submitted(done.edited.task, notes)
-
-
-async def _offered_sources(home: Home, form: TaskForm, edit: Edit) -> tuple[list[Any], list[Lookup]]:
-    """Typed addresses are looked up first and alone, as a site's feed may be among the others."""
     typed = [{"url": address} for address in typed_addresses(form)]
     uploaded = [{"url": url, "name": title or None, "optional": True} for url, title in form.feeds.items()]
-    if not typed:
-        return uploaded, []
-    trial = replace(edit, add_sources=typed)
-    lookups = (await edit_within_limits(home, form.name, trial, new=form.is_new, save=False)).lookups
-    return [*with_feeds(typed, lookups), *uploaded], lookups
-
-
-def _not_there_yet(offered: list[Any], saved: SavedTask | None, removed: list[int]) -> list[Any]:
-    sources = saved.task.sources if saved else ()
-    known = {source.address for number, source in enumerate(sources, 1) if number not in removed}
-    added = []
-    for source in offered:
-        if source["url"] not in known:
-            known.add(source["url"])
-            added.append(source)
-    return added
+    edit = Edit(changed_keys(form, saved), {}, [*typed, *uploaded], numbers, form.version)
+    try:
+        done = await edit_within_limits(home, form.name, edit, new=form.is_new, save=save)
+    except NeedsAShell as error:  # The keys have passed, and only a lookup shows where an address leads.
+        raise WrongFields({"addresses": error.message}) from error
+    return Submitted(done.edited.task, done.notes)

@@ -9,13 +9,13 @@ from briefd.config.settings import Settings, load_settings
 from briefd.config.source import Source
 from briefd.config.task import Task
 from briefd.control import edit_limits
-from briefd.control.edit_limits import CHANNEL_KEYS, NeedsAShell
+from briefd.control.edit_limits import CHANNEL_KEYS, PLACE_KEYS, NeedsAShell
 from briefd.control.new_sources import Lookup, look_for_feeds, private_hosts, with_feeds
 from briefd.control.task_edits import Edit, Edited, edit_task, read_task_file
 from briefd.core.errors import ConfigError
 from briefd.core.links import is_web_link
 from briefd.core.secrets import MASK, mask, mask_all
-from briefd.core.text import one_line
+from briefd.core.text import counted, one_line
 from briefd.core.threads import in_thread
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.channels import label
@@ -23,8 +23,9 @@ from briefd.net.document import Document, Unreadable
 from briefd.sources.parser import Parser
 from briefd.sources.parsing.opml import parse_opml
 
-# More addresses than these come from a feed reader, and are feeds already.
-_MOST_LOOKED_UP = 10
+_MOST_LOOKED_UP = 100
+# Sources that differ only in other keys give the same items.
+_WHAT_IS_READ = (*PLACE_KEYS, "watch", "select", "items", "since", "sum", "group_by", "sheet")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class ShownTask:
 class LimitedEdit:
     # Its `text` may hold a channel's address, so it is for a shell alone.
     edited: Edited
-    lookups: list[Lookup]
+    # What became of the sources that were to be added.
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,14 @@ async def edit_within_limits(
     settings = load_settings(home)
     edit = await in_thread(permitted_edit, home, name, edit, new)
     task = (await in_thread(edit_task, home, name, edit, new=new, save=False)).task
-    added = task.sources[len(task.sources) - len(edit.add_sources) :]
-    lookups = await _try_addresses(task, added, settings)
-    edit = replace(edit, add_sources=with_feeds(edit.add_sources, lookups))
-    edited = await in_thread(edit_task, home, name, edit, new=new, save=save)
-    return LimitedEdit(edited, lookups)
+    first_added = len(task.sources) - len(edit.add_sources)
+    lookups = await _try_addresses(task, task.sources[first_added:], settings)
+    added = _not_there_yet(with_feeds(edit.add_sources, lookups), task.sources[:first_added])
+    edited = await in_thread(edit_task, home, name, replace(edit, add_sources=added), new=new, save=save)
+    notes = list(dict.fromkeys(filter(None, (lookup.in_words() for lookup in lookups))))
+    if repeats := len(edit.add_sources) - len(added):
+        notes.append(f"Left out, as the task has them already: {counted(repeats, 'source')}.")
+    return LimitedEdit(edited, notes)
 
 
 async def read_uploaded_opml(home: Home, content: bytes) -> UploadedFeeds:
@@ -137,12 +142,28 @@ async def _try_addresses(task: Task, added: Sequence[Source], settings: Settings
     """`public_only` holds at each fetch. This only tells of a private address now, rather than at night."""
     addresses = [source.address for source in added if source.address]
     private = list((await private_hosts(addresses, settings)).values())
-    few = tuple(added) if len(added) <= _MOST_LOOKED_UP and not private else ()
+    # The optional ones come from a feed reader, and are feeds already.
+    few = [source for source in added if not (source.optional or private)][:_MOST_LOOKED_UP]
     lookups = await look_for_feeds(task.model_copy(update={"sources": few}), settings)
     private += [lookup.private_host for lookup in lookups if lookup.private_host]
     if private:
         raise NeedsAShell(f"A source leads to {private[0]}, a private address.")
     return lookups
+
+
+def _not_there_yet(
+    offered: Sequence[Mapping[str, Any]], present: Sequence[Source]
+) -> list[Mapping[str, Any]]:
+    def what_is_read(source: Source) -> tuple[object, ...]:
+        return tuple(getattr(source, key) for key in _WHAT_IS_READ)
+
+    known, added = set(map(what_is_read, present)), []
+    for table in offered:
+        keys = {key: value for key, value in table.items() if value is not None}
+        if (read := what_is_read(Source.model_validate(keys))) not in known:
+            known.add(read)
+            added.append(table)
+    return added
 
 
 def _hidden(table: Mapping[str, Any], key: str) -> dict[str, str]:

@@ -15,7 +15,7 @@ from briefd.config.home import Home
 from briefd.config.settings import load_settings
 from briefd.config.source import KINDS, Source
 from briefd.config.task import Task, build_task, check_task_name
-from briefd.config.toml_editor import TomlEditor, editing
+from briefd.config.toml_editor import TomlEditor, editing, version_of
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError, EditedMeanwhile
 from briefd.core.text import counted, one_line, suggestion
@@ -53,6 +53,7 @@ class Edited:
     file: Path
     text: str
     task: Task
+    version: str
 
 
 def read_task_file(home: Home, name: str) -> TaskFile:
@@ -76,7 +77,8 @@ def edit_task(home: Home, name: str, edit: Edit, *, new: bool = False, save: boo
             raise EditedMeanwhile(f"{file} was changed meanwhile, so nothing was saved. Look at it again.")
         before = copy.deepcopy(editor.values)
         _apply(edit, editor)
-        edited = Edited(file, editor.checked_text(), _checked_task(home, editor, before))
+        text = editor.checked_text()
+        edited = Edited(file, text, _checked_task(home, editor, before), version_of(text))
         if save and editor.values != before:
             editor.save()
     return edited
@@ -148,8 +150,7 @@ def _apply(edit: Edit, editor: TomlEditor) -> None:
         {key: value for key, value in each.items() if value is not None} for each in edit.add_sources
     ]:
         editor.append("sources", added)
-    for number in sorted(set(edit.remove_sources), reverse=True):
-        editor.remove_entry("sources", number - 1)
+    editor.remove_entries("sources", [number - 1 for number in edit.remove_sources])
 
 
 def _set_or_remove(editor: TomlEditor, key: str, value: Any) -> None:

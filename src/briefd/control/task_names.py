@@ -73,7 +73,7 @@ def _refuse_a_rename(opened: CommandHome, old: str, new: str) -> None:
         raise ConfigError(f"{home.task_file(new)} exists already. Choose another name.")
     if has_runs(opened.db, new) or has_reports(opened.db, new) or is_there(home.reports / new):
         raise ConfigError(f'An earlier task called "{new}" has left runs or reports. Choose another name.')
-    if any(run.task == old for run in open_runs(opened.db)):
+    if any(run.task in (old, new) for run in open_runs(opened.db)):
         raise ConfigError(
             f"{old} is running, or waits to. Rename it when `briefd runs {old}` shows that run ended."
         )

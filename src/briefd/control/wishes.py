@@ -22,9 +22,8 @@ def tell_task(home: Home, name: str, text: str, *, limited: bool) -> list[str]:
         if limited:
             refuse_variables({"wishes": wish})
             refuse_steering(task, ["wishes"])
-        for position in reversed(range(len(task.wishes))):
-            if _subject(task.wishes[position]) == _subject(wish):
-                editor.remove_entry("wishes", position)
+        alike = [at for at, earlier in enumerate(task.wishes) if _subject(earlier) == _subject(wish)]
+        editor.remove_entries("wishes", alike)
         editor.append("wishes", [wish])
     return list(editor.values["wishes"])
 
@@ -36,7 +35,7 @@ def forget_wish(home: Home, name: str, wanted: int | str) -> list[str]:
         number = wishes.index(wanted) + 1 if wanted in wishes else wanted
         if not (isinstance(number, int) and 0 < number <= len(wishes)):
             raise ConfigError(f"{name} has no such wish. `briefd tell {name}` lists them.")
-        editor.remove_entry("wishes", number - 1)
+        editor.remove_entries("wishes", [number - 1])
     del wishes[number - 1]
     return wishes
 

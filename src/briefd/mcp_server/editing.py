@@ -9,7 +9,7 @@ from pydantic import Field
 from briefd.config.files import LARGEST_FILE, Table
 from briefd.config.home import Home
 from briefd.control.lasting_home import LastingHome
-from briefd.control.limited_edits import UploadedFeeds, edit_within_limits, read_uploaded_opml, show_task
+from briefd.control.limited_edits import UploadedFeeds, edit_within_limits, read_uploaded_opml
 from briefd.control.new_tasks import USUAL_TOP
 from briefd.control.task_edits import Edit
 from briefd.control.timing import Timing, timing_for
@@ -148,17 +148,15 @@ async def _save(home: LastingHome, name: str, change: Edit, opml: str | None, *,
     notes: list[str] = []
     if opml is not None:
         feeds = await _feeds_in(home.home, opml)
-        present = set() if new else _addresses_kept(home.home, name, change)
-        added = [source for source in feeds.sources if source["url"] not in present]
-        change = replace(change, add_sources=[*change.add_sources, *added])
-        notes = [f"{counted(len(added), 'new feed')} came from the OPML text.", *_first_of(feeds.refused)]
+        change = replace(change, add_sources=[*change.add_sources, *feeds.sources])
+        notes = [f"{counted(len(feeds.sources), 'feed')} came from the OPML text.", *_first_of(feeds.refused)]
     saved = await edit_within_limits(home.home, name, change, new=new)
-    notes += filter(None, (lookup.in_words() for lookup in saved.lookups))
+    notes += saved.notes
     task = saved.edited.task
     timing = timing_for(task, settings)
     if timing and not is_served:
         notes.append(_NO_DAEMON)
-    return Saved(name, show_task(home.home, name).version, len(task.sources), timing, notes)
+    return Saved(name, saved.edited.version, len(task.sources), timing, notes)
 
 
 async def _feeds_in(home: Home, opml: str) -> UploadedFeeds:
@@ -167,11 +165,6 @@ async def _feeds_in(home: Home, opml: str) -> UploadedFeeds:
         reasons = " ".join(_first_of(feeds.refused))
         raise ConfigError(f"No feed in opml_text can be added from here, so nothing was saved. {reasons}")
     return feeds
-
-
-def _addresses_kept(home: Home, name: str, change: Edit) -> set[object]:
-    numbered = enumerate(show_task(home, name).sources, 1)
-    return {source.get("url") for number, source in numbered if number not in change.remove_sources}
 
 
 def _first_of(refused: list[str]) -> list[str]:

@@ -2,13 +2,15 @@
 
 from sqlalchemy import func, literal, select
 
+from briefd.core.outcomes import REAL
 from briefd.store.database import Database
 from briefd.store.indexed_reports import move_passages
 from briefd.store.tables import alerts, metadata, reports, runs, tasks
 
 
 def has_runs(db: Database, task: str) -> bool:
-    return db.row(select(runs.c.id).where(runs.c.task == task).limit(1)) is not None
+    """Real ones. A name that was only previewed is free."""
+    return db.row(select(runs.c.id).where(runs.c.task == task, runs.c.trigger.in_(REAL)).limit(1)) is not None
 
 
 def rename_in_tables(db: Database, old: str, new: str) -> None:
