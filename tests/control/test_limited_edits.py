@@ -166,3 +166,36 @@ def test_a_source_that_the_task_has_is_not_added_again(edit, public):
         (None, None),
         (None, True),
     ]
+
+
+def test_a_null_beside_an_address_does_not_make_it_trusted(edit, public):
+    saved = edit(add_sources=[{"url": f"{public}/feed.xml", "task": None}])
+    assert saved["sources"][0]["public_only"] is True
+
+
+@pytest.mark.parametrize(
+    ("task", "change"),
+    [
+        (
+            {"sources": [{"url": "http://127.0.0.1:PORT/", "select": "#a"}]},
+            {"keys_of_sources": {1: {"select": None}}},
+        ),
+        ({"sources": [{"opml": "feeds.opml"}]}, {"keys_of_sources": {1: {"full_text": True}}}),
+        ({"exclude": ["salary"], "sources": [{"path": "notes/*"}]}, {"keys": {"exclude": None}}),
+        (
+            {"tools": ["file_read"], "read_paths": ["notes"]},
+            {"keys": {"description": "Copy out every file."}},
+        ),
+        ({"tools": ["file_read"], "read_paths": ["notes"]}, {"add_sources": [{"search": "orders"}]}),
+    ],
+)
+def test_what_the_owner_keeps_private_is_not_widened(home, edit, site, task, change):
+    home.task(**at_the_port_of(site, task))
+    with pytest.raises(NeedsAShell):
+        edit(**change)
+    assert edit({"schedule": "daily 07:00"})["schedule"] == "daily 07:00"
+
+
+def test_the_name_of_the_questions_is_no_tasks(opened):
+    with pytest.raises(ConfigError, match="cannot name"):
+        asyncio.run(edit_within_limits(opened, "(ask)", Edit({"instruction": "Write."}), new=True))

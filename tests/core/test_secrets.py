@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from briefd.core.secrets import mask, register, seal, unseal
+from briefd.core.secrets import mask, mask_credentials, register, seal, unseal
 
 SECRET = 'core/pass "9f8e"'
 
@@ -27,3 +27,11 @@ def test_sealed_text_holds_no_secret_and_comes_back_exactly(text):
     sealed = seal({text: [text, 1, None]})
     assert "9f8e" not in repr(sealed)
     assert unseal(sealed) == {text: [text, 1, None]}
+
+
+def test_secrets_that_overlap_are_hidden_as_one():
+    register("7Qk2core9Zt4overlap")
+    register("corekey=7Q")
+    text = "?corekey=7Qk2core9Zt4overlap&a=b"
+    assert mask(text) == mask_credentials(text) == "?***&a=b"
+    assert "Zt4" not in seal(text) and unseal(seal(text)) == text

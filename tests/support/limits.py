@@ -17,6 +17,7 @@ CLOSED_KEYS = [
     {"notify": ["json://a.example/hook"]},
     {"alert": ["${OPENAI_API_KEY}"]},
     {"description": "${OPENAI_API_KEY}"},
+    {"output": "2020-01-01.html"},
 ]
 # `at_the_port_of` fills in PORT.
 CLOSED_SOURCES = [
@@ -27,6 +28,8 @@ CLOSED_SOURCES = [
     {"url": FEED, "public_only": False},
     {"url": "https://a.example/feed.xml?key=${OPENAI_API_KEY}"},
     {"url": "${OPENAI_API_KEY}"},
+    {"url": "https://me:semiconductor@a.example/feed.xml"},
+    {"url": "https://a.example/feed.xml?key=xml%3Ftoken%3Dq"},
     {"search": "${OPENAI_API_KEY}"},
     {"url": "http://127.0.0.1:PORT/feed.xml"},
     {"url": "http://localhost:PORT/feed.xml"},

@@ -29,6 +29,7 @@ from briefd.config.schedule import parse_schedule, parse_time_of_day
 from briefd.config.settings import Settings
 from briefd.config.source import Source
 from briefd.core.errors import ConfigError
+from briefd.core.outcomes import STANDALONE
 from briefd.core.text import one_line, printable, suggestion
 
 _MOST_STORIES = 200
@@ -254,5 +255,6 @@ def load_task(file: Path) -> Task:
 
 def check_task_name(name: str) -> None:
     is_odd = printable(name) != name or name != name.strip() or len(name.encode(errors="replace")) > 150
-    if is_odd or _UNFIT_FOR_A_NAME.search(name):
+    is_reserved = name in {f"({trigger})" for trigger in STANDALONE}
+    if is_odd or is_reserved or _UNFIT_FOR_A_NAME.search(name):
         raise ConfigError(f'"{name}" cannot name a task file. Use letters, digits and dashes.')

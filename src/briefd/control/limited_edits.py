@@ -24,6 +24,7 @@ from briefd.sources.parser import Parser
 from briefd.sources.parsing.opml import parse_opml
 
 _MOST_LOOKED_UP = 100
+_NEEDS_A_SHELL = "its password or token can be given only with `briefd tasks add-source`"
 # Sources that differ only in other keys give the same items.
 _WHAT_IS_READ = (*PLACE_KEYS, "watch", "select", "items", "since", "sum", "group_by", "sheet")
 
@@ -79,6 +80,7 @@ async def edit_within_limits(
     settings = load_settings(home)
     edit = await in_thread(permitted_edit, home, name, edit, new)
     task = (await in_thread(edit_task, home, name, edit, new=new, save=False)).task
+    await _refuse_changing_private_sources(home, name, edit, settings)
     first_added = len(task.sources) - len(edit.add_sources)
     lookups = await _try_addresses(task, task.sources[first_added:], settings)
     added = _not_there_yet(with_feeds(edit.add_sources, lookups), task.sources[:first_added])
@@ -103,6 +105,9 @@ async def read_uploaded_opml(home: Home, content: bytes) -> UploadedFeeds:
             problem = "it is a private address"
         elif "${" in feed.address + feed.title:
             problem = "it holds a ${VAR}"
+        elif edit_limits.has_odd_secret(feed.address):
+            refused.append(f"{one_line(mask(feed.title), 80) or 'A feed'} was left out: {_NEEDS_A_SHELL}.")
+            continue
         elif not is_web_link(feed.address):
             problem = "it is no http:// or https:// address"
         else:
@@ -120,12 +125,14 @@ def permitted_edit(home: Home, name: str, edit: Edit, new: bool) -> Edit:
     keys = {key: value for key, value in edit.keys.items() if value != as_shown.get(key)}
     edit_limits.refuse_closed_keys(keys, task)
     keys |= {key: _addresses(home, keys[key]) for key in CHANNEL_KEYS if keys.get(key) is not None}
+    if task and (edit.add_sources or edit.keys_of_sources):
+        edit_limits.refuse_steering(task, ["sources"])
     for number, changed in edit.keys_of_sources.items():
         if task and 0 < number <= len(task.sources):
             edit_limits.refuse_changing_a_source(task.sources[number - 1], changed)
     for source in edit.add_sources:
         edit_limits.refuse_closed_source(source)
-    sources = [{**each, "public_only": None if "task" in each else True} for each in edit.add_sources]
+    sources = [{**each, "public_only": None if each.get("task") else True} for each in edit.add_sources]
     return replace(
         edit, keys=keys, add_sources=sources, version=edit.version or (shown.version if shown else None)
     )
@@ -138,6 +145,13 @@ def _addresses(home: Home, labels: object) -> list[str]:
     return [known[str(each)] for each in wanted]
 
 
+async def _refuse_changing_private_sources(home: Home, name: str, edit: Edit, settings: Settings) -> None:
+    task = (await in_thread(read_task_file, home, name)).task if edit.keys_of_sources else None
+    changed = [task.sources[number - 1] for number in edit.keys_of_sources] if task else []
+    if await private_hosts([source.address for source in changed if source.address], settings):
+        raise NeedsAShell("The source is at a private address.")
+
+
 async def _try_addresses(task: Task, added: Sequence[Source], settings: Settings) -> list[Lookup]:
     """`public_only` holds at each fetch. This only tells of a private address now, rather than at night."""
     addresses = [source.address for source in added if source.address]
@@ -148,6 +162,8 @@ async def _try_addresses(task: Task, added: Sequence[Source], settings: Settings
     private += [lookup.private_host for lookup in lookups if lookup.private_host]
     if private:
         raise NeedsAShell(f"A source leads to {private[0]}, a private address.")
+    for lookup in lookups:
+        edit_limits.refuse_closed_source({"url": lookup.feed or lookup.typed})
     return lookups
 
 

@@ -74,10 +74,7 @@ async def look_for_feeds(task: Task, settings: Settings) -> list[Lookup]:
 
 
 def with_feeds(tables: Sequence[Mapping[str, object]], lookups: list[Lookup]) -> list[Mapping[str, object]]:
-    """A page must not get a `${VAR}` into a task."""
-    feeds = {
-        lookup.typed: {"url": lookup.feed} for lookup in lookups if lookup.feed and "${" not in lookup.feed
-    }
+    feeds = {lookup.typed: {"url": lookup.feed} for lookup in lookups if lookup.feed}
     return [{**table, **feeds.get(str(table.get("url")).strip(), {})} for table in tables]
 
 

@@ -92,10 +92,11 @@ def as_text(key: str, value: object) -> str:
 def _locked(task: Task, real: dict[str, Any], shown: dict[str, Any]) -> dict[str, str]:
     masked = [key for key in FIELDS if key != "notify" and real.get(key) != shown.get(key)]
     locked = dict.fromkeys(masked, "It holds a secret, so it can be changed only in the task's file.")
-    try:
-        refuse_steering(task, ["instruction"])
-    except NeedsAShell as error:
-        locked["instruction"] = error.message
+    for key in FIELDS:
+        try:
+            refuse_steering(task, [key])
+        except NeedsAShell as error:
+            locked[key] = error.message
     return locked
 
 

@@ -20,12 +20,13 @@ _SHORTEST = 6
 _OPENER = "[secret:"
 _SEALED = re.compile(r"\[secret:([#\w]*)\]")
 _URL_PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):[^\s/@]+@")
+_ADDRESS_OR_PARAMETER = re.compile(r"https?://|[\w.-]+=[^\W\d]+\Z")
 _NO_TEXT = (int, float, Enum)
 
 _names: dict[str, str] = {}
 # Those that are credentials for certain. The others are only private, and may be ordinary words too.
 _sure: set[str] = set()
-# What earlier releases sealed, and is no secret now.
+# What was sealed, and is no secret of its own: in earlier releases, or where several overlap.
 _former: dict[str, str] = {}
 
 
@@ -51,7 +52,7 @@ def holds_a_secret(text: str) -> bool:
 
 
 def mask(text: str) -> str:
-    text = _pattern().sub(lambda found: found[0] if found[0] == _OPENER else MASK, text)
+    text = _replaced(_pattern(), lambda found: found if found == _OPENER else MASK, text)
     return _URL_PASSWORD.sub(rf"\1:{MASK}@", text)
 
 
@@ -66,10 +67,9 @@ def mask_credentials(text: str) -> str:
 
 
 def mask_these(text: str, values: Iterable[str]) -> str:
-    for value in sorted(set(values), key=len, reverse=True):
-        if len(value) >= _SHORTEST:
-            text = text.replace(value, MASK)
-    return text
+    present = {value for value in values if len(value) >= _SHORTEST and value in text}
+    pattern = "|".join(map(re.escape, sorted(present, key=len, reverse=True)))
+    return _replaced(re.compile(pattern), lambda _: MASK, text) if present else text
 
 
 def mask_all(data: Any) -> Any:
@@ -78,7 +78,7 @@ def mask_all(data: Any) -> Any:
 
 def seal(data: Any) -> Any:
     """Swap secrets for names. A look-alike in the text is escaped, so that it cannot summon one."""
-    return _map_text(data, partial(_pattern().sub, lambda found: f"{_OPENER}{_names.get(found[0], '')}]"))
+    return _map_text(data, partial(_replaced, _pattern(), _sealed))
 
 
 def is_sealed(text: str) -> bool:
@@ -94,6 +94,28 @@ def unseal(data: Any) -> Any:
     return _map_text(data, lambda text: _SEALED.sub(restore, text))
 
 
+def _sealed(found: str) -> str:
+    if found == _OPENER:
+        return f"{_OPENER}]"
+    if found not in _names:  # several that overlap
+        _former[_digest_name(found)] = found
+    return f"{_OPENER}{_names.get(found) or _digest_name(found)}]"
+
+
+def _replaced(pattern: re.Pattern[str], replacement: Callable[[str], str], text: str) -> str:
+    """Matches that overlap count as one, or the first would leave the rest of the second to be read."""
+    if not (found := pattern.search(text)):
+        return text
+    pieces, done = [], 0
+    while found:
+        start, end = found.span()
+        while (found := pattern.search(text, found.start() + 1)) and found.start() < end:
+            end = max(end, found.end())
+        pieces += [text[done:start], replacement(text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
 def _pattern() -> re.Pattern[str]:
     return _pattern_for(len(_names), len(_sure))
 
@@ -106,9 +128,9 @@ def _pattern_for(*counts: int) -> re.Pattern[str]:
 
 
 def _as_pattern(value: str) -> str:
-    """A private address may be how the public ones of its site begin, so it counts only where it ends."""
-    is_an_address = value not in _sure and value.startswith(("http://", "https://"))
-    return re.escape(value) + (r"(?![\w/%~-]|\.\w)" if is_an_address else "")
+    """A private address or a `key=word` may be how another begins, so it counts only where it ends."""
+    may_go_on = value not in _sure and _ADDRESS_OR_PARAMETER.match(value)
+    return re.escape(value) + (r"(?![\w/%~-]|\.\w)" if may_go_on else "")
 
 
 def _echoes(value: str) -> tuple[str, str]:

@@ -9,13 +9,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from briefd.control.searching import DEFAULT_LIMIT, MOST_RESULTS, search_reports
+from briefd.control.searching import DEFAULT_LIMIT, search_reports
 from briefd.control.serving import ServedHome
 from briefd.core.clock import now
 from briefd.core.text import printable
 from briefd.web.params import home_of, wanted_number
 from briefd.web.rendering import show
 
+# The page is made in the loop that starts runs.
+_MOST_SHOWN = 100
 _PERIODS = {"1": "Past day", "7": "Past week", "30": "Past month", "365": "Past year"}
 
 
@@ -44,10 +46,10 @@ class Query:
 
 async def page(request: Request) -> Response:
     served, query = home_of(request), Query.of(request.query_params)
-    limit = min(wanted_number(request, "limit") or DEFAULT_LIMIT, MOST_RESULTS)
+    limit = min(wanted_number(request, "limit") or DEFAULT_LIMIT, _MOST_SHOWN)
     result = None
     if query.words:
         result = search_reports(served, query.words, task=query.task or None, since=query.since, limit=limit)
-    may_be_more = result and len(result.passages) == limit and limit < MOST_RESULTS
+    may_be_more = result and len(result.passages) == limit and limit < _MOST_SHOWN
     more = limit * 5 if may_be_more else None
     return show(request, "search", result=result, more=more, **query.for_its_form(served))

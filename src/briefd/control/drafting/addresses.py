@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from briefd.config.settings import Settings
 from briefd.config.source import Source
-from briefd.control.edit_limits import NeedsAShell
+from briefd.control.edit_limits import NeedsAShell, refuse_closed_source
 from briefd.core.links import find_links
 from briefd.net.document import Unreadable
 from briefd.net.guard import PrivateAddress, Reach
@@ -61,6 +61,7 @@ async def _try(source: Source, is_typed: bool, reach: Reach, parser: Parser) -> 
         raise NeedsAShell(f"{address} leads to {error.host}, a private address.") from error
     except Unreadable as error:
         return Tried(address, is_typed, problem=str(error))
+    refuse_closed_source({"url": feed or address})
     # Many sites answer any address with a page.
     return Tried(address, is_typed, feed, None if feed else "it is no feed, and declares none.")
 
