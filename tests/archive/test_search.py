@@ -264,3 +264,10 @@ def test_copies_of_the_database_carry_the_index_both_ways(home, provider, tmp_pa
     home.settings(database_url=new_database())
     assert home.cli("copy-database").code == 0
     assert home.json("search", "lithography") == restored() == expected
+
+
+def test_since_takes_a_date(home):
+    for days_ago in (3, 2):
+        old_report(home, "A walrus.", days_ago)
+    assert [each["date"] for each in home.json("search", "walrus", "--since", day(2))] == [day(2)]
+    assert home.cli("search", "walrus", "--since", "2027-02-30").code == 2

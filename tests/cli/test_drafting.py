@@ -74,6 +74,15 @@ def test_a_mistake_goes_back_to_the_model(home, provider, public, mistake, told)
     assert told in last_told(provider) and saved(home)["schedule"] == "weekdays 07:00"
 
 
+def test_a_small_models_remarks_and_late_keys_need_no_mend(home, provider, public):
+    provider.script(
+        say(
+            f'Here is your file:\n\n[[sources]]\nurl = "{public}/feed.xml"\nschedule = "daily 07:00"\n\nEnjoy!'
+        )
+    )
+    assert create(home).code == 0 and saved(home)["schedule"] == "daily 07:00"
+
+
 def test_a_model_that_writes_no_task_ends_in_a_named_cause(home, provider):
     provider.script(*[say("Sure! What would you like?")] * 3)
     done = create(home)

@@ -8,6 +8,7 @@ import pytest
 from tests.run.shorthand import feed
 from tests.support.home import wait_for
 from tests.support.provider import say, stall
+from tests.support.site import rss
 
 FILE = """\
 # My morning
@@ -213,3 +214,17 @@ def test_remove_keeps_the_reports_and_a_copy_and_spares_a_task_that_is_read(home
 
     assert (home.root / kept).read_text() == 'instruction = "Write."' and not file.exists()
     assert len(home.reports()) == len(home.runs("brief")) == 1
+
+
+def test_unquoted_words_are_a_sentence_where_the_key_takes_one(home):
+    home.task()
+    assert home.json("tasks", "set", "brief", "schedule", "weekdays", "08:30")["in_words"].startswith(
+        "At 08:30"
+    )
+
+
+def test_a_site_whose_feed_the_task_has_is_not_added(home, site):
+    feed = site.serve("/feed.xml", rss([]))
+    page = site.serve("/", f'<html><link rel="alternate" type="application/rss+xml" href="{feed}"></html>')
+    home.task(sources=[{"url": feed}])
+    assert "has that source already" in home.cli("tasks", "add-source", "brief", page).err

@@ -33,7 +33,7 @@ def test_a_run_gives_its_id_at_once_and_outlives_the_server(home, hook, let_answ
         assert assistant.call("list")["daemon_running"] is has_a_daemon
     let_answer()
     (run,) = wait_for(lambda: ended(home, "--status", "succeeded"))
-    assert run["id"] == started["id"]
+    assert [each["id"] for each in home.runs()] == [run["id"]] == [started["id"]]
     wait_for(lambda: hook.accepted)
 
 

@@ -2,7 +2,11 @@
 
 import pytest
 
+from briefd.core.items import Item
 from briefd.core.wishes import Example
+from briefd.stories.interests import read_wish
+from briefd.stories.openings import openings_of
+from briefd.stories.ranking import interest_scores
 from tests.run.shorthand import BAD_KEY
 from tests.support.provider import say
 from tests.support.site import rss
@@ -90,3 +94,55 @@ def test_why_lists_a_new_wish(home, provider):
     home.cli("tell", "brief", "less crypto")
     home.run()
     assert 'task.wishes: added "less crypto"' in home.cli("why").out
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        *(
+            "too much crypto",
+            "stop showing me crypto",
+            "Hide crypto",
+            "enough about crypto",
+            "drop the bitcoin",
+        ),
+        *(
+            "fewer articles about crypto, thanks",
+            "less crypto from now on",
+            "I'd like less crypto",
+            "cut down on crypto",
+        ),
+        *(
+            "加密货币太多了",
+            "别再给我看加密货币了",
+            "减少加密货币的新闻",
+            "少放点加密货币",
+            "少点加密货币吧",
+            "不要再推比特币了",
+        ),
+    ],
+)
+def test_a_refusal_in_everyday_words(wish):
+    said = read_wish(wish)
+    assert said.wanted == [] and {("bitcoin",), ("比特", "特币")} & {*said.unwanted}
+
+
+@pytest.mark.parametrize(
+    "wish", ["I'm interested in glaciers", "focus on glaciers", "more glaciers, less fuss"]
+)
+def test_a_request_in_everyday_words(wish):
+    assert read_wish(wish).wanted == [("glacier",)]
+
+
+def test_a_wish_that_code_cannot_read_moves_nothing_and_tell_says_so(home, ranked):
+    assert ranked("glaciers, ugh") == ranked()
+    assert "move down" in home.cli("tell", "brief", "too much crypto").err
+    assert 'say "more X"' in home.cli("tell", "brief", "glaciers, ugh").err
+
+
+def test_less_like_this_goes_by_the_subject_before_a_stock_phrase():
+    titles = ["Bitcoin miners move north", "Money pours in for flood victims", "Otters return"]
+    openings = openings_of([Item("Post", title, "") for title in titles])
+    wish = Example("Bitcoin surges past record as money pours in", is_wanted=False).as_wish()
+    subject, phrase, other = interest_scores(openings, "", [wish])
+    assert subject < phrase < other

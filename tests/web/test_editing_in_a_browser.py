@@ -139,3 +139,26 @@ def test_search_ask_and_tune_a_published_brief(home, provider, page):
     expect(page.locator(".entries li", has_text="Otters")).to_contain_text("Noted: more")
     assert_fit_for_a_phone(page)
     assert [run["trigger"] for run in home.runs()] == ["ask", "manual"]
+
+
+def test_back_from_a_preview_leads_to_the_form(home, provider, page):
+    provider.respond = lambda _: say("A report.")
+    page.goto(Served(home).link)
+    page.get_by_role("link", name="New task").press("Enter")
+    page.get_by_label("Name").fill("morning")
+    page.get_by_label("Instruction").fill("Write.")
+    with page.expect_navigation():
+        press(page, "Check")
+    press(page, "Preview")
+    expect(page.locator("#report")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Instruction")).to_have_value("Write.")
+
+
+def test_a_second_click_on_save_and_two_addresses_on_a_line(home, public):
+    web = Served(home)
+    form, addresses = web.get("/new-task"), f"{public}/a.xml, {public}/b.xml，{public}/c.xml"
+    with ThreadPoolExecutor() as clicks:
+        pages = clicks.map(lambda _: web.submit(form, name="morning", addresses=addresses), range(2))
+    assert [each.url.path for each in pages] == ["/tasks/morning"] * 2
+    assert [each["url"][-5:] for each in keys_in(home, "morning")["sources"]] == ["a.xml", "b.xml", "c.xml"]

@@ -82,3 +82,10 @@ def test_a_wish_names_the_sources_headline_and_leaves_the_report_alone(home, pro
         assert page.text.count('aria-pressed="true"') == len(wishes)
     assert web.send(path, {"story": "2", "choice": "more"}).status_code == 400
     assert home.reports()[0].read_bytes() == published
+
+
+def test_a_briefs_preview_has_stories_just_after_a_run(home, provider):
+    publish_brief(home, provider)
+    web = Served(home)
+    page = ended(web, web.submit(web.get("/tasks/brief/edit"), "preview"))
+    assert CHIP["title"] in text_of(page, "story-1") + text_of(page, "story-2")

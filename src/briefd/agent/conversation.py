@@ -254,7 +254,7 @@ class Conversation:
         doubts = await in_thread(self.assignment.checks.doubts, text, self.transcript.results)
         if not doubts:
             return text
-        logger.info("Not all of the text was found in the sources, so it goes back to the model")
+        logger.info("Parts of the {} are in doubt, so it goes back to the model", self.assignment.noun)
         told = prompts.mend(doubts, self.assignment.is_file, self.assignment.noun)
         self._record(SentBack(doubts, told, publishable=text))
         return None

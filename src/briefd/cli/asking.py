@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from briefd.cli.history import SinceOption, start_of
+from briefd.cli.history import SinceOption
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import dollars, print_json, remark, say
 from briefd.cli.waiting import wait_for
@@ -35,12 +35,12 @@ def search(
     Example:
       briefd search chip exports --since 30d
     """
+    from briefd.control.history import start_of
     from briefd.control.opening import open_to_review
     from briefd.control.searching import search_reports
 
-    result = search_reports(
-        open_to_review(home), _joined(words), task=task, since=start_of(since), limit=limit
-    )
+    opened = open_to_review(home)
+    result = search_reports(opened, _joined(words), task=task, since=start_of(opened, since), limit=limit)
     if as_json:
         print_json([each.to_json() for each in result.passages])
         return
@@ -72,12 +72,13 @@ def ask(
       briefd ask "what did that chip story say last week?"
     """
     from briefd.control.asking import ask_reports
+    from briefd.control.history import start_of
     from briefd.control.opening import open_to_act
 
     opened = open_to_act(home)
     opened.sweep()
     asking = ask_reports(
-        opened, _joined(question), task=task, since=start_of(since), model=model, max_cost=max_cost
+        opened, _joined(question), task=task, since=start_of(opened, since), model=model, max_cost=max_cost
     )
     answer = wait_for(asking)
     if as_json:

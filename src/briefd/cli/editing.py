@@ -159,7 +159,7 @@ def tell(
       briefd tell morning --forget 1
     """
     from briefd.control.opening import open_home
-    from briefd.control.wishes import forget_wish, list_wishes, tell_task
+    from briefd.control.wishes import effect_on_ranking, forget_wish, list_wishes, tell_task
 
     opened = open_home(home)
     if text and forget is not None:
@@ -174,6 +174,8 @@ def tell(
         say("\n".join(f"{number}. {wish}" for number, wish in enumerate(wishes, 1)))
     else:
         remark(f"{task} has no wishes.")
+    if text and not as_json:
+        remark(effect_on_ranking(wishes[-1]))
 
 
 def say_lookups(lookups: "list[Lookup]") -> None:

@@ -1,15 +1,14 @@
 """`runs`, `audit` and `report`."""
 
 import json
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import dollars, print_json, print_table, remark
-from briefd.core.clock import now, parse_duration, spell_duration, time_in
-from briefd.core.errors import ConfigError
+from briefd.core.clock import spell_duration, time_in
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import one_line
 
@@ -17,7 +16,10 @@ if TYPE_CHECKING:
     from briefd.control.history import AuditedCall, RunSummary
 
 SinceOption = Annotated[
-    str | None, typer.Option(metavar="DURATION", help="Only the last 90s, 20m, 6h, 7d and so on.")
+    str | None,
+    typer.Option(
+        metavar="WHEN", help="Only the last 20m, 6h, 7d and so on, or from a date such as 2027-01-05."
+    ),
 ]
 
 
@@ -35,11 +37,11 @@ def runs(
     Example:
       briefd runs daily-news --status failed --since 7d
     """
-    from briefd.control.history import list_runs, zones_of
+    from briefd.control.history import list_runs, start_of, zones_of
     from briefd.control.opening import open_to_review
 
     opened = open_to_review(home)
-    found = list_runs(opened, task, status, since=start_of(since), limit=limit)
+    found = list_runs(opened, task, status, since=start_of(opened, since), limit=limit)
     if as_json:
         print_json([summary.to_json() for summary in found])
     elif not found:
@@ -93,13 +95,6 @@ def report(run: RunArgument, home: HomeOption = None) -> None:
     typer.echo(read_report(opened, found).content, nl=False)
     if note := unshown_note(opened, found):
         remark(note)
-
-
-def start_of(since: str | None) -> datetime | None:
-    try:
-        return now() - parse_duration(since) if since else None
-    except ValueError as error:
-        raise ConfigError(f"--since {since}: {error}.") from None
 
 
 def _run_row(summary: "RunSummary", zone: tzinfo) -> tuple[object, ...]:

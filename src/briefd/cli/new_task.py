@@ -85,6 +85,8 @@ def new(
         opened, typed = acting.home, typed_edit(acting.home, keys, source or [], opml)
         _draft(acting, name, sentence, typed, max_cost, asks=not yes)
     file, timing = opened.task_file(name), timing_of(opened, name)
+    if (opened.reports / name).is_dir():
+        remark(f"An earlier task was called {name}. This one takes over its reports, and what it had seen.")
     if as_json:
         print_json({"name": name, "file": file, **(vars(timing) if timing else {})})
     else:

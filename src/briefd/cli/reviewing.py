@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from briefd.cli.history import SinceOption, start_of
+from briefd.cli.history import SinceOption
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import (
     dollars,
@@ -86,10 +86,11 @@ def costs(
     Example:
       briefd costs --by day --since 30d
     """
-    from briefd.control.history import list_costs
+    from briefd.control.history import list_costs, start_of
     from briefd.control.opening import open_to_review
 
-    rows = list_costs(open_to_review(home), by.value, start_of(since))
+    opened = open_to_review(home)
+    rows = list_costs(opened, by.value, start_of(opened, since))
     if as_json:
         print_json([row.to_json() for row in rows])
     elif not rows:

@@ -32,9 +32,9 @@ from briefd.core.errors import ConfigError
 from briefd.core.outcomes import STANDALONE
 from briefd.core.text import one_line, printable, suggestion
 
-_MOST_STORIES = 200
+MOST_STORIES = 200
 _MOST_WISHES = 50
-_LONGEST_WISH = 300
+LONGEST_WISH = 300
 _NEED_TOP = ("interests", "sections", "choosing_model", "remember_for")
 _FOR_ALL_SOURCES = ("max_age", "include", "exclude", "full_text")
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
@@ -67,7 +67,7 @@ class Task(Table):
     allow_hosts: Words = ()
     read_paths: FilePaths = ()
 
-    top: Annotated[Positive, Field(le=_MOST_STORIES)] | None = None
+    top: Annotated[Positive, Field(le=MOST_STORIES)] | None = None
     interests: str = ""
     sections: Words = ()
     choosing_model: str | None = None
@@ -122,8 +122,8 @@ class Task(Table):
     def _wishes_fit_a_prompt(cls, wishes: tuple[str, ...]) -> tuple[str, ...]:
         if len(wishes) > _MOST_WISHES:
             raise ValueError(f"a task keeps at most {_MOST_WISHES} wishes. Forget one first")
-        if not all(0 < len(wish.strip()) <= _LONGEST_WISH for wish in wishes):
-            raise ValueError(f"write a wish in 1 to {_LONGEST_WISH} characters")
+        if not all(0 < len(wish.strip()) <= LONGEST_WISH for wish in wishes):
+            raise ValueError(f"write a wish in 1 to {LONGEST_WISH} characters")
         return wishes
 
     @field_validator("output")

@@ -43,7 +43,9 @@ _PLAIN_TOKEN = re.compile(r"[\w-]+")
 
 class NeedsAShell(ConfigError):
     def __init__(self, what: str) -> None:
-        super().__init__(f"{what} That can be changed only in the task's file, or with `briefd tasks set`.")
+        super().__init__(
+            f"{what} That can be done only in the task's file, or with `briefd tasks` in a shell."
+        )
 
 
 def refuse_closed_keys(keys: Mapping[str, Any], task: Task | None) -> None:

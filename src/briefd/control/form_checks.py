@@ -1,5 +1,6 @@
 """What a task's form would change, and what is wrong with it, field by field."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from briefd.config.files import Table, is_there, validate
 from briefd.config.home import Home
 from briefd.config.settings import Settings
 from briefd.config.source import Source
-from briefd.config.task import Task, check_task_name
+from briefd.config.task import MOST_STORIES, Task, check_task_name
 from briefd.control.edit_limits import NeedsAShell, refuse_closed_source, refuse_variables
 from briefd.control.limited_edits import known_channels
 from briefd.control.new_tasks import USUAL_TOP
@@ -19,6 +20,8 @@ from briefd.models.registry import load_registry
 
 T = TypeVar("T", bound=Table)
 _MOST_ADDED = 1000
+_BETWEEN_ADDRESSES = re.compile(r"[,;]?[\s，；、]++|[,;](?=https?://)")
+_BARE_ADDRESS = re.compile(r"(?:[a-zA-Z0-9-]++\.)++[a-zA-Z]{2,}+(?:/.*)?")
 # Any one field can be tried in this task.
 _SOUND_TASK = {"name": "task", "top": 1, "sources": [{"task": "task"}]}
 
@@ -38,7 +41,9 @@ def changed_keys(form: TaskForm, saved: SavedTask | None) -> dict[str, Any]:
 
 
 def typed_addresses(form: TaskForm) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(str.strip, form.addresses.splitlines()))))
+    """Also several on a line, and those without their https://."""
+    typed = filter(None, _BETWEEN_ADDRESSES.split(form.addresses))
+    return list(dict.fromkeys(f"https://{each}" if _BARE_ADDRESS.fullmatch(each) else each for each in typed))
 
 
 def problems_in(home: Home, form: TaskForm, saved: SavedTask | None) -> dict[str, str]:
@@ -92,6 +97,8 @@ def _check_key(home: Home, saved: SavedTask | None, key: str, value: Any) -> Non
         if not set(value) <= known_channels(home).keys():
             raise NeedsAShell("The home uses no such channel.")
         return
+    if key == "top" and value not in range(1, MOST_STORIES + 1):
+        raise ConfigError(f"Write a number from 1 to {MOST_STORIES}, in digits.")
     refuse_variables({key: value})
     _valid_task({key: value})
     if key == "model":

@@ -14,13 +14,14 @@ from briefd.audit.reports import KeptReport, kept_report
 from briefd.audit.runs import Run as Run
 from briefd.audit.runs import find_runs, last_run, next_published_run, published_runs, runs_with_prefix
 from briefd.control.homes import OpenHome
+from briefd.core.clock import moment_since
 from briefd.core.errors import ConfigError, NotFound
 from briefd.core.facts import Fact
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import suggestion
 from briefd.delivery.outbox import UNDER_WAY, Purpose, deliveries
 from briefd.delivery.outbox import Delivery as Delivery
-from briefd.review.zones import zone_of_task
+from briefd.review.zones import home_zone, zone_of_task
 from briefd.tools.execute import problem_in
 
 _BATCH = 500
@@ -208,3 +209,10 @@ def _summaries(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:
         )
         for run in runs
     ]
+
+
+def start_of(opened: OpenHome, since: str | None) -> datetime | None:
+    try:
+        return moment_since(since, home_zone(opened.settings)) if since else None
+    except ValueError as error:
+        raise ConfigError(f"--since {since}: {error}.") from None

@@ -9,8 +9,8 @@ from briefd.config.settings import Settings, load_settings
 from briefd.config.source import Source
 from briefd.config.task import Task
 from briefd.control import edit_limits
-from briefd.control.edit_limits import CHANNEL_KEYS, PLACE_KEYS, NeedsAShell
-from briefd.control.new_sources import Lookup, look_for_feeds, private_hosts, with_feeds
+from briefd.control.edit_limits import CHANNEL_KEYS, NeedsAShell
+from briefd.control.new_sources import Lookup, look_for_feeds, not_there_yet, private_hosts, with_feeds
 from briefd.control.task_edits import Edit, Edited, edit_task, read_task_file
 from briefd.core.errors import ConfigError
 from briefd.core.links import is_web_link
@@ -25,8 +25,6 @@ from briefd.sources.parsing.opml import parse_opml
 
 _MOST_LOOKED_UP = 100
 _NEEDS_A_SHELL = "its password or token can be given only with `briefd tasks add-source`"
-# Sources that differ only in other keys give the same items.
-_WHAT_IS_READ = (*PLACE_KEYS, "watch", "select", "items", "since", "sum", "group_by", "sheet")
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ async def edit_within_limits(
     await _refuse_changing_private_sources(home, name, edit, settings)
     first_added = len(task.sources) - len(edit.add_sources)
     lookups = await _try_addresses(task, task.sources[first_added:], settings)
-    added = _not_there_yet(with_feeds(edit.add_sources, lookups), task.sources[:first_added])
+    added = not_there_yet(with_feeds(edit.add_sources, lookups), task.sources[:first_added])
     edited = await in_thread(edit_task, home, name, replace(edit, add_sources=added), new=new, save=save)
     notes = list(dict.fromkeys(filter(None, (lookup.in_words() for lookup in lookups))))
     if repeats := len(edit.add_sources) - len(added):
@@ -165,21 +163,6 @@ async def _try_addresses(task: Task, added: Sequence[Source], settings: Settings
     for lookup in lookups:
         edit_limits.refuse_closed_source({"url": lookup.feed or lookup.typed})
     return lookups
-
-
-def _not_there_yet(
-    offered: Sequence[Mapping[str, Any]], present: Sequence[Source]
-) -> list[Mapping[str, Any]]:
-    def what_is_read(source: Source) -> tuple[object, ...]:
-        return tuple(getattr(source, key) for key in _WHAT_IS_READ)
-
-    known, added = set(map(what_is_read, present)), []
-    for table in offered:
-        keys = {key: value for key, value in table.items() if value is not None}
-        if (read := what_is_read(Source.model_validate(keys))) not in known:
-            known.add(read)
-            added.append(table)
-    return added
 
 
 def _hidden(table: Mapping[str, Any], key: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from loguru import logger
@@ -12,7 +13,7 @@ from loguru import logger
 from briefd.config.env import VARIABLE
 from briefd.config.home import Home
 from briefd.config.settings import Settings
-from briefd.config.source import Source, is_address
+from briefd.config.source import KINDS, Source, is_address
 from briefd.config.task import Task
 from briefd.core.errors import ConfigError
 from briefd.net.document import Unreadable
@@ -26,6 +27,8 @@ from briefd.sources.parsing.outages import names_a_feed_or_data
 
 _NAMES_AT_ONCE = 32
 _SECONDS_FOR_NAMES = 5
+# Sources that differ only in other keys give the same items.
+_what_is_read = attrgetter(*KINDS, "watch", "select", "items", "since", "sum", "group_by", "sheet")
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,18 @@ async def look_for_feeds(task: Task, settings: Settings) -> list[Lookup]:
 def with_feeds(tables: Sequence[Mapping[str, object]], lookups: list[Lookup]) -> list[Mapping[str, object]]:
     feeds = {lookup.typed: {"url": lookup.feed} for lookup in lookups if lookup.feed}
     return [{**table, **feeds.get(str(table.get("url")).strip(), {})} for table in tables]
+
+
+def not_there_yet(
+    offered: Sequence[Mapping[str, object]], present: Sequence[Source]
+) -> list[Mapping[str, object]]:
+    known, added = set(map(_what_is_read, present)), []
+    for table in offered:
+        source = Source.model_validate({key: value for key, value in table.items() if value is not None})
+        if _what_is_read(source) not in known:
+            known.add(_what_is_read(source))
+            added.append(table)
+    return added
 
 
 async def private_hosts(addresses: list[str], settings: Settings) -> dict[str, str]:

@@ -7,8 +7,15 @@ from pathlib import Path
 
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
-from briefd.control.new_sources import Lookup, look_for_feeds, opml_table, source_table, with_feeds
-from briefd.control.task_edits import Edit, edit_task, read_task_file
+from briefd.control.new_sources import (
+    Lookup,
+    look_for_feeds,
+    not_there_yet,
+    opml_table,
+    source_table,
+    with_feeds,
+)
+from briefd.control.task_edits import Edit, edit_task
 from briefd.core.errors import ConfigError
 
 USUAL_TOP = 10
@@ -46,8 +53,6 @@ def add_source(home: Home, name: str, keys: Mapping[str, object], opml: str | No
     """`keys` are those of the source."""
     if opml:
         keys = {**opml_table(home, opml), **keys}
-    if dict(keys) in read_task_file(home, name).keys.get("sources", []):
-        raise ConfigError(f"{name} has that source already.")
     return _with_sources(home, name, Edit(), [keys], new=False)
 
 
@@ -59,4 +64,6 @@ def _with_sources(
     added = task.sources[len(task.sources) - len(tables) :]
     lookups = asyncio.run(look_for_feeds(task.model_copy(update={"sources": added}), load_settings(home)))
     edit = replace(edit, add_sources=with_feeds(tables, lookups))
+    if not (new or not_there_yet(edit.add_sources, task.sources[: -len(tables)])):
+        raise ConfigError(f"{name} has that source already.")
     return NewTask(edit_task(home, name, edit, new=new).file, lookups)

@@ -20,6 +20,8 @@ async def make_preview(opened: OpenHome, run: Run, task: Task) -> None:
     """Cancelling ends the run. Raises a failure only if the ledger would not take it."""
     from briefd.run.foreground import execute_to_its_end
 
+    # Or there would be nothing to tune by, just after a run.
+    task = task.model_copy(update={"only_new": False}) if task.top else task
     job = Job(opened.db, run, task, opened.settings, opened.cards)
     if unsaved := await execute_to_its_end(job, "The daemon was stopped before the preview had ended."):
         raise unsaved

@@ -104,6 +104,14 @@ async def run_here(
     return get_run(opened.db, run.id)
 
 
+def refuse_if_busy(opened: OpenHome, task: Task) -> None:
+    """For a caller that tries again. A refusal on record would pass for the task's latest run."""
+    with opened.db.write():
+        is_busy = _would_overlap(opened, task)
+    if is_busy:
+        raise Failure(Cause.OVERLAP, _busy(task))
+
+
 def task_for(opened: CommandHome, name: str, model: str | None) -> Task:
     task = opened.task(name)
     if model:

@@ -21,6 +21,7 @@ from briefd.core.errors import ConfigError, EditedMeanwhile
 from briefd.core.text import counted, one_line, suggestion
 from briefd.models.registry import load_registry
 
+_SENTENCES = ("description", "schedule", "instruction", "each", "interests", "subject", "name", "search")
 _MODEL_KEYS = ("model", "fallback_models", "choosing_model")
 
 
@@ -96,7 +97,8 @@ def changing(home: Home, name: str) -> Iterator[TomlEditor]:
 
 
 def set_typed(home: Home, name: str, key: str, typed: list[str], source: int | None = None) -> Edited:
-    """Several words are a list. One is a TOML value where the key takes that, and else text."""
+    """Several words are a list, or a sentence. One is a TOML value where the key takes that, and else text."""
+    typed = [" ".join(typed)] if key in _SENTENCES else typed
     *likely, last = (
         Edit(keys_of_sources={source: {key: value}}) if source is not None else Edit({key: value})
         for value in _readings(typed)

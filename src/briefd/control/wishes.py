@@ -1,7 +1,7 @@
 """A task's standing wishes, which its file keeps."""
 
 from briefd.config.home import Home
-from briefd.config.task import build_task, load_task
+from briefd.config.task import LONGEST_WISH, build_task, load_task
 from briefd.control.edit_limits import refuse_steering, refuse_variables
 from briefd.control.task_edits import changing, check_storable
 from briefd.core.errors import ConfigError
@@ -13,10 +13,25 @@ def list_wishes(home: Home, name: str) -> list[str]:
     return list(load_task(home.require_task(name)).wishes)
 
 
+def effect_on_ranking(wish: str) -> str:
+    """How code has read it, so that a wish that was misread can be put another way."""
+    from briefd.stories.interests import read_wish
+
+    said = read_wish(wish)
+    moves = [move for move, topics in (("up", said.wanted), ("down", said.unwanted)) if topics]
+    if example_in(wish) or len(moves) == 2:
+        return "It moves stories in a brief's ranking, and the model is told of it."
+    if moves:
+        return f"Stories on that move {moves[0]} in a brief's ranking, and the model is told of it."
+    return 'The model is told of it. To move a topic in the ranking too, say "more X" or "less X".'
+
+
 def tell_task(home: Home, name: str, text: str, *, limited: bool) -> list[str]:
     """A wish that is made again moves to the end, and counts most. `limited` is for a face without a shell."""
     wish = one_line(text)
     check_storable(wish)
+    if not 0 < len(wish) <= LONGEST_WISH:
+        raise ConfigError(f'Write a wish, such as "less crypto", in at most {LONGEST_WISH} characters.')
     with changing(home, name) as editor:
         task = build_task(editor.values, editor.file)
         if limited:

@@ -28,6 +28,15 @@ def parse_duration(text: str) -> timedelta:
     return timedelta(seconds=seconds)
 
 
+def moment_since(text: str, zone: tzinfo) -> datetime:
+    """A duration back from now, or the start of a day such as 2027-01-05."""
+    if re.fullmatch(r"[12]\d{3}-\d\d-\d\d", text):
+        return datetime.fromisoformat(text).replace(tzinfo=zone)
+    if not is_duration(text):
+        raise ValueError('write a duration such as "6h" or "7d", or a date such as "2027-01-05"')
+    return now() - parse_duration(text)
+
+
 def _refuse_months(parts: list[tuple[float, str]]) -> None:
     """Other programs read a capital M as months. In `1H30M`, `5M30S` and `30M` nobody means that."""
     (amount, unit), *smaller = parts

@@ -109,8 +109,9 @@ def _replaced(pattern: re.Pattern[str], replacement: Callable[[str], str], text:
     pieces, done = [], 0
     while found:
         start, end = found.span()
-        while (found := pattern.search(text, found.start() + 1)) and found.start() < end:
+        while found and found.start() < end:
             end = max(end, found.end())
+            found = pattern.search(text, found.start() + 1)
         pieces += [text[done:start], replacement(text[start:end])]
         done = end
     return "".join([*pieces, text[done:]])

@@ -23,6 +23,7 @@ from briefd.mcp_server.tool import TaskName
 _MOST_NOTES = 20
 # The text is decoded already, whatever encoding this names.
 _XML_DECLARATION = re.compile(r"\A\ufeff?\s*<\?xml[^>]{0,200}>")
+_NUMBER = re.compile(r"[0-9]{1,3}")
 _NO_DAEMON = "No daemon is running, so the schedule is not kept until the owner starts `briefd serve`."
 
 Sources = Annotated[list[NewSource], Field(description="Each has exactly one of url, opml, search and task.")]
@@ -105,7 +106,7 @@ async def edit(home: LastingHome, given: EditArguments) -> Saved:
 class TellArguments(Table):
     task: TaskName
     wish: str | None = Field(None, description='As "less crypto", in at most 300 characters.')
-    forget: str | None = Field(None, description="The exact text of a wish to drop.")
+    forget: str | None = Field(None, description="The exact text of a wish to drop, or its number.")
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,9 @@ async def tell(home: LastingHome, given: TellArguments) -> Wishes:
     if given.wish is not None:
         wishes = tell_task(files, given.task, given.wish, limited=True)
     elif given.forget is not None:
-        wishes = forget_wish(files, given.task, given.forget)
+        wishes = forget_wish(
+            files, given.task, int(given.forget) if _NUMBER.fullmatch(given.forget) else given.forget
+        )
     else:
         wishes = list_wishes(files, given.task)
     return Wishes([Wish(number, text) for number, text in enumerate(wishes, 1)])

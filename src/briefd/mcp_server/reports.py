@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
-from briefd.config.fields import Span
 from briefd.config.files import Table
 from briefd.control.asking import DEFAULT_MAX_COST, ask_reports
+from briefd.control.history import start_of
 from briefd.control.lasting_home import LastingHome
 from briefd.control.report_text import report_as_text
 from briefd.control.searching import search_reports
-from briefd.core.clock import now
 from briefd.core.errors import ConfigError
 from briefd.core.outcomes import Status
 from briefd.mcp_server.results import Facts, Usage, WithForeignText
@@ -66,13 +65,9 @@ async def report(home: LastingHome, given: ReportArguments) -> ReportPart:
 
 class Scope(Table):
     task: TaskName | None = Field(None, description="Only this task's reports.")
-    since: Annotated[Span, WithJsonSchema({"type": "string"})] | None = Field(
-        None, description='Only the last "6h", "7d" and so on.'
+    since: str | None = Field(
+        None, max_length=100, description='Only the last "6h" or "7d", or from "2027-01-05".'
     )
-
-    @property
-    def start(self) -> datetime | None:
-        return now() - self.since if self.since else None
 
 
 class SearchArguments(Scope):
@@ -102,7 +97,9 @@ class Found(WithForeignText):
 async def search(home: LastingHome, given: SearchArguments) -> Found:
     """Find passages in published reports and in the items that they cited, best first. It costs nothing."""
     with home.to_review() as opened:
-        found = search_reports(opened, given.words, task=given.task, since=given.start, limit=given.limit)
+        found = search_reports(
+            opened, given.words, task=given.task, since=start_of(opened, given.since), limit=given.limit
+        )
     return Found([shaped(Passage, each.to_json()) for each in found.passages], found.is_complete)
 
 
@@ -140,7 +137,7 @@ async def ask(home: LastingHome, given: AskArguments) -> Answer:
             opened,
             given.question,
             task=given.task,
-            since=given.start,
+            since=start_of(opened, given.since),
             model=given.model,
             max_cost=given.max_cost,
         )

@@ -11,6 +11,7 @@ from briefd.control.detached_runs import await_outcome, start_run
 from briefd.control.history import RunSummary, find_run
 from briefd.control.lasting_home import LastingHome
 from briefd.control.reviewing import explain_run, find_run_to_explain
+from briefd.control.running import refuse_if_busy
 from briefd.control.trouble_words import describe_trouble
 from briefd.core.errors import Failure
 from briefd.core.outcomes import BAD, Cause, Status, Trigger
@@ -70,11 +71,14 @@ async def run(home: LastingHome, given: RunArguments) -> Outcome:
     A run calls a model, which costs money, also in a dry run. Unless it is dry, it publishes its report and
     sends it to the task's channels. It goes on if this chat ends. A task that is running already is refused.
     """
+    if not given.dry_run:
+        with home.to_review() as opened:
+            refuse_if_busy(opened, opened.task(given.task))
     run_id = start_run(home.refreshed(), home.environment, given.task, given.model, dry_run=given.dry_run)
     with home.to_review() as opened:
         summary = await await_outcome(opened, run_id, 0)
     if summary.run.cause is Cause.OVERLAP:
-        raise Failure(Cause.OVERLAP, f"{summary.run.message} So does the tool `show`.")
+        raise Failure(Cause.OVERLAP, str(summary.run.message))
     return _outcome(summary)
 
 

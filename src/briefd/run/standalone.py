@@ -42,7 +42,7 @@ _MOST_REPLIES = 8
 
 class StandaloneFailure(Failure):
     def __init__(self, run_id: str, failure: Failure) -> None:
-        super().__init__(failure.cause, f"{failure.message} `briefd why {run_id}` says more.")
+        super().__init__(failure.cause, f"{failure.message} For more, run `briefd why {run_id}`.")
         self.run_id = run_id
 
 

@@ -16,6 +16,8 @@ _WANTED_WORTH = 6.0
 _UNWANTED_COST = 12.0
 # One click moves a story, and never refuses it.
 _EXAMPLE_WORTH = 4.0
+# A headline names its subject first, and ends in stock phrases. The last holds for all further words.
+_BY_PLACE = (1.4, 1.0, 0.6, 0.35)
 # A score that only a story which the reader has clearly refused falls to.
 REFUSED = -4.0
 _HALF_LIFE = timedelta(days=1)
@@ -79,7 +81,10 @@ def _match(topic: Topic, counts: dict[str, int], rarity: dict[str, float]) -> fl
 
 def _likeness(headline: Topic, counts: dict[str, int], rarity: dict[str, float]) -> float:
     """Another story on its subject shares few of a headline's words, so the best two are all that count."""
-    weights = (rarity[stem] * counts[stem] / (counts[stem] + 1) for stem in headline if stem in counts)
+    shared = (
+        (stem, _BY_PLACE[min(at, len(_BY_PLACE) - 1)]) for at, stem in enumerate(headline) if stem in counts
+    )
+    weights = (by_place * rarity[stem] * counts[stem] / (counts[stem] + 1) for stem, by_place in shared)
     return sum(sorted(weights)[-2:]) / 2
 
 

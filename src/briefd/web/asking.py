@@ -9,7 +9,6 @@ from starlette.responses import RedirectResponse, Response
 
 from briefd.control.serving import ServedHome
 from briefd.core.errors import ConfigError, NotFound
-from briefd.core.facts import unsupported
 from briefd.core.threads import in_thread
 from briefd.web.memory import failure_of, memory_of
 from briefd.web.params import home_of, posted_fields
@@ -59,7 +58,7 @@ async def answer(request: Request) -> Response:
         return _show(request, query, failure=failure)
     given = work.result()
     text = await in_thread(from_markdown, given.text)
-    return _show(request, query, answer=given, text=text, unsupported=unsupported(given.facts))
+    return _show(request, query, answer=given, text=text)
 
 
 async def _answer(served: ServedHome, query: Query) -> "Answer":

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from briefd.core.errors import ConfigError, Failure
 
 if TYPE_CHECKING:
+    from briefd.control.task_forms import TaskForm
     from briefd.web.asking import Question
     from briefd.web.preview_page import Preview
 
@@ -35,11 +36,20 @@ class Latest(Generic[T]):
         return key
 
 
+@dataclass(frozen=True)
+class Save:
+    form: "TaskForm"
+    at: float
+    notice: str
+
+
 @dataclass
 class Memory:
     questions: Latest["Question"] = field(default_factory=Latest)
     previews: Latest["Preview"] = field(default_factory=Latest)
     notices: Latest[list[str]] = field(default_factory=Latest)
+    saving: asyncio.Lock = field(default_factory=asyncio.Lock)
+    last_save: Save | None = None
     _working: set[asyncio.Task[Any]] = field(default_factory=set)
 
     def require_room(self) -> None:

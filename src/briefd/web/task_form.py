@@ -1,5 +1,6 @@
 """The form that creates or changes a task. Whatever goes wrong, it comes back with all that was typed."""
 
+import time
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
@@ -14,12 +15,14 @@ from briefd.control.serving import ServedHome
 from briefd.control.task_forms import SavedTask, TaskForm, read_saved_task
 from briefd.core.errors import ConfigError, EditedMeanwhile, StorageError
 from briefd.core.threads import in_thread
-from briefd.web.memory import memory_of
+from briefd.web.memory import Save, memory_of
 from briefd.web.params import home_of, wanted_task
 from briefd.web.posted_task import PostedTask, packed, read_posted_task
 from briefd.web.preview_page import start_preview
 from briefd.web.rendering import show
 
+# Seconds.
+_DOUBLE_CLICK = 2
 _EDITED_MEANWHILE = (
     "The task's file was changed since this form was opened, so nothing was saved. The form now shows the file "
     "as it is, with your changes on top. Look it over, and save again."
@@ -71,16 +74,27 @@ async def _act(request: Request, posted: PostedTask, shown: _Page) -> Response:
             shown.saved = await in_thread(read_saved_task, served.home, shown.form.name)
     if posted.action == "change":
         return await _show(request, shown)
-    done = await submit_form(served.home, shown.form, shown.saved, save=posted.action == "save")
+    if posted.action == "save":
+        return await _save(request, shown)
+    done = await submit_form(served.home, shown.form, shown.saved, save=False)
     shown.notes += done.notes
     if posted.action == "preview":
         return start_preview(request, shown.form, done.task, shown.notes)
-    if posted.action == "check":
-        shown.is_checked = True
-        return await _show(request, shown)
-    served.reload_files()
-    notice = memory_of(request).notices.keep(["Saved.", *shown.notes])
-    return RedirectResponse(f"/tasks/{quote(shown.form.name)}?notice={notice}", 303)
+    shown.is_checked = True
+    return await _show(request, shown)
+
+
+async def _save(request: Request, shown: _Page) -> Response:
+    """A second click on Save gets the answer of the first."""
+    served, memory = home_of(request), memory_of(request)
+    async with memory.saving:
+        last = memory.last_save
+        if not (last and last.form == shown.form and time.monotonic() - last.at < _DOUBLE_CLICK):
+            done = await submit_form(served.home, shown.form, shown.saved, save=True)
+            served.reload_files()
+            notice = memory.notices.keep(["Saved.", *shown.notes, *done.notes])
+            last = memory.last_save = Save(shown.form, time.monotonic(), notice)
+    return RedirectResponse(f"/tasks/{quote(shown.form.name)}?notice={last.notice}", 303)
 
 
 async def _catch_up(served: ServedHome, shown: _Page) -> None:
@@ -101,7 +115,7 @@ async def _catch_up(served: ServedHome, shown: _Page) -> None:
 
 async def _show(request: Request, shown: _Page, status: int = 200) -> Response:
     served, form = home_of(request), shown.form
-    return show(
+    response = show(
         request,
         "task_form",
         status,
@@ -114,6 +128,10 @@ async def _show(request: Request, shown: _Page, status: int = 200) -> Response:
         usual_top=USUAL_TOP,
         largest_opml=LARGEST_OPML_MB,
     )
+    if request.method == "POST":
+        # Under no-store, Back leads to an error. No cache gives the answer to a POST to another request.
+        response.headers["Cache-Control"] = "private"
+    return response
 
 
 async def _channels(served: ServedHome) -> dict[str, list[str]]:

@@ -9,6 +9,8 @@ from typing import Any
 from briefd.agent.assignment import Checks
 from briefd.config.home import Home
 from briefd.config.settings import Settings
+from briefd.config.source import Source
+from briefd.config.task import Task
 from briefd.control.drafting.addresses import Tried, try_addresses, unused_links
 from briefd.control.drafting.prompt import LEFT_OUT
 from briefd.control.limited_edits import permitted_edit
@@ -20,7 +22,10 @@ from briefd.core.secrets import mask
 from briefd.core.text import one_line
 
 _MOST_SOURCES = 50
+_OF_THE_TASK_ALONE = {*Task.model_fields, LEFT_OUT} - {*Source.model_fields}
 _FENCED = re.compile(r"^```[ \w]*+\r?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# A line that is no remark: it has a key or a heading, or ends a list or a long text.
+_OF_TOML = re.compile(r"""^ *+(?:\w++ *+=.*|\[\[.*|.*(?:\]|"{3}|'{3}) *+)$""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,10 @@ class DraftChecks(Checks):
         self.passed: dict[str, Judged] = {}
 
     def tidied(self, answer: str, *, is_a_mend: bool = False) -> str:
-        fenced = _FENCED.search(answer)
-        return fenced[1] if fenced else answer
+        if fenced := _FENCED.search(answer):
+            return fenced[1]
+        lines = list(_OF_TOML.finditer(answer))
+        return answer[lines[0].start() : lines[-1].end()] if lines else answer
 
     def problems(self, text: str) -> list[str]:
         try:
@@ -98,6 +105,10 @@ def _parsed(text: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         raise ConfigError("sources is no list of tables. Head each with [[sources]].")
     if len(sources) > _MOST_SOURCES:
         raise ConfigError(f"It has {len(sources)} sources. A draft may have {_MOST_SOURCES}.")
+    for source in sources:
+        # A small model writes the task's keys last, where TOML gives them to a source.
+        for key in [key for key in source if key in _OF_THE_TASK_ALONE]:
+            keys.setdefault(key, source.pop(key))
     return keys, sources
 
 

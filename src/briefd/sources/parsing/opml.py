@@ -48,7 +48,7 @@ def parse_opml(document: Document) -> list[ListedFeed]:
     text = "" if binary_kind(document.body) else decode(document)
     if text_kind(text, document) is not DocumentKind.OPML:
         raise Unreadable(
-            "it is not an OPML file. Give a feed reader's export as opml, and one feed as url or path."
+            "it is not an OPML file. Give a feed reader's export here, and a single feed as a source of its own."
         )
     if not _END.search(text):
         raise Unreadable(f"the OPML file is cut short, so feeds may be missing. {_EXPORT_AGAIN}")
