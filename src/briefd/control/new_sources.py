@@ -68,11 +68,16 @@ def opml_table(home: Home, place: str) -> dict[str, str]:
     return {"opml": (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()}
 
 
+def wants_a_feed(source: Source) -> bool:
+    """Whether a site's feed may take the place of its page."""
+    return not (source.opml or source.watch or source.select or source.items or source.sum)
+
+
 async def look_for_feeds(task: Task, settings: Settings) -> list[Lookup]:
     """For each address that may be a site's. One with `${VAR}` is left alone, as its feed's would hold the secret."""
     reach, parser = Reach(task.allow_hosts, settings.fake_ip_proxy), Parser()
     plain = [source for source in task.sources if source.url and not VARIABLE.search(source.url)]
-    plain = [source for source in plain if not (source.watch or source.select or source.items or source.sum)]
+    plain = list(filter(wants_a_feed, plain))
     return await asyncio.gather(*(_look_up(source, reach, parser) for source in plain))
 
 

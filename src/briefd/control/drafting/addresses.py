@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from briefd.config.settings import Settings
 from briefd.config.source import Source
 from briefd.control.edit_limits import NeedsAShell, refuse_closed_source
+from briefd.control.new_sources import wants_a_feed
 from briefd.core.links import find_links
 from briefd.net.document import Unreadable
 from briefd.net.guard import PrivateAddress, Reach
@@ -52,9 +53,8 @@ def unused_links(sentence: str, sources: Sequence[Source]) -> list[str]:
 
 async def _try(source: Source, is_typed: bool, reach: Reach, parser: Parser) -> Tried:
     address = source.place
-    wants_no_feed = source.opml or source.watch or source.select or source.items or source.sum
     try:
-        if await gives_a_feed(source, reach, parser) or wants_no_feed:
+        if await gives_a_feed(source, reach, parser) or not wants_a_feed(source):
             return Tried(address, is_typed)
         feed = await declared_feed(source, reach, parser)
     except PrivateAddress as error:
