@@ -83,7 +83,7 @@ class ModelClient:
     async def begin(self) -> None:
         await self._learn_window()
         for warning in card_warnings.unset_fields(self.card):
-            self._warn_once(warning)
+            self.ledger.warn_once(warning, self.session)
 
     def budget(self, characters: int = 0) -> Budget:
         return Budget.of(self.card, self.estimate.tokens(characters))
@@ -161,7 +161,13 @@ class ModelClient:
             self._warn_once(card_warnings.danger_zone(self.card, budget))
         wanted = min(self._most(pending), short_answer) if pending.sharers > 1 else self._most(pending)
         most_input = self.estimate.most_tokens(pending.characters, pending.request)
-        return await self._spending.allow(self.card, most_input, wanted, pending.sharers)
+
+        def record(allowance: Allowance) -> None:
+            sent, limit = allowance.max_tokens, allowance.lowered_by
+            request = RequestSent(pending.step, sent, limit, **vars(budget), sharers=pending.sharers)
+            self.ledger.append(request, pending.session)
+
+        return await self._spending.allow(self.card, most_input, wanted, pending.sharers, record)
 
     async def _wait_after(self, error: ProviderError, failures: int) -> None:
         if (wait := backoff(error.refusal, failures, self._deadline.seconds_of_patience)) is None:
@@ -171,10 +177,6 @@ class ModelClient:
 
     async def _send(self, pending: PendingRequest, allowance: Allowance) -> Exchange:
         sent, budget = allowance.max_tokens, self.budget(pending.characters)
-        request = RequestSent(
-            pending.step, sent, allowance.lowered_by, **vars(budget), sharers=pending.sharers
-        )
-        self.ledger.append(request, pending.session)
         async with self._deadline.unless_silent(self.card.key) as note_output:
             reply = await self._reply(pending, allowance, note_output)
         ending = ending_of(reply, sent, omits_finish_reason=self.card.omits_finish_reason)

@@ -1,6 +1,7 @@
 """Keeping `max_cost` and `daily_cost_limit`: a request's worst case is set aside before it is sent."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from briefd.agent.context import Limits
@@ -41,15 +42,22 @@ class Spending:
         self._limits = limits
         self._dollars = {CostLimit.RUN: limits.max_cost, CostLimit.DAY: limits.settings.daily_cost_limit}
 
-    async def allow(self, card: Card, most_input: int, wanted: int, sharers: int) -> Allowance:
-        """`sharers` is how many of the run's requests may be in flight together."""
+    async def allow(
+        self, card: Card, most_input: int, wanted: int, sharers: int, record: Callable[[Allowance], None]
+    ) -> Allowance:
+        """`sharers` is how many of the run's requests may be in flight together.
+
+        What `record` writes is committed together with the reservation.
+        """
         run, today = self._ledger.run, now().astimezone(self._limits.settings.zone).date()
         account = charges.Account(run.id, run.task, card.key, today.isoformat())
-        if not most_cost(card, most_input, wanted):
-            return Allowance(account, wanted)
-        while not (allowance := self._reserve(account, card, most_input, wanted, sharers)):
+        while True:
+            with self._ledger.write():
+                allowance = self._reserve(account, card, most_input, wanted, sharers)
+                if allowance:
+                    record(allowance)
+                    return allowance
             await asyncio.sleep(0.2)
-        return allowance
 
     def settle(self, card: Card, allowance: Allowance, usage: Usage) -> float | None:
         cost = cost_of(card, usage)
@@ -60,23 +68,24 @@ class Spending:
         self, account: charges.Account, card: Card, most_input: int, wanted: int, sharers: int
     ) -> Allowance | None:
         """None while the money is set aside for requests in flight, which will give most of it back."""
+        if not most_cost(card, most_input, wanted):
+            return Allowance(account, wanted)
         db = self._ledger.db
-        with self._ledger.write():
-            db.take_turns("spending")
-            by_run, on_day = charges.spent_by_run_and_on_day(db, account)
-            spent = {CostLimit.RUN: by_run, CostLimit.DAY: on_day}
-            left = {limit: self._dollars[limit] - spent[limit].settled for limit in spent}
-            tightest = min(left, key=left.__getitem__)
-            at_best = affordable_output(card, most_input, wanted, left[tightest])
-            if at_best < min(wanted, _FEWEST_TOKENS):
-                set_in = self._limits.set_in if tightest is CostLimit.RUN else "config/briefd.toml"
-                raise CostLimitReached(tightest, self._dollars[tightest], spent[tightest].settled, set_in)
+        db.take_turns("spending")
+        by_run, on_day = charges.spent_by_run_and_on_day(db, account)
+        spent = {CostLimit.RUN: by_run, CostLimit.DAY: on_day}
+        left = {limit: self._dollars[limit] - spent[limit].settled for limit in spent}
+        tightest = min(left, key=left.__getitem__)
+        at_best = affordable_output(card, most_input, wanted, left[tightest])
+        if at_best < min(wanted, _FEWEST_TOKENS):
+            set_in = self._limits.set_in if tightest is CostLimit.RUN else "config/briefd.toml"
+            raise CostLimitReached(tightest, self._dollars[tightest], spent[tightest].settled, set_in)
 
-            free = min(left[limit] - spent[limit].reserved for limit in spent)
-            enough = min(at_best, DANGER_ZONE)
-            if affordable_output(card, most_input, wanted, free) < enough:
-                return None
-            tokens = max(enough, affordable_output(card, most_input, wanted, free / sharers))
-            if_lost = most_cost(card, most_input, min(tokens, DANGER_ZONE))
-            reservation = charges.reserve(db, account, most_cost(card, most_input, tokens), if_lost)
+        free = min(left[limit] - spent[limit].reserved for limit in spent)
+        enough = min(at_best, DANGER_ZONE)
+        if affordable_output(card, most_input, wanted, free) < enough:
+            return None
+        tokens = max(enough, affordable_output(card, most_input, wanted, free / sharers))
+        if_lost = most_cost(card, most_input, min(tokens, DANGER_ZONE))
+        reservation = charges.reserve(db, account, most_cost(card, most_input, tokens), if_lost)
         return Allowance(account, tokens, tightest if tokens < wanted else None, reservation)

@@ -73,7 +73,7 @@ def open_call(
     excerpt: str | None = None,
 ) -> None:
     row = {"tool": tool, "arguments": arguments, "repaired": repaired, "excerpt": excerpt}
-    db.execute(_OPEN, {**vars(key), **row, "status": CallStatus.PENDING.value, "started_at": now()})
+    db.prepared(_OPEN, {**vars(key), **row, "status": CallStatus.PENDING.value, "started_at": now()})
 
 
 def close_call(
@@ -81,7 +81,7 @@ def close_call(
 ) -> None:
     ending = {"status": status.value, "cause": cause and cause.value, "result": result, "finished_at": now()}
     identity = {"of_run": key.run, "of_session": key.session, "of_step": key.step, "of_call": key.call_id}
-    if not db.execute(_CLOSE, ending | identity).rowcount:
+    if not db.prepared(_CLOSE, ending | identity).rowcount:
         db.execute(_OPEN, {**vars(key), **ending, "tool": tool, "repaired": False, "started_at": now()})
 
 

@@ -38,22 +38,22 @@ class Spent:
 
 def spent_by_run_and_on_day(db: Database, account: Account) -> tuple[Spent, Spent]:
     """In one statement, since every request asks."""
-    totals = db.rows(_OF_BOTH, {"run": account.run, "day": account.day})[0]
+    totals = db.prepared(_OF_BOTH, {"run": account.run, "day": account.day}).fetchall()[0]
     return Spent(*totals[:2]), Spent(*totals[2:])
 
 
 def reserve(db: Database, account: Account, most: float, if_lost: float) -> int:
     row = {**vars(account), "input_tokens": 0, "output_tokens": 0, "cost": most, "cost_if_lost": if_lost}
-    return int(db.value(_RESERVE, row))
+    return int(db.prepared(_RESERVE, row).fetchall()[0][0])
 
 
 def settle(db: Database, account: Account, reservation: int | None, usage: Usage, cost: float | None) -> None:
     tokens = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
     figures = {**tokens, "cost": cost, "cost_if_lost": None}
     if reservation is None:
-        db.execute(_ADD, {**vars(account), **figures})
+        db.prepared(_ADD, {**vars(account), **figures})
     else:
-        db.execute(_SETTLE, {"charge": reservation, **figures})
+        db.prepared(_SETTLE, {"charge": reservation, **figures})
 
 
 def settle_lost(db: Database, run_id: str, reservation: int | None = None) -> None:
@@ -62,3 +62,7 @@ def settle_lost(db: Database, run_id: str, reservation: int | None = None) -> No
     if reservation is not None:
         which.append(charges.c.id == reservation)
     db.execute(charges.update().where(*which).values(cost=charges.c.cost_if_lost, cost_if_lost=None))
+
+
+def has_asked_a_model(db: Database, run_id: str) -> bool:
+    return db.value(select(charges.c.run).where(charges.c.run == run_id).limit(1)) is not None

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from loguru import logger
 from sqlalchemy import bindparam
 
-from briefd.audit.events import AttemptBegan, Event, P, Payload, Warned, latest, latest_attempt
+from briefd.audit.events import AttemptBegan, Event, EventKind, P, Payload, Warned, latest, latest_attempt
 from briefd.audit.history import read_events
 from briefd.audit.runs import Run
 from briefd.core.clock import now
 from briefd.core.secrets import mask
+from briefd.core.threads import in_thread
+from briefd.store.columns import Encoded
 from briefd.store.database import Database
 from briefd.store.lease import this_process
 from briefd.store.tables import events, runs
@@ -73,6 +75,19 @@ class Ledger:
             self.append(payload, session)
         return payload
 
+    async def once_at_length(
+        self, kind: type[P], work: Callable[[], Awaitable[P]], along: Callable[[P], None] = lambda _: None
+    ) -> P:
+        """As `once`, for an event that may hold thousands of items. `along` writes what goes with it."""
+        if payload := self.recorded(kind):
+            return payload
+        payload = await work()
+        encoded = await in_thread(Encoded.of, payload)
+        with self.write():
+            along(payload)
+            _append(self.db, self.run.id, None, kind.kind, encoded)
+        return payload
+
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[None]:
         """A transaction that only the run's owner gets through."""
@@ -90,6 +105,12 @@ class Ledger:
         with self.write():
             append_warning(self.db, self.run.id, code, message, session)
 
+    def warn_once(self, warning: Warned, session: str) -> None:
+        """For one that each session of an attempt would give in the same words."""
+        if warning not in self._warnings:
+            self._warnings.append(warning)
+            self.warn(warning.code, warning.message, session)
+
     def beat(self) -> None:
         self.update(heartbeat=now())
 
@@ -97,6 +118,10 @@ class Ledger:
         """For `transitions`, which names each change."""
         if not self.db.execute(_UPDATE, {"of_run": self.run.id, "of_owner": self.owner, **columns}).rowcount:
             raise LeaseLost(self.run.id)
+
+    @cached_property
+    def _warnings(self) -> list[Warned]:
+        return [event.payload for event in self.progress if isinstance(event.payload, Warned)]
 
     @cached_property
     def _by_subject(self) -> dict[tuple[type, str | None, str | None], Payload]:
@@ -107,10 +132,13 @@ class Ledger:
 
 
 def append_event(db: Database, run_id: str, payload: Payload, session: str | None = None) -> None:
-    row = {"run": run_id, "session": session, "at": now(), "kind": payload.kind.value, "data": payload}
-    db.execute(_APPEND, row)
+    _append(db, run_id, session, payload.kind, payload)
 
 
 def append_warning(db: Database, run_id: str, code: str, message: str, session: str | None = None) -> None:
     logger.warning("{}: {}", code, message)
     append_event(db, run_id, Warned(code, mask(message)), session)
+
+
+def _append(db: Database, run_id: str, session: str | None, kind: EventKind, data: Payload | Encoded) -> None:
+    db.prepared(_APPEND, {"run": run_id, "session": session, "at": now(), "kind": kind.value, "data": data})

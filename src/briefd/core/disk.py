@@ -13,11 +13,12 @@ FileIdentity = tuple[int, int] | None
 
 
 def file_identity(path: Path) -> FileIdentity:
-    with using_disk(path):
-        try:
-            facts = path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+    try:
+        facts = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:  # not `using_disk`, which would double the cost of each transaction's look
+        raise StorageError(path, error.strerror or error) from error
     return facts.st_dev, facts.st_ino
 
 

@@ -144,6 +144,8 @@ def _digest_name(value: str) -> str:
 
 def _map_text(data: Any, change: Callable[[str], str]) -> Any:
     """A dataclass becomes a dict. The names of its fields, and enums, are our own words and hold no secret."""
+    if type(data) is str:
+        return change(data)
     if data is None or isinstance(data, _NO_TEXT):
         return data
     if isinstance(data, str):

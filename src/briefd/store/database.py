@@ -13,6 +13,7 @@ from sqlalchemy import (
     Executable,
     NullPool,
     Row,
+    Select,
     Table,
     create_engine,
     make_url,
@@ -20,18 +21,20 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
-from sqlalchemy.sql.dml import Insert
+from sqlalchemy.sql.dml import Insert, UpdateBase
 
 from briefd.config.env import expand
 from briefd.config.home import Home
 from briefd.core.errors import ConfigError
 from briefd.core.extras import require_extra
 from briefd.store.errors import FormatMoved, StateReplaced, database_error, tables_gone
+from briefd.store.prepared import for_sqlite
 from briefd.store.server_patience import CONNECT_WITHIN, KEEPALIVES, ServerPatience, ServerSilent
 from briefd.store.sqlite_files import SqliteFiles
 from briefd.store.tables import version
 
 AnyRow = Row[*tuple[Any, ...]]
+Result = CursorResult[*tuple[Any, ...]] | sqlite3.Cursor
 Values = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 _WAIT_FOR_LOCKS = "PRAGMA busy_timeout = 5000"
@@ -104,6 +107,19 @@ class Database:
 
     def value(self, statement: Executable, values: Values = None) -> Any:
         return self.execute(statement, values).scalar()
+
+    def prepared(
+        self, statement: "Select[*tuple[Any, ...]] | UpdateBase", values: Mapping[str, Any]
+    ) -> Result:
+        """For a constant statement that is run very often. Its columns come back unconverted."""
+        if self.shared:
+            return self.execute(statement, values)
+        return self._on_sqlite(*for_sqlite(statement, values))
+
+    def drop_cache(self) -> None:
+        """SQLite's pages, which the system has cached too."""
+        if not self.shared:
+            self._on_sqlite("PRAGMA shrink_memory")
 
     def insert_new(self, table: Table) -> Insert:
         """An insert that leaves a row with the same key as it is."""
@@ -200,9 +216,16 @@ class Database:
         """SQLite gets these directly: they are half of a turn's statements, and have no values or rows."""
         if self.shared:
             self.execute(statement)
-            return
-        with self.explained():
-            self.connection.connection.cursor().execute(statement)
+        else:
+            self._on_sqlite(statement)
+
+    def _on_sqlite(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
+        try:
+            cursor: sqlite3.Cursor = self.connection.connection.driver_connection.execute(sql, values)  # type: ignore[union-attr]
+        except sqlite3.Error:
+            with self.explained():
+                raise
+        return cursor
 
     def _send(self, statement: Executable | str, values: Values) -> CursorResult[*tuple[Any, ...]]:
         connection = self.connection
