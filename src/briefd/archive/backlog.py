@@ -13,14 +13,15 @@ from loguru import logger
 from briefd.audit.events import (
     ArticlesRead,
     AttemptBegan,
+    Event,
     FactsChecked,
     SourcesRead,
     latest,
     since_the_last_read,
 )
-from briefd.audit.history import read_events
-from briefd.audit.reports import sealed_report
-from briefd.audit.runs import get_run, unindexed_runs
+from briefd.audit.history import read_events_later
+from briefd.audit.reports import KeptReport, sealed_report
+from briefd.audit.runs import Run, get_run, unindexed_runs
 from briefd.config.task import load_task
 from briefd.core.disk import using_disk
 from briefd.core.errors import ConfigError, StorageError
@@ -28,7 +29,6 @@ from briefd.core.facts import Fact, unsupported
 from briefd.core.items import Item
 from briefd.core.text import printable
 from briefd.store.database import Database
-from briefd.store.errors import DatabaseError
 from briefd.store.indexed_reports import IndexedReport, indexed_files
 
 # No report comes near this. A larger file is something else that was put there.
@@ -47,11 +47,15 @@ class Material:
     unsupported: list[Fact] = field(default_factory=list)
 
 
+# A report, and what makes its material without the database.
+_Read = tuple[IndexedReport, Callable[[], Material]]
+
+
 @dataclass(frozen=True)
 class Waiting:
     # For messages.
     label: str
-    read: Callable[[], tuple[IndexedReport, Material]]
+    read: Callable[[], _Read]
 
 
 def waiting_runs(db: Database, since: datetime | None = None) -> Iterator[Waiting]:
@@ -103,23 +107,26 @@ def _new_files(folder: Path, known: set[str], zone: tzinfo) -> dict[str, date]:
     return file_dates(folder, [entry.name for entry in new if entry.is_file(follow_symlinks=False)], zone)
 
 
-def _read_run(db: Database, run_id: str) -> tuple[IndexedReport, Material]:
+def _read_run(db: Database, run_id: str) -> _Read:
     run, kept = get_run(db, run_id), sealed_report(db, run_id)
     if not kept:
-        return IndexedReport(run.task, PurePosixPath(run.report or "").name, run.id, run.slot, ""), Material(
-            "", ""
-        )
-    report = IndexedReport(run.task, kept.name, run.id, run.slot, kept.sha256)
+        name = PurePosixPath(run.report or "").name
+        return IndexedReport(run.task, name, run.id, run.slot, ""), partial(Material, "", "")
+    events = read_events_later(db, run.id, AttemptBegan, SourcesRead, ArticlesRead, FactsChecked)
+    return IndexedReport(run.task, kept.name, run.id, run.slot, kept.sha256), partial(
+        _material, run, kept, events
+    )
+
+
+def _material(run: Run, kept: KeptReport, decode: Callable[[], list[Event]]) -> Material:
     try:
-        events = read_events(db, run.id, AttemptBegan, SourcesRead, ArticlesRead, FactsChecked)
-    except DatabaseError:
-        raise
+        events = decode()
     except StorageError as error:
         logger.warning("The report of run {} is indexed without its items. {}", run.id, error)
         events = []
     began, checked = latest(events, AttemptBegan), latest(events, FactsChecked)
     read = [latest(since_the_last_read(events), kind) for kind in (SourcesRead, ArticlesRead)]
-    return report, Material(
+    return Material(
         kept.name,
         kept.content,
         task_titles=[run.task, began.task.get("description", "") if began else ""],
@@ -128,9 +135,11 @@ def _read_run(db: Database, run_id: str) -> tuple[IndexedReport, Material]:
     )
 
 
-def _read_file(file: Path, at: datetime) -> tuple[IndexedReport, Material]:
+def _read_file(file: Path, at: datetime) -> _Read:
     with using_disk(file):
         content = file.read_bytes() if file.stat().st_size <= _LARGEST_FILE else b""
     task, sha256 = file.parent.name, hashlib.sha256(content).hexdigest()
     text = "" if b"\0" in content else content.decode(errors="replace")
-    return IndexedReport(task, file.name, None, at.astimezone(UTC), sha256), Material(file.name, text, [task])
+    return IndexedReport(task, file.name, None, at.astimezone(UTC), sha256), partial(
+        Material, file.name, text, [task]
+    )

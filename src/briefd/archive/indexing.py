@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from datetime import datetime, tzinfo
 
@@ -78,8 +78,8 @@ class Indexing:
         self.indexed += 1
 
 
-def _passages_of(material: Material) -> list[Passage]:
+def _passages_of(material: Callable[[], Material]) -> list[Passage]:
     """An idle daemon has no use for the parsers."""
     from briefd.archive.passages import passages_of
 
-    return passages_of(material)
+    return passages_of(material())

@@ -1,14 +1,15 @@
 """Reading events back. Resuming, `why` and replay all go through here."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
-from typing import get_args
+from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import select
+from sqlalchemy import Select, Text, select, type_coerce
 
 from briefd.audit.events import (
     AttemptBegan,
@@ -60,10 +61,18 @@ class FactCount:
 
 def read_events(db: Database, run_id: str, *kinds: type[Payload], exact: bool = False) -> list[Event]:
     """A run's events in order. Only `exact` ones have their secrets back, so never show those."""
-    query = select(events).where(events.c.run == run_id).order_by(events.c.id)
+    query = select(events).where(events.c.run == run_id)
     if kinds:
         query = query.where(events.c.kind.in_([payload.kind for payload in kinds]))
-    return list(_typed(db, db.rows(query), exact))
+    return list(_typed(db, _in_order(db, query), unseal if exact else None))
+
+
+def read_events_later(db: Database, run_id: str, *kinds: type[Payload]) -> Callable[[], list[Event]]:
+    """Only the query is made now. Decoding, which is slow for thousands of items, may be done in a thread."""
+    columns = [type_coerce(each, Text).label("data") if each is events.c.data else each for each in events.c]
+    query = select(*columns).where(events.c.run == run_id, events.c.kind.in_([each.kind for each in kinds]))
+    rows = _in_order(db, query)
+    return lambda: list(_typed(db, rows, _decoded_in_turns))
 
 
 def read_latest(db: Database, run_id: str, kind: type[P]) -> P | None:
@@ -94,7 +103,7 @@ def notes_before(db: Database, run: Run) -> str | None:
         runs.c.task == run.task, runs.c.trigger.in_(REAL), runs.c.number < run.number
     )
     query = select(events).where(events.c.run.in_(earlier), events.c.kind == ReportReady.kind)
-    for event in _typed(db, db.rows(query.order_by(events.c.id.desc())), exact=True):
+    for event in _typed(db, db.rows(query.order_by(events.c.id.desc())), unseal):
         if isinstance(event.payload, ReportReady) and event.payload.notes is not None:
             return event.payload.notes
     return None
@@ -118,17 +127,29 @@ def _of_runs(db: Database, run_ids: list[str], kind: type[P]) -> Iterator[tuple[
             yield row.run, payload
 
 
-def _typed(db: Database, rows: Iterable[AnyRow], exact: bool = False) -> Iterator[Event]:
+def _typed(
+    db: Database, rows: Iterable[AnyRow], prepare: Callable[[Any], Any] | None = None
+) -> Iterator[Event]:
     items: list[Item] = []
     for row in rows:
-        stored = unseal(row.data) if exact else row.data
         try:
+            stored = prepare(row.data) if prepare else row.data
             kind = EventKind(row.kind)
             payload = _reader(kind).validate_python(brought_up_to_date(kind, stored, row.session, items))
         except (ValueError, LookupError, TypeError) as error:
             raise _damaged(db, row, error) from None
         items = payload.items if isinstance(payload, SourcesRead) else items
         yield Event(payload, row.session, row.at)
+
+
+def _in_order(db: Database, query: Select[*tuple[Any, ...]]) -> list[AnyRow]:
+    """SQLite would sort whole rows, through a file if one of them is large."""
+    return sorted(db.rows(query), key=lambda row: row.id)
+
+
+def _decoded_in_turns(text: str) -> Any:
+    """Other threads get a turn at each call of the hook."""
+    return json.loads(text, object_hook=lambda table: table)
 
 
 @cache

@@ -56,17 +56,18 @@ async def _begin(job: Job) -> None:
 
 
 async def _gather(job: Job) -> Gathered:
-    async def read() -> Gathered:
+    async def read() -> SourcesRead:
         async with job.deadline.enforced("reading the sources"):
-            return await gather(job.task, job.settings, job.db, job.deadline.at, job.slot)
+            return SourcesRead(
+                **vars(await gather(job.task, job.settings, job.db, job.deadline.at, job.slot))
+            )
 
-    def record(found: Gathered) -> SourcesRead:
+    def note(found: SourcesRead) -> None:
         if job.run.is_real:
             note_first_reads(job.db, job.task, found)
             watch_optional_sources(job.db, job.run, job.task, job.settings, found.coverage)
-        return SourcesRead(**vars(found))
 
-    gathered = await job.ledger.once(SourcesRead, read, record)
+    gathered = await job.ledger.once_at_length(SourcesRead, read, note)
     if gathered.failed:
         raise _unreadable(job, gathered)
     if gathered.coverage:

@@ -1,9 +1,10 @@
 """What each task has already published."""
 
+import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import JSON, bindparam, cast, func, literal, select
 
 from briefd.audit.runs import last_run
 from briefd.core.items import Item
@@ -58,5 +59,13 @@ def already_seen(db: Database, task_name: str, keys: Iterable[str]) -> set[str]:
 
 def mark_seen(db: Database, task_name: str, keys: list[str]) -> None:
     if keys:
+        # In one statement and in the index's order, since a brief may have tens of thousands.
+        listed = json.dumps(sorted(keys))
+        each = (
+            func.json_array_elements_text(cast(literal(listed), JSON))
+            if db.shared
+            else func.json_each(listed)
+        )
+        rows = select(literal(task_name), each.table_valued("value").c.value)
         with db.write():
-            db.execute(db.insert_new(seen), [{"task": task_name, "key": key} for key in keys])
+            db.execute(db.insert_new(seen).from_select(["task", "key"], rows))

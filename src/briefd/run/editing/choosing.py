@@ -13,6 +13,7 @@ from briefd.core.errors import Failure, StorageError
 from briefd.core.items import Item
 from briefd.core.outcomes import WarningCode
 from briefd.core.stories import Pick
+from briefd.core.threads import in_thread
 from briefd.run.editing import prompts
 from briefd.run.job import Job
 from briefd.run.preflight import usable_card
@@ -62,7 +63,10 @@ def by_rank(ranked: StoriesRanked, top: int) -> StoriesChosen:
 
 async def _ask(job: Job, model: ModelClient, items: list[Item], ranked: StoriesRanked) -> StoriesChosen:
     task = job.task
-    lines = [prompts.headline_line(number, story, items) for number, story in enumerate(ranked.stories, 1)]
+    numbered = enumerate(ranked.stories, 1)
+    lines = await in_thread(
+        lambda: [prompts.headline_line(number, story, items) for number, story in numbered]
+    )
 
     def prompt(most: int) -> str:
         room = min(most, _MOST_CHARACTERS) - len(prompts.choice_prompt(task, [], ranked.recently_told))

@@ -9,6 +9,7 @@ from briefd.core.errors import Failure
 from briefd.core.items import Item
 from briefd.core.outcomes import Cause
 from briefd.core.text import counted
+from briefd.core.threads import in_thread
 from briefd.net.document import Unreadable
 from briefd.sources.parser import Parser
 from briefd.store.database import Database
@@ -22,17 +23,7 @@ _RECENT = 30
 
 async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> StoriesRanked:
     memory = told_since(db, task.name, at - task.remember_for) if task.only_new else []
-    openings = [
-        Item(
-            item.source,
-            item.title,
-            item.text[:_CHARACTERS_COMPARED],
-            item.url,
-            item.published,
-            version=item.version,
-        )
-        for item in items
-    ]
+    openings = await in_thread(lambda: [_opening(item) for item in items])
     searched = "\n".join(source.search for source in task.sources if source.search)
     try:
         stories = await Parser().call(
@@ -46,3 +37,8 @@ async def rank(db: Database, task: Task, items: list[Item], at: datetime) -> Sto
         replace(story, told=story.told and replace(story.told, texts=[], links=[])) for story in stories
     ]
     return StoriesRanked(stories, [told.headline for told in memory[-_RECENT:]])
+
+
+def _opening(item: Item) -> Item:
+    text = item.text[:_CHARACTERS_COMPARED]
+    return Item(item.source, item.title, text, item.url, item.published, version=item.version)

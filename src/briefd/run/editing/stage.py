@@ -22,7 +22,7 @@ async def edit(job: Job, gathered: Gathered) -> Edition:
         async with job.deadline.enforced("grouping the stories"):
             return await rank(job.db, job.task, items, now().astimezone(job.slot.tzinfo))
 
-    ranked = await ledger.once(StoriesRanked, rank_in_time, lambda event: event)
+    ranked = await ledger.once_at_length(StoriesRanked, rank_in_time)
     chosen = await ledger.once(StoriesChosen, lambda: choose(job, items, ranked), lambda event: event)
     groups = [[ranked.stories[position] for position in pick.stories] for pick in chosen.picks]
     listed = [[items[position] for position in _in_turns(group)] for group in groups]
