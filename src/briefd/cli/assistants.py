@@ -5,6 +5,7 @@ import sys
 
 from briefd.cli.options import HomeOption
 from briefd.cli.output import remark
+from briefd.core.progress import is_a_terminal
 
 
 def mcp(home: HomeOption = None) -> None:
@@ -16,7 +17,7 @@ def mcp(home: HomeOption = None) -> None:
 
     from briefd.mcp_server.server import serve
 
-    if sys.stdin.isatty():
+    if is_a_terminal(sys.stdin):
         remark("This command is for an MCP client to start, and now waits for one. Ctrl-C ends it.")
     # The SDK's thread that reads stdin cannot be interrupted, and would hold up the exit.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -9,6 +9,7 @@ import typer
 
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import dollars, print_json, print_table, remark, say
+from briefd.core.progress import is_a_terminal
 
 if TYPE_CHECKING:
     from briefd.config.home import Home
@@ -202,7 +203,7 @@ def _show_change(change: str, registry: "Registry", key: str) -> None:
 
 
 def may_spend(most: float) -> bool:
-    return sys.stdin.isatty() and typer.confirm(
+    return is_a_terminal(sys.stdin) and typer.confirm(
         f"Going on may cost up to ${most:.2f} in all. Go on?", err=True
     )
 

@@ -8,6 +8,7 @@ from briefd.cli.options import HomeOption, JsonOption, TaskArgument
 from briefd.cli.output import exit_code, print_json, remark, say
 from briefd.cli.resending import delivery_line
 from briefd.core.outcomes import GOOD, Cause
+from briefd.core.progress import show_progress
 
 if TYPE_CHECKING:
     from briefd.control.history import RunSummary
@@ -35,19 +36,20 @@ def run(
 
     from briefd.control.running import open_to_run, run_task
 
+    show_progress()
     opened = open_to_run(home, task, dry_run=dry_run)
     summary = asyncio.run(run_task(opened, task, model, dry_run=dry_run))
     ended = summary.run
     if as_json:
         print_json(summary.to_json())
     else:
-        _tell(summary)
+        tell_of_run(summary)
     if ended.report and ended.model and not ended.cause:
         _mention_a_weak_model(opened, ended.model)
     raise typer.Exit(exit_code(ended))
 
 
-def _tell(summary: "RunSummary") -> None:
+def tell_of_run(summary: "RunSummary") -> None:
     run = summary.run
     for delivery in summary.deliveries:
         remark(delivery_line(delivery))
@@ -63,7 +65,7 @@ def _tell(summary: "RunSummary") -> None:
 
 
 def _mention_a_weak_model(opened: "CommandHome", key: str) -> None:
-    if "weak" in opened.cards.card(key).tags:
+    if opened.cards.card(key).is_weak:
         remark(
             f"{key} is a weak model, good only for trying briefd out. For a good one, put DEEPSEEK_API_KEY "
             f'in .env and this line in {opened.home.settings_file}:\n  default_model = "deepseek-flash"'

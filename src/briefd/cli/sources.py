@@ -7,6 +7,7 @@ import typer
 
 from briefd.cli.options import HomeOption, JsonOption
 from briefd.cli.output import print_json, say
+from briefd.core.progress import show_progress
 from briefd.core.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def sources(
     from briefd.control.opening import open_to_act
     from briefd.control.sources import preview_sources
 
+    show_progress()
     previews = asyncio.run(preview_sources(open_to_act(home), task))
     if as_json:
         print_json([preview.to_json() for preview in previews])

@@ -7,6 +7,7 @@ import typer
 from briefd.cli.options import RUN_HELP, HomeOption, JsonOption
 from briefd.cli.output import print_json, print_table, remark
 from briefd.core.errors import ConfigError
+from briefd.core.progress import show_progress
 from briefd.core.text import one_line
 
 
@@ -31,6 +32,7 @@ def stories(
         opened = open_to_review(home)
         found = require_stories(opened, find_run(opened, run))
     elif task and not run:
+        show_progress()
         preview = asyncio.run(preview_stories(open_to_act(home), task))
         found, failed = preview.stories, preview.failed
         for outage in preview.outages:

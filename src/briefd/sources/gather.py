@@ -13,6 +13,7 @@ from briefd.config.task import Task
 from briefd.core.clock import now
 from briefd.core.errors import ConfigError
 from briefd.core.items import Gathered
+from briefd.core.progress import Progress
 from briefd.core.secrets import mask
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
@@ -71,6 +72,7 @@ async def select_from_sources(
         # The edit stage groups the copies of a story, and fetches the articles of those that it chooses.
         for selection in selections:
             merge_and_limit([selection])
+            await asyncio.sleep(0)
     else:
         merge_and_limit(selections)
         articles = Articles(task, settings, parser, deadline)
@@ -85,6 +87,7 @@ class _Reader:
 
     def __init__(self, task: Task, deadline: float) -> None:
         self._turns = Turns(_AT_ONCE)
+        self._progress = Progress("Sources read")
         start = asyncio.get_running_loop().time()
         self._deadline = start + (deadline - start) * _SHARE_OF_TIME_LEFT
         self._named_in_task = {source.url for source in task.sources}
@@ -127,8 +130,9 @@ class _Reader:
     @asynccontextmanager
     async def _turn(self, reading: Reading) -> AsyncIterator[None]:
         url = source_request(reading).url if reading.source.address else None
-        async with asyncio.timeout_at(self._deadline), self._turns.take(url):
-            yield
+        with self._progress.step():
+            async with asyncio.timeout_at(self._deadline), self._turns.take(url):
+                yield
 
 
 async def _down(reading: Reading, reason: str) -> Selection:
