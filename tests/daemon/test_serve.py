@@ -63,6 +63,18 @@ def test_a_stopped_run_goes_on_and_only_the_request_in_flight_is_paid_again(home
     assert provider.requests[3].messages == provider.requests[4].messages
 
 
+def test_a_stop_while_the_libraries_load_is_no_crash(home, tmp_path):
+    (tmp_path / "httpcore2.py").write_text("import time; time.sleep(60)")
+    slow_disk = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    daemon = serve(home, env=os.environ | {"PYTHONPATH": slow_disk})
+    schedule_soon(home)
+    wait_for(lambda: [run["status"] for run in home.runs()] == ["running"])
+    daemon.terminate()
+    assert daemon.wait(10) == 0
+    with closing(sqlite3.connect(home.root / "state/briefd.db")) as db:
+        assert db.execute("SELECT status FROM runs").fetchall() == [("queued",)]
+
+
 def test_a_killed_manual_run_blocks_nothing_and_the_next_one_continues_it(home, provider):
     home.task(**WRITER)
     stall_once_at(provider, 2)
@@ -209,7 +221,8 @@ def test_reports_that_cannot_be_written_fail_the_run_and_the_daemon_goes_on(home
     blocker = home.write("reports", "")
     home.task(schedule="every 3s", alert=[hook.channel])
     serve(home)
-    wait_for(lambda: hook.received)
+    # The daemon's own check may have warned of it first.
+    wait_for(lambda: "brief failed: storage" in hook.titles)
     assert home.runs("--status", "failed")[-1]["cause"] == "storage"
     blocker.unlink()
     wait_for(lambda: home.runs("--status", "succeeded"))

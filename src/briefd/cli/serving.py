@@ -32,9 +32,14 @@ def serve(
       briefd serve --web 8765
     """
     import asyncio
+    import sys
 
     from briefd.control.serving import serve_home
+    from briefd.core.memory import use_one_heap
 
+    use_one_heap()
+    # The event loop waits this long for a busy thread, each time that it has done any input or output.
+    sys.setswitchinterval(0.0005)
     asyncio.run(serve_home(home, lambda served: _dashboard(served, web_host, web)))
 
 

@@ -43,7 +43,7 @@ from briefd.store.wrong_clock import end_false_waits
 _TICK, _RESCAN, _PRUNE = 5, 60, 3600
 # Seconds by which the clock must differ from the time that has passed, to count as set.
 _JUMP = 60
-# How long before a slot its libraries are loaded. Until a run is near, the daemon stays small.
+# How long before a slot its libraries are loaded.
 _WARM_UP = timedelta(seconds=3 * _TICK)
 
 
@@ -165,9 +165,11 @@ class Daemon:
                 self._next["tick"] = min(
                     self._next["tick"], time.monotonic() + (late_at - now()).total_seconds()
                 )
-            self._workers.warm_up(self._timer.due_by(now() + _WARM_UP))
+            due_soon = map(self.config.tasks.get, self._timer.due_by(now() + _WARM_UP))
+            self._workers.libraries.begin_loading(list(filter(None, due_soon)))
             if self._workers.are_idle:
                 self._state.rest()
+                self._workers.rest()
         if self._is_time_to("rescan", _RESCAN):
             self._must_adopt |= self.config.reload()
             report_problems(self.db, self.config)

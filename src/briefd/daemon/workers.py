@@ -1,30 +1,31 @@
 """The runs that this process is working on."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 
 from briefd.audit.ledger import LeaseLost
 from briefd.audit.runs import Run, startable
 from briefd.audit.transitions import take_run
 from briefd.config.settings import Settings
 from briefd.core.errors import ConfigError, Failure
+from briefd.core.memory import give_back_memory
 from briefd.core.outcomes import Status
+from briefd.daemon.libraries import Libraries
 from briefd.daemon.live_config import LiveConfig
 from briefd.delivery.alerts import AlertKind, Subject, raise_alert
 from briefd.delivery.direct import send_now
-from briefd.models.providers import module_for
 from briefd.run.job import Job
-from briefd.run.outcome import end_unheld, fail
+from briefd.run.outcome import end_unheld, fail, leave_unfinished
 from briefd.run.waiting import drop_turned_off
 from briefd.store.database import Database
 from briefd.store.errors import StateReplaced
 from briefd.store.task_state import paused_tasks
 
-# What most runs load on first use, whatever their model.
-_RUN_MODULES = ("briefd.run.execution", "httpcore2", "jinja2", "jsonschema")
+# Seconds. By then a report has been sent and indexed.
+_REST_AFTER = 20
 
 
 class Workers:
@@ -36,6 +37,9 @@ class Workers:
         # Failures that the ledger would not take, and whether the user has been told another way.
         self._unsaved: list[tuple[Job, Failure, bool]] = []
         self._is_open = True
+        self.libraries = Libraries(config)
+        # When the last run ended, until its memory has been given back.
+        self._last_end: float | None = None
 
     @property
     def are_idle(self) -> bool:
@@ -70,16 +74,12 @@ class Workers:
         work.add_done_callback(partial(self._finished, run.id))
         return work
 
-    def warm_up(self, names: list[str]) -> None:
-        """Load what these tasks will run on. Left until their slot, that would make them late."""
-        config = self.config
-        if not (tasks := [config.tasks[name] for name in names if name in config.tasks]):
-            return
-        for module in _RUN_MODULES:
-            import_module(module)
-        for key in {task.model_keys(config.settings)[0] for task in tasks}:
-            with suppress(ConfigError):  # a broken card is reported by its run
-                module_for(config.cards.card(key))
+    def rest(self) -> None:
+        """Call this while no run is at work."""
+        if self._last_end and time.monotonic() - self._last_end > _REST_AFTER:
+            self._last_end = None
+            self.db.drop_cache()
+            give_back_memory()
 
     def save_failures(self) -> None:
         while self._unsaved:
@@ -100,6 +100,11 @@ class Workers:
             await asyncio.wait(self._working.values(), timeout=5)
 
     async def _work(self, job: Job) -> None:
+        try:
+            await self.libraries.load([job.task])
+        except asyncio.CancelledError:
+            leave_unfinished(job)
+            raise
         from briefd.run.execution import execute
 
         failure = await execute(job)
@@ -113,6 +118,7 @@ class Workers:
 
     def _finished(self, run_id: str, work: asyncio.Task[None]) -> None:
         del self._working[run_id]
+        self._last_end = time.monotonic()
         self._on_change()
         if not work.cancelled():
             work.result()

@@ -1,4 +1,4 @@
-"""Sending through Apprise. Everything here blocks, and importing it costs 400 ms and 45 MB."""
+"""Sending through Apprise. Everything here blocks, and it is slow to import."""
 
 import re
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from briefd.delivery.chat.composing import compose
 from briefd.delivery.chat.markup import PLAIN
 from briefd.delivery.chat.outline import outline
 from briefd.delivery.chat.rules import Rules, rules_of, utf8_bytes, utf16_units
+from briefd.delivery.common_services import common_service
 from briefd.delivery.mail import as_mail
 from briefd.delivery.mail_charts import text_part
 from briefd.delivery.message import Outgoing, Undelivered
@@ -52,7 +53,7 @@ CONVERTERS[NotifyFormat.HTML, NotifyFormat.TEXT] = text_part
 def open_service(address: str) -> NotifyBase | Undelivered:
     seen.reset()
     try:
-        service = Apprise.instantiate(address, asset=_ASSET)
+        service = common_service(address, _ASSET) or Apprise.instantiate(address, asset=_ASSET)
     except ValueError as error:
         service, seen.complaint = None, str(error)
     if service is not None and (_name(service) != "email" or getattr(service, "targets", None)):

@@ -8,12 +8,11 @@ from loguru import logger
 
 from briefd.audit.ledger import LeaseLost, Ledger
 from briefd.audit.runs import get_run
-from briefd.audit.transitions import hand_back
 from briefd.config.home import Home
 from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Cause
 from briefd.run.job import Job
-from briefd.run.outcome import fail
+from briefd.run.outcome import fail, leave_unfinished
 from briefd.run.pipeline import run_stages
 from briefd.store.lease import HEARTBEAT
 
@@ -32,7 +31,7 @@ async def execute(job: Job) -> Failure | None:
             logger.warning("Another process has taken over this run")
             return None
         except asyncio.CancelledError:
-            _hand_back(job)
+            leave_unfinished(job)
             raise
         finally:
             if pulse:
@@ -70,13 +69,6 @@ def _record_failure(job: Job, failure: Failure | None) -> Failure | None:
     except StorageError as error:
         return error if failure.cause is not Cause.STORAGE else failure
     return None
-
-
-def _hand_back(job: Job) -> None:
-    try:
-        hand_back(job.ledger)
-    except (StorageError, LeaseLost) as error:
-        logger.warning("Left for recovery: {!r}", error)
 
 
 async def keep_lease(ledger: Ledger, worker: asyncio.Task[Any] | None) -> None:

@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from loguru import logger
 
 from briefd.audit.history import standstill_of
+from briefd.audit.ledger import LeaseLost
 from briefd.audit.reports import kept_report
 from briefd.audit.runs import Run
 from briefd.audit.transitions import abandon_run, fail_run, hand_back, schedule_retry
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.clock import now, spell_duration
-from briefd.core.errors import Failure
+from briefd.core.errors import Failure, StorageError
 from briefd.core.outcomes import Status, Trigger
 from briefd.delivery.announce import announce
 from briefd.reports.publish import is_in_place
@@ -75,3 +76,11 @@ def _can_go_on(job: Job, failure: Failure) -> bool:
     report = kept_report(job.db, job.run.id)
     is_out = report is not None and is_in_place(job.home, report)
     return is_out or (job.db.shared and job.run.trigger is Trigger.SCHEDULE)
+
+
+def leave_unfinished(job: Job) -> None:
+    """For a run that was told to stop. It is queued again, and that counts as no crash."""
+    try:
+        hand_back(job.ledger)
+    except (StorageError, LeaseLost) as error:
+        logger.warning("Left for recovery: {!r}", error)

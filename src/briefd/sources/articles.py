@@ -9,14 +9,15 @@ from briefd.config.task import Task
 from briefd.core.errors import ConfigError
 from briefd.core.gaps import ArticlesMissing, Gap
 from briefd.core.items import FullText, Item
+from briefd.core.progress import Progress
 from briefd.core.secrets import mask
 from briefd.net.document import Document, Unreadable
 from briefd.net.fetch import Fetch, fetch
 from briefd.net.guard import Reach
 from briefd.net.pace import Turns
 from briefd.sources.parser import Parser
-from briefd.sources.parsing.documents import parse_article, parse_link
 from briefd.sources.parsing.found import Label
+from briefd.sources.parsing.usual_calls import parse_article, parse_link
 from briefd.sources.public_names import public_name
 from briefd.sources.requests import link_request
 
@@ -45,6 +46,7 @@ class Articles:
         self._reach = Reach(task.allow_hosts, settings.fake_ip_proxy)
         self._parser = parser
         self._turns = Turns(_AT_ONCE)
+        self._progress = Progress("Articles read")
         start = asyncio.get_running_loop().time()
         seconds = min(
             task.timeout.total_seconds() * _SHARE_OF_TIMEOUT, (deadline - start) * _SHARE_OF_TIME_LEFT
@@ -73,9 +75,10 @@ class Articles:
             return item, None
         try:
             request = self._request(item.url, item.full_text)
-            async with asyncio.timeout_at(self._deadline), self._turns.take(request.url):
-                document = (await fetch(request)).document
-                whole = await self._parser.call(parse_article, document, _label(document), item)
+            with self._progress.step():
+                async with asyncio.timeout_at(self._deadline), self._turns.take(request.url):
+                    document = (await fetch(request)).document
+                    whole = await self._parser.call(parse_article, document, _label(document), item)
         except TimeoutError:
             return item, "the time for articles ran out. Lower max_items, or raise timeout."
         except (Unreadable, ConfigError) as error:

@@ -1,7 +1,6 @@
 """One small interface over every way of reaching a model."""
 
 from importlib import import_module
-from types import ModuleType
 from typing import Protocol
 
 from briefd.models.card import Card
@@ -34,10 +33,10 @@ class Provider(Protocol):
     async def close(self) -> None: ...
 
 
-def module_for(card: Card) -> ModuleType:
-    return import_module(f"{__name__}.{_MODULES[card.api_type]}")
+def module_name(card: Card) -> str:
+    return f"{__name__}.{_MODULES[card.api_type]}"
 
 
 def connect(card: Card) -> Provider:
-    provider: Provider = module_for(card).connect(card)
+    provider: Provider = import_module(module_name(card)).connect(card)
     return provider

@@ -50,7 +50,7 @@ def _answer(calls: BinaryIO) -> bytes:
 
 def _load_what_feeds_need() -> None:
     """Before the first call, since a process is started while its first source is still being fetched."""
-    for module in ("briefd.sources.parsing.documents", "feedparser"):
+    for module in ("briefd.sources.parsing.documents", "w3lib.encoding", "feedparser"):
         with suppress(ImportError):  # The call that needs the module reports it.
             import_module(module)
 

@@ -1,13 +1,13 @@
 """From bytes to text."""
 
-from w3lib.encoding import html_to_unicode, to_unicode
-
 from briefd.net.document import Document
 
 _LOST = "\N{REPLACEMENT CHARACTER}"
 
 
 def decode(document: Document) -> str:
+    from w3lib.encoding import html_to_unicode, to_unicode
+
     if document.encoding:
         return to_unicode(document.body, document.encoding).removeprefix("\ufeff")
     content_type = document.charset and f"text/html; charset={document.charset}"

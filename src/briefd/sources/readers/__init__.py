@@ -1,26 +1,26 @@
-"""One reader for each key that a source may have."""
+"""One reader for each key that a source may have. Each is loaded, with its parsers, when it is first used."""
 
 from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
 
 from briefd.sources.parsing.found import Found
-from briefd.sources.readers.command import read_command
-from briefd.sources.readers.files import read_files
-from briefd.sources.readers.report import read_report
-from briefd.sources.readers.search import read_search
-from briefd.sources.readers.url import read_url
 from briefd.sources.reading import Reading
-from briefd.sources.watching import read_changes
 
-_READERS: dict[str, Callable[[Reading], Awaitable[Found]]] = {
-    "url": read_url,
-    "path": read_files,
-    "command": read_command,
-    "task": read_report,
-    "search": read_search,
+_READERS = {
+    "url": "url:read_url",
+    "path": "files:read_files",
+    "command": "command:read_command",
+    "task": "report:read_report",
+    "search": "search:read_search",
 }
 
 
 async def read_source(reading: Reading) -> Found:
-    source, read = reading.source, _READERS[reading.source.kind]
+    source = reading.source
+    read: Callable[[Reading], Awaitable[Found]] = resolve_name(f"{__name__}.{_READERS[source.kind]}")
     # A table with `sum` is compared by its totals.
-    return await (read_changes(reading, read) if source.watch and not source.sum else read(reading))
+    if not source.watch or source.sum:
+        return await read(reading)
+    from briefd.sources.watching import read_changes
+
+    return await read_changes(reading, read)

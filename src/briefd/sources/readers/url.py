@@ -14,8 +14,7 @@ from briefd.sources.cache import Cached
 from briefd.sources.parsing.found import Found
 from briefd.sources.parsing.kinds import FEEDS
 from briefd.sources.parsing.outages import Expected
-from briefd.sources.parsing.tables.plain import parse_with_tables
-from briefd.sources.readers.totals import read_totals
+from briefd.sources.parsing.usual_calls import parse_source
 from briefd.sources.reading import Reading
 from briefd.sources.requests import source_request
 
@@ -35,9 +34,11 @@ async def read_url(reading: Reading) -> Found:
     label = reading.label(reading.place, reading.public_name, citable if is_citable else None)
     expected = Expected(request.url.path, cached.kind if cached else None, key)
     if reading.source.sum:
+        from briefd.sources.readers.totals import read_totals
+
         found = await read_totals(reading, document, label)
     else:
-        found = await reading.parser.call(parse_with_tables, document, label, expected)
+        found = await reading.parser.call(parse_source, document, label, expected)
     if reading.listed_in and found.kind not in FEEDS:
         raise Unreadable(
             f"it gives {found.kind}, not a feed. Correct its address in the OPML file, or remove it."
