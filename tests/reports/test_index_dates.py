@@ -65,3 +65,27 @@ def test_a_file_of_no_run_is_dated_by_its_name_or_else_its_time(db):
     assert "Mon 2 2026-03-02.html" in index
     assert "2026-03-02.html 0" not in index
     assert "Sat 1 2026-99-99.html 08:00" in index
+
+
+@pytest.mark.parametrize("language", [None, "zh"])
+def test_an_index_of_reused_rows_is_the_one_that_would_be_made_anew(db, language):
+    index = db.home.reports / "news/index.html"
+    for day, name in enumerate(["a.html", "早报 #1.html", "b & <c>.html", "gone.html"], 1):
+        publish(db, name, day)
+    (index.parent / "gone.html").unlink()
+    publish(db, "a.html", 9, language)
+    reused = index.read_text("utf-8")
+    index.unlink()
+    with db.write():
+        db.execute(runs.delete().where(runs.c.report == "reports/news/a.html"))
+    publish(db, "a.html", 9, language)
+    assert index.read_text("utf-8") == reused
+    assert reused.count("<li>") == 3
+
+
+@pytest.mark.parametrize("month", ["2027-31", "2027-00", "0000-01", "２０２７-01"])
+def test_a_row_with_a_spoilt_date_is_made_anew(db, month):
+    publish(db, "a.html", 4)
+    index = db.home.reports / "news/index.html"
+    index.write_text(index.read_text("utf-8").replace('data-run="2027-01', f'data-run="{month}'), "utf-8")
+    assert "Tue 5 a.html 07:00" in publish(db, "b.html", 5)

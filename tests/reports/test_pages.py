@@ -8,8 +8,9 @@ from briefd.core.gaps import AsWritten
 from briefd.core.links import KnownLinks
 from briefd.reports.checks import check_report
 from briefd.reports.html_scan import scan_html
+from briefd.reports.index_page import new_rows, render_index
 from briefd.reports.link_check import unknown_links
-from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest, render_index
+from briefd.reports.pages import DigestItem, Heading, render_answer, render_digest
 
 MORNING = datetime(2027, 1, 5, 7, 4, tzinfo=ZoneInfo("Asia/Shanghai"))
 HEADING = Heading("Daily brief", MORNING, "flash", [AsWritten("Wire is down.")])
@@ -88,7 +89,10 @@ def test_a_json_digest_carries_its_gaps():
 
 def test_the_index_lists_the_newest_first():
     files = [("old #1.html", MORNING.replace(year=2026)), ("new.html", MORNING)]
-    assert scan_html(render_index("News", files)).links == ["new.html", "old%20%231.html"]
+    assert scan_html(render_index("News", new_rows(files, None, {}), None, "")).links == [
+        "new.html",
+        "old%20%231.html",
+    ]
 
 
 def test_short_rows_under_wide_headings_do_not_become_millions_of_cells():

@@ -18,15 +18,16 @@ _DAY_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _MOST_RUNS = 100_000
 
 
-def report_dates(db: Database, run_id: str, folder: Path, zone: tzinfo, index: str) -> list[tuple[str, date]]:
+def report_dates(
+    db: Database, run_id: str, folder: Path, names: list[str], zone: tzinfo, index: str
+) -> list[tuple[str, date]]:
     """Each file with its run's slot, or with only a day where no more is known.
 
     The last `index` remembers the slots of pruned runs, and spares a search of the ledger for the others.
     """
-    names = [file.name for file in folder.iterdir() if may_be_a_report(file.name)]
-    known = _listed_in(index)
     run = get_run(db, run_id)
     published = _slots([run])
+    known = _listed_in(index) if names != list(published) else {}
     if any(name not in known and name not in published for name in names):
         known |= _slots(find_runs(db, run.task, PUBLISHED, real=True, limit=_MOST_RUNS))
     known |= published

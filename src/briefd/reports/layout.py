@@ -33,6 +33,10 @@ def html_page(template: str, title: str, language: str | None, prose: str, **con
     return printable(page.render(title=title, language=tag, words=wording(language), **content))
 
 
+def html_part(template: str, language: str | None, **content: Any) -> str:
+    return _templates().get_template(template).render(words=wording(language), **content).strip()
+
+
 def without_index_link(page: str) -> str:
     """For a page that is shown away from its folder, where the link would lead nowhere."""
     return _INDEX_LINK.sub("", page)

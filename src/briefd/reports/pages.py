@@ -2,13 +2,10 @@
 
 import html
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import date
-from itertools import groupby
 
 from briefd.core.facts import Fact
-from briefd.core.language_words import wording
 from briefd.core.links import is_web_link
 from briefd.core.text import one_line
 from briefd.reports import layout
@@ -17,7 +14,7 @@ from briefd.reports.heading import Heading
 from briefd.reports.markdown import split_title, to_html
 from briefd.reports.marks import marked
 
-__all__ = ["DigestItem", "Heading", "render_answer", "render_digest", "render_index"]
+__all__ = ["DigestItem", "Heading", "render_answer", "render_digest"]
 
 _TAG = re.compile(r"<[^>]*>")
 
@@ -67,17 +64,6 @@ def render_digest(items: list[DigestItem], name: str, heading: Heading) -> str:
     return layout.html_page(
         "digest.html", heading.title, heading.language, prose, heading=heading, items=items, count=count
     )
-
-
-def render_index(
-    title: str, files: Sequence[tuple[str, date]], language: str | None = None, notes: Mapping[str, str] = {}
-) -> str:
-    """Each file comes with a time in the task's zone, or with only a day. `notes` say what some of them lack."""
-    words = wording(language)
-    newest_first = sorted(files, key=lambda file: (file[1].isoformat(), file[0]), reverse=True)
-    months = [list(group) for _, group in groupby(newest_first, lambda file: (file[1].year, file[1].month))]
-    count = words.counted(len(files), "report")
-    return layout.html_page("index.html", title, language, "", months=months, count=count, notes=notes)
 
 
 def _as_page(markdown: str, heading: Heading, unsupported: Sequence[Fact]) -> str:

@@ -1,9 +1,10 @@
 """Putting a report under `reports/`, whole or not at all."""
 
 import hashlib
+import os
 from datetime import tzinfo
 from itertools import count
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from briefd.audit.reports import KeptReport, kept_report, promised_paths
 from briefd.audit.runs import run_that_published
@@ -20,7 +21,8 @@ def free_path(db: Database, task: Task, name: str) -> str:
     if not task.has_dated_output:
         return str(wanted)
     with using_disk(db.home.reports):
-        taken = {file.name for file in (db.home.root / wanted.parent).glob("*")}
+        folder = db.home.root / wanted.parent
+        taken = _names_in(folder) if folder.is_dir() else set()
     taken |= {PurePosixPath(path).name for path in promised_paths(db, f"{wanted.parent}/{wanted.stem}")}
     names = (name if number == 1 else f"{wanted.stem}-{number}{wanted.suffix}" for number in count(1))
     return str(wanted.with_name(next(name for name in names if name not in taken)))
@@ -58,16 +60,25 @@ def write_index(db: Database, run_id: str, task: Task, zone: tzinfo, name: str, 
     `note` says what the new report, `name`, lacks.
     """
     # An idle daemon needs this module, and no page.
-    from briefd.reports.index_dates import last_index, listed_notes, report_dates
+    from briefd.reports.index_dates import last_index, listed_notes, may_be_a_report, report_dates
+    from briefd.reports.index_page import new_rows, render_index, reusable_rows, stamp_of
     from briefd.reports.layout import INDEX
-    from briefd.reports.pages import render_index
 
     if task.output.replace("{task}", task.name).lower() == INDEX:
         return
-    folder = db.home.reports / task.name
+    folder, stamp = db.home.reports / task.name, stamp_of(task.language, zone)
     with using_disk(folder):
-        last = last_index(folder)
-        files = report_dates(db, run_id, folder, zone, last)
-    notes = {file: said for file, said in (listed_notes(last) | {name: note}).items() if said}
-    index = render_index(task.title, files, task.language, notes)
+        last, present = last_index(folder), _names_in(folder)
+        kept = {
+            file: row for file, row in reusable_rows(last, stamp).items() if file in present and file != name
+        }
+        files = report_dates(
+            db, run_id, folder, list(filter(may_be_a_report, present - kept.keys())), zone, last
+        )
+    rows = new_rows(files, task.language, listed_notes(last) | {name: note})
+    index = render_index(task.title, [*kept.values(), *rows], task.language, stamp)
     put_in_place(db.home, run_id, f"reports/{task.name}/{INDEX}", index)
+
+
+def _names_in(folder: Path) -> set[str]:
+    return set(os.listdir(folder))  # noqa: PTH208 (a path for each of years of reports is slow)
