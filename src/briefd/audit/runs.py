@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import cache
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, literal, select
 
 from briefd.core.clock import now
 from briefd.core.outcomes import (
@@ -62,13 +64,8 @@ class Run:
 
     @classmethod
     def of(cls, row: AnyRow) -> "Run":
-        values = {field.name: getattr(row, field.name) for field in fields(cls)}
-        typed: dict[str, Any] = {
-            "trigger": Trigger(row.trigger),
-            "status": Status(row.status),
-            "cause": row.cause and Cause(row.cause),
-        }
-        return cls(**(values | typed))
+        number, run_id, task, trigger, status, cause, *others = _FIELDS_IN_A_ROW(row)
+        return cls(number, run_id, task, Trigger(trigger), Status(status), cause and Cause(cause), *others)
 
     @property
     def slot(self) -> datetime:
@@ -94,6 +91,9 @@ class Run:
     @property
     def waits_for_retry(self) -> bool:
         return self.status is Status.QUEUED and self.cause is not None
+
+
+_FIELDS_IN_A_ROW = itemgetter(*(runs.c.keys().index(field.name) for field in fields(Run)))
 
 
 def get_run(db: Database, run_id: str) -> Run:
@@ -126,8 +126,14 @@ def find_runs(
 
 def last_run(db: Database, task: str, *statuses: Status, before: Run | None = None) -> Run | None:
     """The task's latest real run, among those with one of `statuses` if any are given."""
-    found = find_runs(db, task, statuses, real=True, before=before.number if before else None, limit=1)
-    return next(iter(found), None)
+    if before:
+        return next(iter(find_runs(db, task, statuses, real=True, before=before.number, limit=1)), None)
+    return next(iter(latest_runs(db, task, 1, *statuses)), None)
+
+
+def latest_runs(db: Database, task: str, limit: int, *statuses: Status) -> list[Run]:
+    """Real ones, newest first."""
+    return [Run.of(row) for row in db.rows(_latest(statuses), {"task": task, "most": limit})]
 
 
 def written_runs(db: Database, task: str, limit: int, before: Run | None = None) -> list[Run]:
@@ -226,6 +232,17 @@ def startable(db: Database, limit: int, *, only: str | None = None, without_job:
 def next_retry(db: Database) -> datetime | None:
     moment: datetime | None = db.value(_NEXT_RETRY)
     return moment
+
+
+@cache
+def _latest(statuses: tuple[Status, ...]) -> Select[*tuple[Any, ...]]:
+    """Built once, with lists that need no expanding, since `check` and the overview ask about every task."""
+    query = select(runs).where(
+        runs.c.task == bindparam("task"), runs.c.trigger.in_([literal(each.value) for each in REAL])
+    )
+    if statuses:
+        query = query.where(_unindexed(runs.c.status).in_([literal(status.value) for status in statuses]))
+    return query.order_by(runs.c.number.desc()).limit(bindparam("most"))
 
 
 def _matching(

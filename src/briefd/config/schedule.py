@@ -110,6 +110,7 @@ def on_the_clock(wall: datetime, zone: tzinfo) -> datetime:
     return moment
 
 
+@lru_cache(maxsize=256)
 def parse_schedule(text: str) -> Schedule:
     if len(text) > _LONGEST:
         raise ValueError(f"a schedule is at most {_LONGEST:,} characters")

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from briefd.audit.costs import Cost, added_up, costs
 from briefd.audit.counts import RunCount, count_calls, count_failures, count_open, count_runs
-from briefd.audit.runs import Run, find_runs
+from briefd.audit.runs import Run, latest_runs
 from briefd.control.homes import OpenHome
 from briefd.core.clock import now
 from briefd.core.outcomes import CallStatus, Cause
@@ -31,7 +31,7 @@ def count_open_runs(opened: OpenHome) -> int:
 
 def recent_runs(opened: OpenHome, task: str, limit: int) -> list[Run]:
     """The real ones, newest first."""
-    return find_runs(opened.db, task, real=True, limit=limit)
+    return latest_runs(opened.db, task, limit)
 
 
 def todays_costs(opened: OpenHome) -> dict[str, Cost]:

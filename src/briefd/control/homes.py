@@ -7,7 +7,6 @@ from pathlib import Path
 
 from loguru import logger
 
-from briefd.archive.indexing import Indexing
 from briefd.audit.calls import sweep_orphans
 from briefd.audit.runs import open_runs
 from briefd.config.home import Home
@@ -95,7 +94,11 @@ class CommandHome(OpenHome):
 
     @property
     def problems(self) -> Mapping[str, FileProblem]:
-        return LiveConfig(self.home, keeps_copies=False).problems
+        return self._config.problems
+
+    @cached_property
+    def _config(self) -> LiveConfig:
+        return LiveConfig(self.home, keeps_copies=False)
 
     @property
     def is_served(self) -> bool:
@@ -113,9 +116,13 @@ class CommandHome(OpenHome):
             return saved.by_task
         from briefd.review.check.check import check
 
-        return obstacles_by_task(check(self.home))
+        broken = {problem.task for problem in self.problems.values()}
+        sound = [task for name, task in self._config.tasks.items() if name not in broken]
+        return obstacles_by_task(check(self.home, sound))
 
     def update_index(self) -> bool:
+        from briefd.archive.indexing import Indexing
+
         indexing = Indexing(self.db, home_zone(self.settings))
         indexing.finish()
         return not indexing.has_failed

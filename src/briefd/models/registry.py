@@ -1,6 +1,6 @@
 """The built-in cards with the user's laid over them. One broken card never stops the others."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -29,6 +29,12 @@ class Registry:
     custom: dict[str, Any] = field(default_factory=dict)
     # Set if the file as a whole cannot be read, which leaves every card in doubt.
     problem: str | None = None
+    # The cards that have been built, if they are kept.
+    built: dict[str, Card] | None = field(default=None, compare=False)
+
+    def remembering(self) -> Self:
+        """One that builds each card once. It misses later changes to the environment."""
+        return replace(self, built={})
 
     def keys(self) -> list[str]:
         return list(self.custom | built_in()["models"])
@@ -60,6 +66,13 @@ class Registry:
         return table
 
     def card(self, key: str) -> Card:
+        if self.built is None:
+            return self._build(key)
+        if key not in self.built:
+            self.built[key] = self._build(key)
+        return self.built[key]
+
+    def _build(self, key: str) -> Card:
         own, place = self.own(key), self.place(key)
         for name in own.keys() & _NAMED_ELSEWHERE.keys():
             raise ConfigError(f'{place}: unknown key "{name}". Did you mean "{_NAMED_ELSEWHERE[name]}"?')

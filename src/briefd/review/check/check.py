@@ -1,7 +1,7 @@
 """All the checks, in order. None changes a run."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from briefd.config.env import load_env
@@ -19,13 +19,19 @@ from briefd.review.check.search import check_search
 from briefd.store.opening import open_database
 
 
-def check(home: Home, *, online: bool = False, send: bool = False) -> list[Finding]:
+def load_tasks(home: Home) -> list[Task | Finding]:
+    return [_load(home, name) for name in home.task_names()]
+
+
+def check(
+    home: Home, loaded: Sequence[Task | Finding], *, online: bool = False, send: bool = False
+) -> list[Finding]:
     """Errors first. Without `online` and `send`, nothing but the database is contacted."""
-    return sorted(dict.fromkeys(_findings(home, online, send)), key=lambda finding: finding.level)
+    return sorted(dict.fromkeys(_findings(home, loaded, online, send)), key=lambda finding: finding.level)
 
 
-def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
-    cards = load_registry(home.cards_file)
+def _findings(home: Home, loaded: Sequence[Task | Finding], online: bool, send: bool) -> Iterator[Finding]:
+    cards = load_registry(home.cards_file).remembering()
     for message in (
         *objection(load_env, home.env_file),
         *objection(cards.readable),
@@ -33,7 +39,6 @@ def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
     ):
         yield Finding("error", None, message)
     yield from (Finding("warning", None, slip) for slip in slips_in(cards))
-    loaded = [_load(home, name) for name in home.task_files()]
     yield from (each for each in loaded if isinstance(each, Finding))
     tasks = [each for each in loaded if isinstance(each, Task) and each.enabled]
     try:
@@ -42,8 +47,7 @@ def _findings(home: Home, online: bool, send: bool) -> Iterator[Finding]:
         yield from inspection.of(tasks)
         yield from check_search(home, tasks, settings)
         with closing(open_database(home, settings.database_url)) as db:
-            for task in tasks:
-                yield from compare_with_past(db, task, settings, cards)
+            yield from compare_with_past(db, tasks, settings, cards)
             if online:
                 from briefd.review.check.online import try_services
 

@@ -2,14 +2,15 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from briefd.audit.costs import Cost, costs, longest_replies
-from briefd.audit.events import AttemptBegan, Fingerprint
-from briefd.audit.history import read_latest
+from briefd.audit.events import Fingerprint
+from briefd.audit.history import last_attempts
 from briefd.audit.runs import Run, last_run, written_runs
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.outcomes import GOOD, Cause, Status
+from briefd.core.outcomes import GOOD, PUBLISHED, Cause, Status
 from briefd.models.budget import ASSUMED, Budget
 from briefd.models.registry import Registry
 from briefd.review.changes import Part, model_changes
@@ -20,42 +21,85 @@ from briefd.store.database import Database
 
 _RECENT_RUNS = 10
 _WATCHED_FIELDS = ("id", "max_tokens", "context_window")
+# How many tasks' records are read in one query.
+_BATCH = 500
 
 
-def compare_with_past(db: Database, task: Task, settings: Settings, cards: Registry) -> Iterator[Finding]:
-    last = last_run(db, task.name, *GOOD, Status.FAILED)
-    if not last:
+@dataclass(frozen=True)
+class _Written:
+    """A task's last run whose report a model wrote."""
+
+    run: Run
+    made_with: Fingerprint | None
+    cost: float
+
+
+@dataclass(frozen=True)
+class _Past:
+    task: Task
+    last: Run
+    made_with: Fingerprint | None
+    written: _Written | None
+
+
+def compare_with_past(
+    db: Database, tasks: list[Task], settings: Settings, cards: Registry
+) -> Iterator[Finding]:
+    for start in range(0, len(tasks), _BATCH):
+        for past in _pasts(db, tasks[start : start + _BATCH]):
+            today = as_stored(fingerprint(db.home, past.task, past.task.model_keys(settings), cards))
+            if today.models[0] not in today.cards:
+                continue  # the broken card is a finding already
+            yield from _since_the_last_run(db, past, today, settings)
+            problems = [*_too_few_tokens(db, past, today), *_too_little_money(past, today)]
+            yield from (Finding("error", past.task.name, problem, stops_task=True) for problem in problems)
+
+
+def _pasts(db: Database, tasks: list[Task]) -> Iterator[_Past]:
+    """Of those that have run."""
+    lasts = [(task, run) for task in tasks if (run := last_run(db, task.name, *GOOD, Status.FAILED))]
+    written = {task.name: _last_written(db, last) for task, last in lasts}
+    written_ids = [run.id for run in written.values() if run]
+    made_with = last_attempts(db, list({*written_ids, *(last.id for _, last in lasts)}))
+    spent = costs(db, "run", only=written_ids)
+    for task, last in lasts:
+        run = written[task.name]
+        report = _Written(run, made_with.get(run.id), spent.get(run.id, Cost()).priced_total) if run else None
+        yield _Past(task, last, made_with.get(last.id), report)
+
+
+def _last_written(db: Database, last: Run) -> Run | None:
+    if last.status in PUBLISHED and not last.cause:
+        return last
+    return next(iter(written_runs(db, last.task, 1)), None)
+
+
+def _since_the_last_run(
+    db: Database, past: _Past, today: Fingerprint, settings: Settings
+) -> Iterator[Finding]:
+    task, last, then = past.task, past.last, past.made_with
+    if not then:
         return
-    today = as_stored(fingerprint(db.home, task, task.model_keys(settings), cards))
-    if today.models[0] not in today.cards:
-        return  # the broken card is a finding already
-    if then := read_latest(db, last.id, AttemptBegan):
-        for change in model_changes(then, today):
-            if change.part is Part.MODEL or change.field in _WATCHED_FIELDS:
-                told = change.in_words(zone_of_task(db, task.name, task, settings))
-                yield Finding("warning", task.name, f"Changed since its last run: {told}.")
-        ran_out = last.cause in (Cause.OUTPUT_TRUNCATED, Cause.CONTEXT_OVERFLOW)
-        if ran_out and then.has_same_task_and_cards(today):
-            message = f"Its last run ran out of budget ({last.cause}), and nothing has changed since."
-            yield Finding("error", task.name, f"{message} See `briefd why {last.id}`.")
-    if written := written_runs(db, task.name, _RECENT_RUNS):
-        written_with = then if written[0] == last else read_latest(db, written[0].id, AttemptBegan)
-        problems = [
-            *_too_few_tokens(db, written, written_with, today),
-            *_too_little_money(db, task, written[0], today),
-        ]
-        yield from (Finding("error", task.name, problem, stops_task=True) for problem in problems)
+    for change in model_changes(then, today):
+        if change.part is Part.MODEL or change.field in _WATCHED_FIELDS:
+            told = change.in_words(zone_of_task(db, task.name, task, settings))
+            yield Finding("warning", task.name, f"Changed since its last run: {told}.")
+    ran_out = last.cause in (Cause.OUTPUT_TRUNCATED, Cause.CONTEXT_OVERFLOW)
+    if ran_out and then.has_same_task_and_cards(today):
+        message = f"Its last run ran out of budget ({last.cause}), and nothing has changed since."
+        yield Finding("error", task.name, f"{message} See `briefd why {last.id}`.")
 
 
-def _too_few_tokens(
-    db: Database, written: list[Run], then: Fingerprint | None, today: Fingerprint
-) -> Iterator[str]:
-    key = today.models[0]
-    now, before = _budget(today, key), _budget(then, written[0].model) if then else None
+def _too_few_tokens(db: Database, past: _Past, today: Fingerprint) -> Iterator[str]:
+    key, written = today.models[0], past.written
+    if not (written and written.made_with):
+        return
+    now, before = _budget(today, key), _budget(written.made_with, written.run.model)
     # A report that was written within today's limits shows that they are enough.
-    if not before or (now.max_tokens >= before.max_tokens and now.context_window >= before.context_window):
+    if now.max_tokens >= before.max_tokens and now.context_window >= before.context_window:
         return
-    for run_id, usage in longest_replies(db, [run.id for run in written]):
+    recent = written_runs(db, past.task.name, _RECENT_RUNS)
+    for run_id, usage in longest_replies(db, [run.id for run in recent]):
         tokens_in, tokens_out = usage.input_tokens, usage.output_tokens
         left = min(_budget(today, key, tokens_in).effective, max(0, now.context_window - tokens_in))
         if left < tokens_out:
@@ -68,13 +112,11 @@ def _too_few_tokens(
             return
 
 
-def _too_little_money(db: Database, task: Task, last: Run, today: Fingerprint) -> Iterator[str]:
-    if last.model != today.models[0]:
-        return
-    spent = costs(db, "run", only=[last.id]).get(last.id, Cost()).priced_total
-    if task.max_cost < spent:
+def _too_little_money(past: _Past, today: Fingerprint) -> Iterator[str]:
+    task, written = past.task, past.written
+    if written and written.run.model == today.models[0] and task.max_cost < written.cost:
         yield (
-            f"Run {last.id} cost ${spent:.4f}, which is above max_cost = {task.max_cost:g}. "
+            f"Run {written.run.id} cost ${written.cost:.4f}, which is above max_cost = {task.max_cost:g}. "
             f"Raise it in tasks/{task.name}.toml."
         )
 
