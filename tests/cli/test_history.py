@@ -1,6 +1,7 @@
 """`runs`, `audit`, `report`, `transcript` and `costs`."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -65,6 +66,16 @@ def test_the_audit_is_filtered_and_shows_a_refused_calls_head(home, written):
     refused = home.cli("audit", "brief").out.splitlines()[1]
     assert "HEADxxx" in refused
     assert refused.endswith("so this call was not run.")
+
+
+def test_the_audit_shows_each_calls_task_and_its_time_in_that_tasks_zone(home, written):
+    home.task(timezone="Asia/Tokyo")
+
+    (call,) = home.json("audit", "--limit", 1)
+    in_tokyo = datetime.fromisoformat(call["started_at"]).astimezone(ZoneInfo("Asia/Tokyo"))
+
+    assert call["task"] == "brief"
+    assert home.cli("audit").out.splitlines()[-1].startswith(f"{in_tokyo:%Y-%m-%d %H:%M:%S}  brief ")
 
 
 @pytest.mark.parametrize(

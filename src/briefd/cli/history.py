@@ -69,20 +69,22 @@ def audit(
     Example:
       briefd audit daily-news --status refused
     """
-    from briefd.control.history import find_run, list_calls
+    from briefd.control.history import find_run, list_calls, runs_of_calls, zones_of
     from briefd.control.opening import open_to_review
 
     opened = open_to_review(home)
     of_run = find_run(opened, run) if run else None
     calls = list_calls(opened, of_run, status, tool, limit or (None if run else 200))
+    runs = runs_of_calls(opened, calls)
+    with_tasks = [(call, runs[call.run].task) for call in calls if call.run in runs]
     if as_json:
-        print_json(calls)
+        print_json([vars(call) | {"task": task} for call, task in with_tasks])
     elif not calls:
         remark("No calls.")
     else:
-        print_table(
-            ("Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result"), map(_call_row, calls)
-        )
+        zones = zones_of(opened, runs.values())
+        headers = ("Time", "Task", "Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result")
+        print_table(headers, (_call_row(call, task, zones[task]) for call, task in with_tasks))
 
 
 def report(run: RunArgument, home: HomeOption = None) -> None:
@@ -105,7 +107,7 @@ def _run_row(summary: "RunSummary", zone: tzinfo) -> tuple[object, ...]:
     return run.id, run.label, time_in(run.slot, zone), run.status, cause, took, run.model, cost, warnings
 
 
-def _call_row(call: "AuditedCall") -> tuple[object, ...]:
+def _call_row(call: "AuditedCall", task: str, zone: tzinfo) -> tuple[object, ...]:
     from briefd.control.history import gist_of_result
 
     if call.status is CallStatus.REFUSED and call.excerpt is not None:
@@ -113,4 +115,5 @@ def _call_row(call: "AuditedCall") -> tuple[object, ...]:
     else:
         arguments = one_line(json.dumps(call.arguments, ensure_ascii=False), 80)
     result = one_line(gist_of_result(call), 100)
-    return call.session, call.step, call.tool, call.status, call.cause, arguments, result
+    time = f"{call.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+    return time, task, call.session, call.step, call.tool, call.status, call.cause, arguments, result

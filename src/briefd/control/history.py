@@ -12,7 +12,14 @@ from briefd.audit.events import FactsChecked, ReportReady, Warned
 from briefd.audit.history import FactCount, fact_counts, read_latest, warnings_of
 from briefd.audit.reports import KeptReport, kept_report
 from briefd.audit.runs import Run as Run
-from briefd.audit.runs import find_runs, last_run, next_published_run, published_runs, runs_with_prefix
+from briefd.audit.runs import (
+    find_runs,
+    last_run,
+    next_published_run,
+    published_runs,
+    runs_by_id,
+    runs_with_prefix,
+)
 from briefd.control.homes import OpenHome
 from briefd.core.clock import moment_since
 from briefd.core.errors import ConfigError, NotFound
@@ -157,6 +164,10 @@ def list_calls(
     opened: OpenHome, run: Run | None, status: CallStatus | None, tool: str | None, limit: int | None
 ) -> list[AuditedCall]:
     return find_calls(opened.db, run.id if run else None, status, tool, limit)
+
+
+def runs_of_calls(opened: OpenHome, calls: list[AuditedCall]) -> dict[str, Run]:
+    return runs_by_id(opened.db, {call.run for call in calls})
 
 
 def gist_of_result(call: AuditedCall) -> str:
