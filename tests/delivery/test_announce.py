@@ -112,3 +112,12 @@ def test_an_alert_needs_no_database(office, pager, monitor):
     office.configure(alert=["nosuch://x", pager.channel], ping=monitor.url)
     asyncio.run(send_now("The disk is full", "Free some space.", office.task, office.settings))
     assert (titles(pager), paths(monitor)) == (["The disk is full"], ["/hook/fail"])
+
+
+@pytest.mark.parametrize(("cause", "stands"), [(Cause.AUTH, True), (Cause.SOURCES_FAILED, False)])
+def test_a_quiet_run_shows_nothing_about_a_model_that_it_did_not_ask(office, cause, stands):
+    office.finish(Status.FAILED, cause=cause)
+    office.finish(Status.QUIET)
+    assert bool(standing_alerts(office.db)) == stands
+    office.finish()
+    assert not standing_alerts(office.db)

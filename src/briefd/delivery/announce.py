@@ -3,16 +3,19 @@
 from datetime import datetime, timedelta
 from functools import partial
 
-from briefd.audit.runs import Run, find_runs, has_failed_alike
+from briefd.audit.charges import has_asked_a_model
+from briefd.audit.runs import Run, find_runs, has_failed_alike, runs_by_id
 from briefd.config.settings import Settings
 from briefd.config.task import Task
-from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, Status
+from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, Cause, Status
 from briefd.core.text import counted
-from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, tell
+from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, standing_alerts, tell
 from briefd.delivery.channels import ping_address
 from briefd.delivery.message import Signal
 from briefd.delivery.outbox import queue_ping, queue_report
 from briefd.store.database import Database
+
+_NEED_MENDING = (Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL)
 
 
 def announce_start(db: Database, run: Run, task: Task | None, settings: Settings) -> None:
@@ -31,12 +34,20 @@ def announce(db: Database, run: Run, task: Task | None, settings: Settings) -> N
         raise_alert(
             db, subject, trouble_title(run), _explanation(run), task, settings, run_id=run.id, is_news=is_news
         )
-    else:
+    elif not _leaves_it_open(db, run, subject):
         clear_alert(db, subject, f"{run.task} has recovered", task, settings, run_id=run.id)
     if task and run.status is Status.QUIET:
         _notice_long_quiet(db, run, task, settings)
     signal = Signal.FAIL if run.status in BAD else Signal.SUCCESS
     queue_ping(db, ping_address(task, settings), signal, run.id, run.task)
+
+
+def _leaves_it_open(db: Database, run: Run, subject: Subject) -> bool:
+    """A run that had nothing to ask the model does not show that its key, account or id was mended."""
+    if run.status is not Status.QUIET or has_asked_a_model(db, run.id):
+        return False
+    alerted = [alert.run for alert in standing_alerts(db) if alert.subject == subject and alert.run]
+    return any(each.cause in _NEED_MENDING for each in runs_by_id(db, alerted).values())
 
 
 def _has_new_cause(db: Database, run: Run, since: datetime) -> bool:
