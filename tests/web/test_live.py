@@ -37,7 +37,13 @@ def test_pause_keeps_the_place_the_filter_and_the_focus(home, busy, page):
     row.scroll_into_view_if_needed()
     place = top_of(row)
 
-    row.get_by_role("button", name="Pause").dblclick(delay=150)
+    # The second click comes once the buttons have moved, and may land on any of them.
+    row.get_by_role("button", name="Pause").click()
+    for name in ("Resume", "Run"):
+        box = row.get_by_role("button", name=name).bounding_box()
+        page.mouse.move(box["x"] + 9, box["y"] + 9)
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
 
     expect(row.get_by_role("button", name="Resume")).to_be_focused()
     assert (page.url, top_of(row)) == (f"{busy.address}/?q=task", place)

@@ -14,6 +14,7 @@ const goneBanner = document.getElementById("stale");
 const refusedBanner = document.getElementById("refused");
 let nextRefresh;
 let latestRefresh = 0;
+let firstClickWasInPlace = false;
 
 // The daemon's answer, whatever its status. Null if none came, or only a proxy's, which a banner then says.
 async function ask(address, patience, options = {}) {
@@ -99,12 +100,14 @@ async function submitInPlace(event) {
   else refresh();
 }
 
-// Pause has become Resume by the second click of a double click.
+// By the second click of a double click, Pause has become Resume, or Run has moved into its place.
 function ignoreSecondClick(event) {
-  if (event.detail > 1 && event.target.closest("[data-in-place]")) event.preventDefault();
+  if (event.detail <= 1) firstClickWasInPlace = Boolean(event.target.closest("[data-in-place]"));
+  else if (firstClickWasInPlace) event.preventDefault();
 }
 
 document.addEventListener("submit", submitInPlace);
+document.addEventListener("mousedown", ignoreSecondClick);
 document.addEventListener("click", ignoreSecondClick);
 document.addEventListener("visibilitychange", refresh);
 schedule();
