@@ -112,6 +112,7 @@ def test_sources_come_and_go(edit, first):
         (("set", "shedule", "daily 07:00"), 'Did you mean "schedule"'),
         (("set", "model", "nonesuch"), "nonesuch"),
         (("set", "tools", "file_wirte"), "unknown tool"),
+        (("set", "keep", "1"), "must_contain, notify"),
         (("set", "name", "other"), "named by its file"),
         (("set", "sources", "[]"), "add-source"),
         (("set", "sources.3.name", "x"), "has 2 sources"),

@@ -40,6 +40,11 @@ class Table(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    @classmethod
+    def written_keys(cls) -> list[str]:
+        """Without those that briefd fills in, such as a task's name."""
+        return [name for name, field in cls.model_fields.items() if not field.exclude]
+
 
 T = TypeVar("T", bound=Table)
 
@@ -161,7 +166,7 @@ def _key_advice(shape: type[Table], path: tuple[int | str, ...]) -> str:
             inner = next(_tables_in(inner.model_fields[str(part)].annotation), inner)
     if inner is not shape and path[-1] in shape.model_fields:
         return "It belongs at the top of the file, above the first [table]."
-    return suggestion(str(path[-1])[:80], inner.model_fields)
+    return suggestion(str(path[-1])[:80], inner.written_keys())
 
 
 def _tables_in(annotation: object) -> Iterator[type[Table]]:

@@ -164,7 +164,7 @@ def _set_or_remove(editor: TomlEditor, key: str, value: Any) -> None:
 
 def _is_a_change(table: Mapping[str, Any], key: str, value: Any, shape: type[Task | Source]) -> bool:
     if value is None and key not in table and key not in shape.model_fields:
-        raise ConfigError(f'unknown key "{one_line(key, 80)}". {suggestion(key[:80], shape.model_fields)}')
+        raise ConfigError(f'unknown key "{one_line(key, 80)}". {suggestion(key[:80], shape.written_keys())}')
     return repr(table.get(key)) != repr(value)  # 1 equals true
 
 
