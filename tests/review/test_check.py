@@ -162,3 +162,4 @@ def test_send_tests_each_channel_once(home, hook, status):
 
     assert len(found(home, "error", "--send")) == (status != 200)
     assert [request.json["title"] for request in hook.received] == ["A test from briefd"]
+    assert ("Look for “A test" in home.cli("check", "--send").err) == (status == 200)

@@ -12,18 +12,19 @@ from briefd.cli import (
     editing,
     evidence,
     history,
-    installing,
     models,
     replaying,
     resending,
     reviewing,
     running,
+    service,
     serving,
     sources,
     stories,
     tasks,
     trying,
 )
+from briefd.cli.init.command import init
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -44,14 +45,14 @@ def briefd(
 
     \b
     Examples:
-      briefd init                 make a home with starter tasks
+      briefd init                 set up a home and your first brief
       briefd run sample-brief     run a task now
       briefd serve --web 8765     run tasks on schedule, with a dashboard
       briefd why                  explain the latest failure
     """
 
 
-app.command()(installing.init)
+app.command()(init)
 app.command()(running.run)
 app.command()(serving.serve)
 app.command()(serving.status)
@@ -73,7 +74,7 @@ app.command()(replaying.replay)
 app.command()(resending.resend)
 app.command()(resending.dismiss)
 app.command()(assistants.mcp)
-app.command()(installing.service)
+app.command()(service.service)
 app.command()(database.backup)
 app.command()(database.copy_database)
 app.command(hidden=True)(tasks.pause)

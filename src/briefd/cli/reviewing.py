@@ -120,6 +120,8 @@ def check(
             say(": ".join(filter(None, [finding.level, finding.task, finding.message])))
         warnings = len(checked.findings) - checked.errors
         remark(f"{counted(checked.errors, 'error')}, {counted(warnings, 'warning')}.")
+        if send and not checked.errors:
+            remark("No test message was refused. Look for “A test from briefd” on each channel.")
     raise typer.Exit(1 if checked.errors else 0)
 
 

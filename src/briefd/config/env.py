@@ -12,6 +12,7 @@ from briefd.config import credentials
 from briefd.config.files import is_there, read_text
 from briefd.config.windows_paths import MANGLED, is_mangled_path
 from briefd.core import secrets
+from briefd.core.disk import replacing
 from briefd.core.errors import ConfigError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -43,6 +44,19 @@ def load_env(file: Path) -> None:
         _replace_variables(_from_file | _sound_lines(file))
         raise
     _replace_variables(values)
+
+
+def save_variable(file: Path, name: str, value: str) -> None:
+    """In place of any line that sets it. It takes effect at once, unless the shell sets it too."""
+    others = [each for each in _bindings(file) if each.key != name] if is_there(file) else []
+    text = "".join(each.original.string for each in others).rstrip("\n")
+    escaped = value.replace("\\", "\\\\").replace("'", "\\'")
+    with replacing(file) as staged:
+        if is_there(file):
+            file.chmod(0o600)  # or its mode would be handed on
+        staged.touch(mode=0o600)
+        staged.write_text(f"{text}\n{name}='{escaped}'\n".lstrip("\n"), encoding="utf-8")
+    load_env(file)
 
 
 def _bindings(file: Path) -> list[Binding]:

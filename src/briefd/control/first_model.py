@@ -1,20 +1,145 @@
-"""Giving a new home that has no key the Ollama that is running on its machine."""
+"""Giving a new home its model: a provider's with its key, a server of the user's own, or a running Ollama."""
 
 import asyncio
+import os
+import re
 import shlex
 from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from itertools import count
 
+from briefd.config.env import read_env, save_variable
+from briefd.config.files import validate
 from briefd.config.home import Home
-from briefd.config.starter import Started
+from briefd.config.settings import load_settings
+from briefd.config.starter import MODEL_FOR_KEY, Started
 from briefd.config.toml_editor import editing
-from briefd.control.cards import add_filled_card
-from briefd.core.errors import ConfigError
+from briefd.control.cards import add_filled_card, set_fields
+from briefd.core.errors import ConfigError, Failure
+from briefd.core.secrets import register
 from briefd.models.card import Card
 from briefd.models.filling import likeliest_model
 from briefd.models.ollama import address_here
+from briefd.models.providers.embedded import require_runtime
 from briefd.models.registry import load_registry
 
 _KEY = "ollama"
+_TINY = "local-tiny"
+_OWN_MODEL = "my-model"
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    card: str
+    # The variable that holds its key, if it needs one.
+    variable: str | None
+    is_weak: bool
+    is_embedded: bool
+
+    @classmethod
+    def of(cls, card: Card) -> "ModelChoice":
+        return cls(card.key, card.api_key_env, card.is_weak, card.api_type == "embedded")
+
+
+@dataclass(frozen=True)
+class OwnServer:
+    base_url: str
+    card: str
+    # For its key, if it wants one.
+    variable: str
+
+
+def model_choices(home: Home) -> list[ModelChoice]:
+    """The user's own cards, one for each provider, and the one that needs nothing."""
+    cards = load_registry(home.cards_file)
+    keys = dict.fromkeys([*cards.sound_custom_cards(), *MODEL_FOR_KEY.values(), _TINY])
+    broken = cards.problems()
+    return [ModelChoice.of(cards.card(key)) for key in keys if key not in broken]
+
+
+def usable_model(home: Home, key: str) -> ModelChoice:
+    card = load_registry(home.cards_file).card(key)
+    if card.api_type == "embedded":
+        require_runtime(card)
+    return ModelChoice.of(card)
+
+
+def lacks_the_runtime() -> bool:
+    return find_spec("mistralrs") is None
+
+
+def failure_of(home: Home, key: str) -> Failure | None:
+    """Asks the model for one word."""
+    from briefd.review.check.online import try_model
+
+    return asyncio.run(try_model(load_registry(home.cards_file).card(key)))
+
+
+def default_model(home: Home) -> ModelChoice:
+    return ModelChoice.of(load_registry(home.cards_file).card(load_settings(home).default_model))
+
+
+def suggested_model(home: Home) -> str:
+    """The home's, unless that is the one that it got for want of any other."""
+    key = load_settings(home).default_model
+    return key if key != _TINY else next(iter(MODEL_FOR_KEY.values()))
+
+
+def check_base_url(address: str, place: str) -> None:
+    validate(Card, {"key": _OWN_MODEL, "id": _OWN_MODEL, "base_url": address}, place)
+    if re.match(r"\w+://[^/]*:[^/$]*@", address):
+        raise ConfigError(
+            f"{place}: a password would be saved in the clear. Put it in .env, and write ${{ITS_NAME}} in its place."
+        )
+
+
+def make_default(home: Home, key: str) -> None:
+    with editing(home, home.settings_file) as editor:
+        editor.set((), {"default_model": key})
+        editor.save()
+
+
+def own_server(home: Home, base_url: str) -> OwnServer:
+    """Each address has a card and a variable of its own, so that none is sent another's key."""
+    cards = load_registry(home.cards_file)
+    keys = (_OWN_MODEL if number == 1 else f"{_OWN_MODEL}-{number}" for number in count(1))
+    key = next(key for key in keys if key not in cards or cards.own(key).get("base_url") == base_url)
+    return OwnServer(base_url, key, f"{key.upper().replace('-', '_')}_API_KEY")
+
+
+def add_own_model(home: Home, server: OwnServer, model_id: str) -> list[str]:
+    """Gives the notes on the card. That of an earlier `init` keeps its other fields."""
+    fields = {"id": model_id, "base_url": server.base_url}
+    if key_of(server.variable):
+        fields["api_key_env"] = server.variable
+    if server.card in load_registry(home.cards_file):
+        set_fields(home, server.card, fields)
+        return [f"{server.card} had a card already. `briefd models` shows its limits."]
+    return add_filled_card(home, server.card, fields).notes
+
+
+def key_of(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
+
+
+def is_saved(home: Home, variable: str) -> bool:
+    return variable in read_env(home.env_file)
+
+
+def save_key(home: Home, variable: str, key: str) -> None:
+    register(key, variable)
+    if not (key.isascii() and key.isprintable()) or " " in key or len(key) > 4000:
+        raise ConfigError(f"That is no key for {variable}: it holds a space or a character that keys lack.")
+    save_variable(home.env_file, variable, key)
+
+
+def override_shell(variable: str, key: str) -> bool:
+    """For this process. True if the shell has another key, which wins over the one in `.env`."""
+    if key_of(variable) == key:
+        return False
+    os.environ[variable] = key
+    return True
 
 
 def offer_ollama(home: Home, started: Started, accept: Callable[[str], bool]) -> None:
@@ -36,8 +161,6 @@ def offer_ollama(home: Home, started: Started, accept: Callable[[str], bool]) ->
         )
         return
     added = add_filled_card(home, _KEY, {"id": model, "provider": "ollama", "base_url": address})
-    with editing(home, home.settings_file) as editor:
-        editor.set((), {"default_model": _KEY})
-        editor.save()
+    make_default(home, _KEY)
     started.settings["default_model"], started.ollama = _KEY, model
     started.notes += [*added.notes, f"To see which tasks it suits, run: briefd models try {_KEY}"]

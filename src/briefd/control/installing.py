@@ -5,19 +5,19 @@ from pathlib import Path
 
 from briefd.config.home import Home
 from briefd.config.starter import Started as Started
-from briefd.config.starter import key_advice, start_home
+from briefd.config.starter import key_advice as key_advice
+from briefd.config.starter import start_home
 from briefd.daemon.service import Service, plan_service
 
 
-def init_home(given: Path | None, accept_ollama: Callable[[str], bool]) -> Started:
+def init_home(given: Path | None, accept_ollama: Callable[[str], bool] | None) -> Started:
     """`accept_ollama` is asked with the name of a model, if there is no key and an Ollama is running."""
     home = Home.find(given)
     started = start_home(home)
-    if not started.key:
+    if accept_ollama and not started.key:
         from briefd.control.first_model import offer_ollama
 
         offer_ollama(home, started, accept_ollama)
-    started.notes += key_advice(home, started)
     return started
 
 

@@ -35,7 +35,13 @@ def create_task(
     """Writes only a file that is known to load. A source is an address or a path."""
     typed = typed_edit(home, keys, sources, opml)
     table = with_usual_top(typed.keys) if opml or "interests" in typed.keys else typed.keys
-    return _with_sources(home, name, Edit(table), typed.add_sources, new=True)
+    return create_with_sources(home, name, table, typed.add_sources)
+
+
+def create_with_sources(
+    home: Home, name: str, keys: Mapping[str, object], tables: Sequence[Mapping[str, object]]
+) -> NewTask:
+    return _with_sources(home, name, Edit(keys), tables, new=True)
 
 
 def typed_edit(home: Home, keys: Mapping[str, object], sources: list[str], opml: str | None) -> Edit:

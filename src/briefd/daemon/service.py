@@ -5,6 +5,7 @@ import hashlib
 import os
 import plistlib
 import shlex
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,12 @@ from briefd.config.env import VARIABLE, read_env
 from briefd.config.home import Home
 from briefd.core.disk import using_disk, write_whole
 from briefd.core.errors import ConfigError
+from briefd.core.text import one_line
 from briefd.models.registry import load_registry
 
 _SECONDS_TO_RESTART = 10
 _SECONDS_TO_STOP = 30
+_SECONDS_TO_LAUNCH = 60
 _LINGERING_USERS = Path("/var/lib/systemd/linger")
 _PROXIES = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"}
 _GIVEN_TO_SERVICES = {"HOME", "USER", "PATH"}
@@ -49,6 +52,17 @@ class Service:
 
     def install(self) -> None:
         write_whole(self.file, self.text.encode())
+
+    def launch(self) -> str | None:
+        """Gives the manager's complaint, if it would not start it."""
+        try:
+            ended = subprocess.run(
+                self.start, shell=True, capture_output=True, timeout=_SECONDS_TO_LAUNCH, check=False
+            )
+        except subprocess.TimeoutExpired:
+            return f"no answer came in {_SECONDS_TO_LAUNCH} s"
+        said = one_line((ended.stderr or ended.stdout).decode(errors="replace"), 300)
+        return (said or f"exit code {ended.returncode}") if ended.returncode else None
 
 
 def plan_service(home: Home, manager: str | None, web: int | None) -> Service:

@@ -42,9 +42,11 @@ async def listed_for(card: Card) -> Listed:
                 return await _from_ollama(ollama, card)
             return await _from_listing(provider, card)
     except NoAnswer as reason:
-        return Listed(notes=[f"Nothing was filled in, as {card.base_url} cannot be reached: {reason}."])
+        return Listed(
+            notes=[f"The card got no limits from {card.base_url}, which cannot be reached: {reason}."]
+        )
     except Failure as failure:
-        return Listed(notes=[f"Nothing was filled in. {failure.message}"])
+        return Listed(notes=[f"The card got no limits from its server. {failure.message}"])
 
 
 async def likeliest_model(card: Card) -> str | None:

@@ -58,9 +58,13 @@ class Embedded:
 
 
 def connect(card: Card) -> Embedded:
+    require_runtime(card)
+    return Embedded()
+
+
+def require_runtime(card: Card) -> None:
     for module in ("mistralrs", "huggingface_hub"):
         require_extra("local", module, f'The model "{card.key}"')
-    return Embedded()
 
 
 def _order(card: Card, request: Request) -> Json:

@@ -12,6 +12,7 @@ from briefd.config.task import Task
 from briefd.core.errors import ConfigError, Failure
 from briefd.core.gap_words import describe_gap
 from briefd.core.items import Coverage
+from briefd.core.outcomes import Cause
 from briefd.core.secrets import mask
 from briefd.delivery.channels import label, send_test
 from briefd.models.card import Card
@@ -56,6 +57,17 @@ async def try_services(db: Database, tasks: list[Task], settings: Settings, card
         checks.append((None, "The search service", _try_a_search(settings)))
     found = await asyncio.gather(*(_judge(turns, *check) for check in checks))
     return [finding for findings in found for finding in findings]
+
+
+async def try_model(card: Card) -> Failure | None:
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            await _greet(card)
+    except Failure as failure:
+        return failure
+    except TimeoutError:
+        return Failure(Cause.TIMEOUT, f'The model "{card.key}" gave no answer within {_PATIENCE} s.')
+    return None
 
 
 async def try_channels(channels: list[str]) -> list[Finding]:

@@ -1,0 +1,115 @@
+"""The questions on the model and its key."""
+
+from briefd.cli.init.questions import Questions
+from briefd.cli.output import remark
+from briefd.config.home import Home
+from briefd.control import first_model
+from briefd.control.first_model import ModelChoice
+from briefd.core.errors import ConfigError
+from briefd.core.outcomes import PASSING, Cause
+
+_OTHER = "other"
+
+
+def choose_model(questions: Questions, home: Home, model: str | None, base_url: str | None) -> ModelChoice:
+    """With `base_url`, `model` is what that server calls it. The choice becomes the home's default."""
+    if base_url is not None:
+        chosen = _own_model(questions, home, base_url, model)
+    elif model is not None:
+        chosen = first_model.usable_model(home, model)
+    else:
+        chosen = _from_the_list(questions, home) or _own_model(questions, home, None, None)
+    first_model.make_default(home, chosen.card)
+    return chosen
+
+
+def secure_key(questions: Questions, home: Home, variable: str, save: bool | None) -> list[str]:
+    """Gives a note if the key is not in `.env` afterwards."""
+    if first_model.is_saved(home, variable):
+        return []
+    if key := first_model.key_of(variable):
+        question = f"{variable} is only in this shell, which a service does not see. Save it in .env?"
+        if not questions.agrees(save, question):
+            return [f"{variable} is only in this shell. For a service, add it to {home.env_file}."]
+        first_model.save_key(home, variable, key)
+        return []
+    if questions.can_ask and _ask_key(questions, home, variable, "Enter to add it later"):
+        return []
+    return [f"The model has no key yet. Add {variable}=... to {home.env_file}."]
+
+
+def is_kept(questions: Questions, home: Home, chosen: ModelChoice) -> bool:
+    """Tries the model. A key that is refused is asked for again."""
+    remark(f"Trying {chosen.card}…")
+    while failure := first_model.failure_of(home, chosen.card):
+        if not questions.can_ask:
+            raise ConfigError(f"{failure.message} No task was made. To go on untried, add --no-test.")
+        remark(failure.message)
+        variable = chosen.variable if failure.cause is Cause.AUTH else None
+        if not (variable and _ask_key(questions, home, variable, "Enter to leave it")):
+            return questions.agrees(None, "Keep this model all the same?", default=failure.cause in PASSING)
+    remark("It answers.")
+    return True
+
+
+def _from_the_list(questions: Questions, home: Home) -> ModelChoice | None:
+    """None for a model that has no card yet."""
+    choices = first_model.model_choices(home)
+    names = [*(choice.card for choice in choices), _OTHER]
+    needs = [*map(_needs, choices), "any server with OpenAI's API, such as Ollama or LM Studio"]
+    remark("\nWhich model shall write? `briefd models` lists more, with prices.")
+    for number, (name, need) in enumerate(zip(names, needs, strict=True), 1):
+        remark(f"{number:4}  {name:18} {need}")
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+
+    def take(typed: str, _: str) -> ModelChoice | None:
+        name = by_number.get(typed, typed)
+        if name.lower() == "ollama" and name not in names:
+            raise ConfigError(f'Start Ollama, choose "{_OTHER}", and give http://localhost:11434/v1.')
+        return None if name == _OTHER else first_model.usable_model(home, name)
+
+    return questions.ask("Number or name", first_model.suggested_model(home), take)
+
+
+def _needs(choice: ModelChoice) -> str:
+    if choice.is_embedded and first_model.lacks_the_runtime():
+        return 'needs the extra "local", which is not installed'
+    if not choice.variable:
+        return "needs no key, but is good only for a try" if choice.is_weak else "needs no key"
+    return f"{choice.variable} is set" if first_model.key_of(choice.variable) else f"needs {choice.variable}"
+
+
+def _own_model(questions: Questions, home: Home, base_url: str | None, model: str | None) -> ModelChoice:
+    question = "The server's address, such as http://localhost:8080/v1"
+    address = questions.answer("--base-url", base_url, question, "", _an_address)
+    model_id = questions.answer("--model", model, "What that server calls the model", "", _an_id)
+    server = first_model.own_server(home, address)
+    if first_model.key_of(server.variable):
+        questions.explain(f"Its key is the one in {server.variable}.")
+    elif questions.can_ask:
+        _ask_key(questions, home, server.variable, "Enter if it needs none")
+    for note in first_model.add_own_model(home, server, model_id):
+        remark(note)
+    return first_model.usable_model(home, server.card)
+
+
+def _an_address(typed: str, place: str) -> str:
+    first_model.check_base_url(typed, place)
+    return typed
+
+
+def _an_id(typed: str, place: str) -> str:
+    if not typed:
+        raise ConfigError(f"{place}: give the name by which the server knows the model.")
+    return typed
+
+
+def _ask_key(questions: Questions, home: Home, variable: str, otherwise: str) -> bool:
+    def take(key: str, _: str) -> bool:
+        if key:
+            first_model.save_key(home, variable, key)
+            if first_model.override_shell(variable, key):
+                remark(f"This shell has another {variable}, which wins over .env. Run: unset {variable}")
+        return bool(key)
+
+    return questions.ask(f"Paste {variable} (not shown; {otherwise})", "", take, hidden=True)
