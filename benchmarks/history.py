@@ -1,11 +1,10 @@
 """Time the review commands, as whole processes, on a ledger of 100,000 runs and a million calls.
 
-Run it with `python benchmarks/history.py`. On a busy machine, go by the CPU time.
+Run it with `python -m benchmarks.history`. Each command takes turns with `import openai`, its yardstick.
 """
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,6 +16,7 @@ from typing import Any
 
 from sqlalchemy import Table, case, literal, select
 
+from benchmarks.speed.processes import children, serving, wait_for
 from briefd.audit.events import AttemptBegan
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
@@ -26,6 +26,7 @@ from briefd.run.fingerprint import fingerprint
 from briefd.store import tables
 from briefd.store.database import Database
 
+YARDSTICK = "import openai"
 CALLS_A_RUN = 10
 REQUESTS_A_RUN = 3
 CARD = '[models.idle]\nid = "idle"\nbase_url = "http://127.0.0.1:9"\ncontext_window = 128000\nmax_tokens = 8192\n'
@@ -107,21 +108,34 @@ def fill(opened: CommandHome, count: int, tasks: int) -> None:
     db.close()
 
 
-def timed(home: Home, command: str) -> tuple[float, float]:
-    """Seconds on the clock and on the CPU."""
-    arguments = [sys.executable, "-m", "briefd", *command.split(), "--home", str(home.root)]
+def timed(home: Home, command: str) -> float:
+    arguments = ["-m", "briefd", *command.split(), "--home", str(home.root)]
     # An installed briefd has its bytecode, which a development machine may be set never to write.
     cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home.state / "bytecode")}
-    started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
-    subprocess.run(arguments, capture_output=True, check=True, env=cached)
-    return time.perf_counter() - started, sum(os.times()[2:4]) - cpu_before
+    started = time.perf_counter()
+    ended = subprocess.run(
+        [sys.executable, *(["-c", command] if command == YARDSTICK else arguments)],
+        capture_output=True,
+        env=cached,
+    )
+    # `status` exits with 1 when there is no daemon.
+    if ended.returncode > (command == "status") or ended.stderr.startswith(b"Traceback"):
+        sys.exit(f"{command} failed: {ended.stderr.decode()}")
+    return time.perf_counter() - started
+
+
+def compare(home: Home, command: str, repeats: int) -> None:
+    """By the fastest, since a busy machine only ever adds time."""
+    pairs = [(timed(home, command), timed(home, YARDSTICK)) for _ in range(repeats)]
+    seconds, yardstick = map(min, zip(*pairs, strict=True))
+    print(f"{command:<56}{seconds:>8.2f}{seconds / yardstick:>7.2f}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100_000)
     parser.add_argument("--tasks", type=int, default=1000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()
     commands = [
         *(
@@ -134,19 +148,23 @@ def main() -> None:
         ),
         *("audit", "audit task-7", "audit --status refused", "audit --tool file_write"),
         f"audit {run_id(23)} --tool file_write --status refused",
-        *("why", "why task-7", f"why {run_id(23)}", "costs", "check"),
+        *("why", "why task-7", f"why {run_id(23)}", "costs", "check", "status"),
     ]
     with tempfile.TemporaryDirectory() as folder:
         opened = make_home(Path(folder), options.tasks)
         fill(opened, options.runs, options.tasks)
-        for warm_up in ("runs", "why", "check"):
+        for warm_up in (YARDSTICK, "runs", "why", "check", "status"):
             timed(opened.home, warm_up)
         print(f"{options.runs:,} runs, {options.runs * CALLS_A_RUN:,} calls, {options.tasks:,} tasks")
-        print(f"{f'Median of {options.repeats}, in seconds':<56}{'clock':>7}{'CPU':>7}")
+        print(f"{f'Fastest of {options.repeats}':<56}{'seconds':>8}{'ratio':>7}")
         for command in commands:
-            samples = [timed(opened.home, command) for _ in range(options.repeats)]
-            clock, cpu = (statistics.median(column) for column in zip(*samples, strict=True))
-            print(f"{command:<56}{clock:>7.2f}{cpu:>7.2f}", flush=True)
+            compare(opened.home, command, options.repeats)
+        print("Beside a daemon, which has done the check that these two otherwise do")
+        with serving(opened.home.root) as pid:
+            time.sleep(2)
+            wait_for(lambda: not children(pid), "the check that a daemon starts with")
+            for command in ("why", "status"):
+                compare(opened.home, command, options.repeats)
 
 
 if __name__ == "__main__":

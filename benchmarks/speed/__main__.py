@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import daemon_figures, run_figures
+from benchmarks.speed import brief_figures, daemon_figures, run_figures
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.provider import provider
 
@@ -20,6 +20,9 @@ MEASUREMENTS = {
     "burst": daemon_figures.burst,
     "peers": run_figures.peer_memory,
     "idle": daemon_figures.idle,
+    "growth": daemon_figures.growth,
+    "brief": brief_figures.brief,
+    "stall": brief_figures.stall,
 }
 
 

@@ -22,8 +22,13 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-def has_children(pid: int) -> bool:
-    return any(thread.read_text() for thread in Path(f"/proc/{pid}/task").glob("*/children"))
+def children(pid: int) -> list[int]:
+    threads = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for thread in threads for child in thread.read_text().split()]
+
+
+def megabytes_with_children(pid: int) -> float:
+    return megabytes(pid) + sum(map(megabytes_with_children, children(pid)))
 
 
 def wait_for(condition: Callable[[], object], what: str, pause: float = 0.05) -> None:
@@ -35,10 +40,10 @@ def wait_for(condition: Callable[[], object], what: str, pause: float = 0.05) ->
 
 
 @contextmanager
-def serving(home: Path) -> Iterator[int]:
+def serving(home: Path, *flags: str) -> Iterator[int]:
     """The id of a `briefd serve` that has taken up its schedules."""
     log = home / "terminal.log"
-    command = [sys.executable, "-m", "briefd", "serve", "--home", str(home)]
+    command = [sys.executable, "-m", "briefd", "serve", "--home", str(home), *flags]
     with log.open("w") as terminal, subprocess.Popen(command, stderr=terminal) as daemon:
         try:
             wait_for(lambda: "Serving" in log.read_text() or daemon.poll() is not None, "the daemon")

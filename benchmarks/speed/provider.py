@@ -1,6 +1,7 @@
 """A Chat Completions server on loopback that answers at once, so that only the client is measured.
 
 The model's id is its script: "20x500" appends 500 characters to the report 20 times, then stops.
+The model "editor" chooses a brief's stories and writes them.
 """
 
 import json
@@ -16,6 +17,7 @@ from typing import Any
 Json = dict[str, Any]
 
 REPORT = "report.md"
+EDITOR = "editor"
 _SENTENCE = "the council met on Tuesday and agreed to a plan for its new port"
 # Characters in one event of a stream.
 _DELTA = 16
@@ -47,7 +49,15 @@ def _chunk(step: int, characters: int) -> str:
     return text[:characters]
 
 
+def _as_an_editor(prompt: str) -> str:
+    if "<headlines>" in prompt:
+        return "\n".join(map(str, range(1, 11)))
+    return _chunk(len(prompt), 2 * len(_SENTENCE) + 4).replace("Tuesday", "time").capitalize()
+
+
 def _message(request: Json) -> Json:
+    if request["model"] == EDITOR:
+        return {"role": "assistant", "content": _as_an_editor(request["messages"][-1]["content"])}
     steps, characters = map(int, request["model"].split("x"))
     done = sum(message["role"] == "tool" for message in request["messages"])
     if done >= steps:
@@ -96,6 +106,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
+        if not body:  # The daemon was stopped in the middle of a request.
+            return
         request = json.loads(body)
         if request["messages"][-1]["role"] == "user":
             self.server.opening = body

@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from importlib import import_module
@@ -25,13 +25,32 @@ FILE_TOOLS = ["file_write", "file_edit", "file_read", "file_list"]
 
 
 def turn(bench: Bench) -> Iterator[Figure]:
-    for stream, mode in ((True, "streamed"), (False, "not streamed")):
+    for stream, mode, most in ((True, "streamed", 1.2), (False, "not streamed", 1.4)):
         works = {name: bench.work(steps=20, characters=500, stream=stream) for name in LOOPS}
         times = asyncio.run(_race(works, rounds=15))
         for name, (wall, cpu) in times.items():
             yield Figure(f"{name}, {mode}", wall * 1000, "ms", remark=f"CPU {cpu * 1000:.2f} ms")
         wall, cpu = (ours / bare for ours, bare in zip(times["briefd"], times["bare loop"], strict=True))
-        yield Figure(f"briefd / bare loop, {mode}", wall, "×", most=1.5, remark=f"CPU {cpu:.2f}×")
+        yield Figure(f"briefd / bare loop, {mode}", wall, "×", most=most, remark=f"CPU {cpu:.2f}×")
+        yield from _parts_of_a_run(bench, stream, mode)
+
+
+def _parts_of_a_run(bench: Bench, stream: bool, mode: str) -> Iterator[Figure]:
+    """What is paid once a run, and what at each turn."""
+    works = {
+        f"{name}/{steps}": bench.work(steps, characters=500, stream=stream)
+        for name in ("bare loop", "briefd")
+        for steps in (1, 20)
+    }
+    times = asyncio.run(_race(works, rounds=15, loop_of=lambda key: key.partition("/")[0]))
+    whole = {key: wall * works[key].steps for key, (wall, _) in times.items()}
+    bare, ours = (whole[f"{name}/20"] - whole[f"{name}/1"] for name in ("bare loop", "briefd"))
+    yield Figure(
+        f"  a run of one turn, less the bare loop's, {mode}",
+        (whole["briefd/1"] - whole["bare loop/1"]) * 1000,
+        "ms",
+    )
+    yield Figure(f"  each further turn / the bare loop's, {mode}", ours / bare, "×")
 
 
 def help_time(_: Bench) -> Iterator[Figure]:
@@ -70,13 +89,14 @@ def ledger(bench: Bench) -> Iterator[Figure]:
 
 def archive(bench: Bench) -> Iterator[Figure]:
     """Each publication rewrites the task's index, which lists every report in the folder."""
-    for earlier in (0, 1000):
-        work = bench.work(steps=1, characters=100)
-        (folder := work.folder / "reports" / "brief").mkdir(parents=True)
-        for number in range(earlier):
-            (folder / f"{number}.md").touch()
-        _, cpu = asyncio.run(_race({"briefd": work}, rounds=15))["briefd"]
-        yield Figure(f"CPU a run, with {earlier:,} earlier reports", cpu * 1000, "ms")
+    works = {f"{earlier:,}": bench.work(steps=1, characters=100) for earlier in (0, 1000)}
+    (folder := works["1,000"].folder / "reports" / "brief").mkdir(parents=True)
+    for number in range(1000):
+        (folder / f"{number}.md").touch()
+    times = asyncio.run(_race(works, rounds=31, loop_of=lambda _: "briefd"))
+    for earlier, (_, cpu) in times.items():
+        yield Figure(f"CPU a run, with {earlier} earlier reports", cpu * 1000, "ms")
+    yield Figure("the one / the other", times["1,000"][1] / times["0"][1], "×", most=1.2)
 
 
 def _loop(name: str, work: Work, **keys: object) -> Loop:
@@ -85,9 +105,11 @@ def _loop(name: str, work: Work, **keys: object) -> Loop:
     return loop
 
 
-async def _race(works: dict[str, Work], rounds: int) -> dict[str, tuple[float, float]]:
+async def _race(
+    works: dict[str, Work], rounds: int, loop_of: Callable[[str], str] = str
+) -> dict[str, tuple[float, float]]:
     """Median wall and CPU seconds a turn. The loops take turns, so that a busy moment slows them alike."""
-    loops = {name: _loop(name, work) for name, work in works.items()}
+    loops = {name: _loop(loop_of(name), work) for name, work in works.items()}
     times = [{name: await _time(loops[name], works[name]) for name in works} for _ in range(rounds + 1)][1:]
     return {
         name: (median(each[name][0] for each in times), median(each[name][1] for each in times))
