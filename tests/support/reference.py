@@ -13,7 +13,8 @@ OPENING = """\
 
 Every command takes `--home DIR`. Data goes to stdout, and progress and logs to stderr. `RUN` is a run's id,
 a unique prefix of it, or a task's name for its latest run. `briefd --version` prints the version, and
-`briefd --install-completion` sets up shell completion.
+`briefd --install-completion` sets up shell completion. At a terminal, long work shows its progress: sources and
+articles read, stories written, and a model's download.
 
 | Exit code | Meaning |
 |---|---|
