@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 
 _IGNORED = re.compile(r"[\s_.:*'’\"\u0300-\u036f\u200b-\u200f\ufeff-]+")
+# As in "Revenue (€)".
+UNIT_IN_HEADING = re.compile(r"[(\[（]([^()\[\]（）]{1,12})[)\]）]\s*$")
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,17 @@ def test_several_columns_can_name_the_rows():
     assert (chart.labels[1], chart.subject) == ("A · Jam", "Price, net (€) by Shop · Item")
 
 
+def test_a_heading_is_found_without_its_unit_unless_two_would_be_alike():
+    numbers = {"Revenue (€)": "1", "Cost (€)": "2", "Cost ($)": "3", "Units (old)": "4", "Units": "5"}
+    columns = [Column(name, [cell], True) for name, cell in numbers.items()]
+    shops = DataTable("Shops", [Column("Shop", ["A"]), *columns])
+
+    (chart,) = charts_in(published(block("y: revenue, Units, Cost ($)"), shops))
+
+    assert [series.cells for series in chart.series] == [["1"], ["5"], ["3"]]
+    assert '"Cost (€)", "Cost ($)"' in charts(shops).faults(block("y: Cost"))[0]
+
+
 def test_other_code_is_left_alone():
     answer = f"```mermaid\nsequenceDiagram\nA->>B: hi\n```\n\n````text\n{block()}\n````\n\nDone."
     assert published(answer, SALES, name="a.md") == answer

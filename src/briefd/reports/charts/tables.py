@@ -1,6 +1,7 @@
 """The tables that a run can draw, and the chart that a request makes of one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -9,7 +10,7 @@ from unicodedata import normalize
 from briefd.core.items import Item
 from briefd.core.language_words import wording
 from briefd.core.secrets import mask
-from briefd.core.tables import Column, DataTable
+from briefd.core.tables import UNIT_IN_HEADING, Column, DataTable
 from briefd.core.text import counted, one_line
 from briefd.reports.charts.calendar_order import calendar_order
 from briefd.reports.charts.chart import Chart, Series
@@ -146,10 +147,7 @@ def _find(names: str, columns: Sequence[Column]) -> list[Column] | None:
     """None unless every name is a column's. A name may itself hold a comma, so the longest is tried first."""
     if len(_SEPARATOR.findall(names)) > _MOST_COLUMNS_NAMED:
         return None
-    by_key = {_key(f"{_name(column.name)} ({column.unit})"): column for column in columns if column.unit}
-    for column in reversed(columns):
-        by_key |= {_key(_name(column.name)): column, _key(column.name): column}
-    pieces = _SEPARATOR.split(names)
+    by_key, pieces = _by_key(columns), _SEPARATOR.split(names)
     found: list[Column] = []
     while pieces:
         keys = ((end, _key("".join(pieces[:end]))) for end in range(len(pieces), 0, -2))
@@ -160,6 +158,17 @@ def _find(names: str, columns: Sequence[Column]) -> list[Column] | None:
             found.append(by_key[key])
         pieces = pieces[end + 1 :]
     return found
+
+
+def _by_key(columns: Sequence[Column]) -> dict[str, Column]:
+    """A unit may be added to a name, or left off, unless two columns would then have one name."""
+    bare = [_key(UNIT_IN_HEADING.sub("", column.name)) for column in columns]
+    uses = Counter(bare)
+    by_key = {key: column for key, column in zip(bare, columns, strict=True) if key and uses[key] == 1}
+    by_key |= {_key(f"{_name(column.name)} ({column.unit})"): column for column in columns if column.unit}
+    for column in reversed(columns):
+        by_key |= {_key(_name(column.name)): column, _key(column.name): column}
+    return by_key
 
 
 def _is_line(request: Request) -> bool:

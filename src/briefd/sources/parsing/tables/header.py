@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, zip_longest
 
-from briefd.core.tables import column_key
+from briefd.core.tables import UNIT_IN_HEADING, column_key
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.stored import Row
@@ -14,7 +14,6 @@ from briefd.sources.parsing.tables.amounts import read_amount
 from briefd.sources.parsing.tables.currencies import is_currency, takes_the_rows_currency
 from briefd.sources.parsing.tables.grids import Grid
 
-_UNIT = re.compile(r"[(\[（]([^()\[\]（）]{1,12})[)\]）]\s*$")
 _SCALED = re.compile(r"[十百千万亿]+[美欧港日]?元")
 _MOST_LISTED = 40
 
@@ -30,9 +29,8 @@ class Header:
         """ "Revenue" also finds "Revenue (€)", unless a column has just that name."""
         key = column_key(name)
         exact = [column for column, own in enumerate(self.names) if column_key(own) == key]
-        return exact or [
-            column for column, own in enumerate(self.names) if column_key(_UNIT.sub("", own)) == key
-        ]
+        bare_names = (UNIT_IN_HEADING.sub("", own) for own in self.names)
+        return exact or [column for column, own in enumerate(bare_names) if column_key(own) == key]
 
     def rows_below(self) -> Iterator[Row]:
         return dropwhile(lambda row: row.number <= self.number, self.grid.rows())
@@ -66,13 +64,13 @@ def header_in(grid: Grid, row: Row) -> Header:
 def scaled_unit(header: Header, heading: str) -> str:
     """Such as 万元, ten thousand yuan, which a Chinese table names in a heading or above all of them."""
     found = _SCALED.search(heading)
-    if not found and not _UNIT.search(heading) and takes_the_rows_currency(heading):
+    if not found and not UNIT_IN_HEADING.search(heading) and takes_the_rows_currency(heading):
         found = _SCALED.search(header.caption.partition("单位")[2][:12])
     return found[0] if found else ""
 
 
 def unit_in(heading: str) -> str:
-    found = _UNIT.search(heading)
+    found = UNIT_IN_HEADING.search(heading)
     unit = found[1].strip() if found else ""
     return unit if unit == "%" or is_currency(unit) else ""
 
