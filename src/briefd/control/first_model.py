@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
 from itertools import count
 
 from briefd.config.env import read_env, save_variable
@@ -21,7 +20,7 @@ from briefd.core.secrets import register
 from briefd.models.card import Card
 from briefd.models.filling import likeliest_model
 from briefd.models.ollama import address_here
-from briefd.models.providers.embedded import require_runtime
+from briefd.models.providers.embedded import has_runtime, require_runtime
 from briefd.models.registry import load_registry
 
 _KEY = "ollama"
@@ -66,7 +65,7 @@ def usable_model(home: Home, key: str) -> ModelChoice:
 
 
 def lacks_the_runtime() -> bool:
-    return find_spec("mistralrs") is None
+    return not has_runtime()
 
 
 def failure_of(home: Home, key: str) -> Failure | None:

@@ -6,6 +6,7 @@ import os
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
+from importlib.util import find_spec
 
 from loguru import logger
 
@@ -21,6 +22,7 @@ from briefd.models.providers.advice import refused
 from briefd.models.providers.chat_history import chat_messages, chat_tools
 from briefd.models.providers.chat_reply import ChatReplyBuilder
 
+_RUNTIME = ("mistralrs", "huggingface_hub")
 _QUIET = {"RUST_LOG": "error", "RUST_BACKTRACE": "0", "NO_COLOR": "1", "HF_HUB_VERBOSITY": "error"}
 _LONGEST_LINE = 2**26
 
@@ -63,8 +65,12 @@ def connect(card: Card) -> Embedded:
 
 
 def require_runtime(card: Card) -> None:
-    for module in ("mistralrs", "huggingface_hub"):
+    for module in _RUNTIME:
         require_extra("local", module, f'The model "{card.key}"')
+
+
+def has_runtime() -> bool:
+    return all(map(find_spec, _RUNTIME))
 
 
 def _order(card: Card, request: Request) -> Json:

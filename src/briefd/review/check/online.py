@@ -61,12 +61,9 @@ async def try_services(db: Database, tasks: list[Task], settings: Settings, card
 
 async def try_model(card: Card) -> Failure | None:
     try:
-        async with asyncio.timeout(_PATIENCE):
-            await _greet(card)
+        await _in_time(f'The model "{card.key}"', _greet(card))
     except Failure as failure:
         return failure
-    except TimeoutError:
-        return Failure(Cause.TIMEOUT, f'The model "{card.key}" gave no answer within {_PATIENCE} s.')
     return None
 
 
@@ -82,12 +79,18 @@ async def _judge(
     turns: asyncio.Semaphore, task: str | None, subject: str, check: Awaitable[list[Finding] | None]
 ) -> list[Finding]:
     try:
-        async with turns, asyncio.timeout(_PATIENCE):
-            return await check or []
+        async with turns:
+            return await _in_time(subject, check)
     except Failure as failure:
         return [Finding("error", task, failure.message)]
-    except TimeoutError:
-        return [Finding("error", task, f"{subject} gave no answer within {_PATIENCE} s.")]
+
+
+async def _in_time(subject: str, check: Awaitable[list[Finding] | None]) -> list[Finding]:
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            return await check or []
+    except TimeoutError as error:
+        raise Failure(Cause.TIMEOUT, f"{subject} gave no answer within {_PATIENCE} s.") from error
 
 
 def _usable_cards(home: Home, task: Task, settings: Settings, cards: Registry) -> list[Card]:
