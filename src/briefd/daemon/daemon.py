@@ -209,7 +209,7 @@ class Daemon:
         self._due |= schedules.keys()
         self._must_adopt = False
         logger.info(
-            "Serving {}, {} of them on a schedule", counted(len(config.tasks), "task"), len(schedules)
+            "Serving {}, {:,} of them on a schedule", counted(len(config.tasks), "task"), len(schedules)
         )
         for problem in config.problems.values():
             logger.error("{}", describe_problem(problem))
