@@ -1,9 +1,11 @@
+import sqlite3
 from datetime import timedelta
 
 import pytest
 from freezegun import freeze_time
 
 from briefd.audit.calls import CallKey, close_call, open_call
+from briefd.audit.runs import runs_by_id
 from briefd.audit.transitions import create_run, take_run
 from briefd.config.home import Home
 from briefd.core.clock import now
@@ -73,3 +75,9 @@ def test_only_a_call_that_nobody_works_on_becomes_unknown_after_the_ttl(home, db
         assert audit(home, "status") == [("unknown",), ("pending",)]
     warned = {run["id"]: [warning["code"] for warning in run["warnings"]] for run in home.runs()}
     assert warned == {ended: ["call_orphaned"], working: []}
+
+
+def test_more_runs_can_be_asked_for_than_a_statement_has_parameters(db, ended):
+    db.connection.connection.driver_connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+
+    assert len(runs_by_id(db, [*map(str, range(2000)), ended])) == 1

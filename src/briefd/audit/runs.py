@@ -22,6 +22,7 @@ from briefd.core.outcomes import (
     Status,
     Trigger,
 )
+from briefd.store.batches import batches
 from briefd.store.cluster_queue import HAS_A_JOB
 from briefd.store.database import AnyRow, Database
 from briefd.store.indexed_reports import is_indexed
@@ -102,7 +103,7 @@ def get_run(db: Database, run_id: str) -> Run:
 
 def runs_by_id(db: Database, run_ids: Collection[str]) -> dict[str, Run]:
     """Those that have not been pruned."""
-    return {run.id: run for run in _newest(db, runs.c.id.in_(run_ids))} if run_ids else {}
+    return {run.id: run for batch in batches(run_ids) for run in _newest(db, runs.c.id.in_(batch))}
 
 
 def runs_with_prefix(db: Database, prefix: str, limit: int) -> list[Run]:

@@ -29,9 +29,9 @@ from briefd.core.text import suggestion
 from briefd.delivery.outbox import UNDER_WAY, Purpose, deliveries
 from briefd.delivery.outbox import Delivery as Delivery
 from briefd.review.zones import home_zone, zone_of_task
+from briefd.store.batches import batches
 from briefd.tools.execute import problem_in
 
-_BATCH = 500
 _RUN_FIELDS = (
     *("id", "task", "trigger", "status", "cause", "message", "scheduled_for", "slots"),
     *("started_at", "finished_at", "attempt", "model"),
@@ -156,8 +156,7 @@ def reports_beside(opened: OpenHome, run: Run) -> tuple[Run | None, Run | None]:
 
 
 def summarise(opened: OpenHome, runs: Sequence[Run]) -> list[RunSummary]:
-    batches = (runs[start : start + _BATCH] for start in range(0, len(runs), _BATCH))
-    return [summary for batch in batches for summary in _summaries(opened, batch)]
+    return [summary for batch in batches(runs) for summary in _summaries(opened, batch)]
 
 
 def list_calls(

@@ -17,6 +17,7 @@ from briefd.core.secrets import unseal
 from briefd.core.text import one_line
 from briefd.delivery.channels import digest, label
 from briefd.delivery.message import Signal
+from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.tables import outbox
 
@@ -125,10 +126,8 @@ def queue_ping(db: Database, address: str | None, signal: Signal, run_id: str, t
 def deliveries(db: Database, run_ids: Iterable[str]) -> dict[str, list[Delivery]]:
     """Each run's deliveries, oldest first."""
     found: dict[str, list[Delivery]] = {run_id: [] for run_id in run_ids}
-    wanted = list(found)
-    for start in range(0, len(wanted), 500):
-        batch = select(outbox).where(outbox.c.run.in_(wanted[start : start + 500])).order_by(outbox.c.id)
-        for row in db.rows(batch):
+    for batch in batches(found):
+        for row in db.rows(select(outbox).where(outbox.c.run.in_(batch)).order_by(outbox.c.id)):
             found[row.run].append(Delivery.of(row))
     return found
 

@@ -11,10 +11,9 @@ from briefd.core.items import Item
 from briefd.core.outcomes import GOOD
 from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.parsing.marks import replaced
+from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.tables import seen
-
-_KEYS_PER_QUERY = 500
 
 
 def remembered(db: Database, task_name: str, found: Found) -> set[str]:
@@ -48,13 +47,8 @@ def _was_read_before(db: Database, task_name: str, entry: Item) -> bool:
 
 
 def already_seen(db: Database, task_name: str, keys: Iterable[str]) -> set[str]:
-    asked = list(keys)
     query = select(seen.c.key).where(seen.c.task == task_name, seen.c.key.in_(bindparam("keys")))
-    return {
-        row.key
-        for start in range(0, len(asked), _KEYS_PER_QUERY)
-        for row in db.rows(query, {"keys": asked[start : start + _KEYS_PER_QUERY]})
-    }
+    return {row.key for batch in batches(keys) for row in db.rows(query, {"keys": batch})}
 
 
 def mark_seen(db: Database, task_name: str, keys: list[str]) -> None:

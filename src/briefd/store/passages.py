@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, ColumnElement, Select, cast, column, literal,
 from sqlalchemy.types import UserDefinedType
 
 from briefd.store import full_text
+from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.full_text import Clauses
 from briefd.store.indexed_reports import MOST_PASSAGES, IndexedReport, Passage, first_number_at
@@ -63,10 +64,8 @@ def candidates(db: Database, ids: Sequence[int]) -> list[Candidate]:
     query = select(passages.c.id, passages.c.story, passages.c.source, passages.c.terms)
     return [
         Candidate(passage_id, (passage_id // MOST_PASSAGES, story), source is not None, terms)
-        for start in range(0, len(ids), _BATCH)
-        for passage_id, story, source, terms in db.rows(
-            query.where(passages.c.id.in_(ids[start : start + _BATCH]))
-        )
+        for batch in batches(ids, _BATCH)
+        for passage_id, story, source, terms in db.rows(query.where(passages.c.id.in_(batch)))
     ]
 
 

@@ -17,12 +17,11 @@ from briefd.review.changes import Part, model_changes
 from briefd.review.check.findings import Finding
 from briefd.review.zones import zone_of_task
 from briefd.run.fingerprint import as_stored, fingerprint
+from briefd.store.batches import batches
 from briefd.store.database import Database
 
 _RECENT_RUNS = 10
 _WATCHED_FIELDS = ("id", "max_tokens", "context_window")
-# How many tasks' records are read in one query.
-_BATCH = 500
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ class _Past:
 def compare_with_past(
     db: Database, tasks: list[Task], settings: Settings, cards: Registry
 ) -> Iterator[Finding]:
-    for start in range(0, len(tasks), _BATCH):
-        for past in _pasts(db, tasks[start : start + _BATCH]):
+    for batch in batches(tasks):
+        for past in _pasts(db, batch):
             today = as_stored(fingerprint(db.home, past.task, past.task.model_keys(settings), cards))
             if today.models[0] not in today.cards:
                 continue  # the broken card is a finding already
