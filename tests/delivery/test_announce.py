@@ -114,9 +114,13 @@ def test_an_alert_needs_no_database(office, pager, monitor):
     assert (titles(pager), paths(monitor)) == (["The disk is full"], ["/hook/fail"])
 
 
-@pytest.mark.parametrize(("cause", "stands"), [(Cause.AUTH, True), (Cause.SOURCES_FAILED, False)])
-def test_a_quiet_run_shows_nothing_about_a_model_that_it_did_not_ask(office, cause, stands):
-    office.finish(Status.FAILED, cause=cause)
+@pytest.mark.parametrize(
+    ("causes", "stands"),
+    [([Cause.AUTH], True), ([Cause.SOURCES_FAILED], False), ([Cause.AUTH, Cause.SOURCES_FAILED], True)],
+)
+def test_a_quiet_run_shows_nothing_about_a_model_that_it_did_not_ask(office, causes, stands):
+    for cause in causes:
+        office.finish(Status.FAILED, cause=cause)
     office.finish(Status.QUIET)
     assert bool(standing_alerts(office.db)) == stands
     office.finish()

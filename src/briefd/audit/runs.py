@@ -187,6 +187,13 @@ def has_failed_alike(db: Database, run: Run, since: datetime) -> bool:
     return bool(_newest(db, *alike, runs.c.finished_at >= since, limit=1))
 
 
+def has_failed_with(db: Database, task: str, causes: Collection[Cause], since: datetime) -> bool:
+    with_cause = runs.c.cause.in_([cause.value for cause in causes])
+    return bool(
+        _newest(db, *_matching(task, (), real=True), with_cause, runs.c.finished_at >= since, limit=1)
+    )
+
+
 def still_degraded(db: Database) -> list[Run]:
     """The degraded runs whose task has had no good run since."""
     is_good = _unindexed(_OTHER.c.status).in_(GOOD) & _OTHER.c.trigger.in_(REAL)

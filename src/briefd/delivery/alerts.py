@@ -74,7 +74,7 @@ def raise_alert(
     update = alerts.update().where(_is_about(subject)).values(latest)
     with db.write():
         db.take_turns(f"alert {subject.kind} {subject.name}")
-        standing = _standing(db, subject)
+        standing = standing_alert(db, subject)
         if standing is None:
             db.execute(alerts.insert(), vars(subject) | latest | {"since": now(), "told_at": now()})
             tell(db, title, body, task, settings, run_id)
@@ -104,7 +104,7 @@ def raise_alert_once(
     latest = {"title": title, "body": body, "run": run_id}
     with db.write():
         db.take_turns(f"alert {subject.kind} {subject.name}")
-        standing = _standing(db, subject)
+        standing = standing_alert(db, subject)
         if standing is None:
             db.execute(alerts.insert(), vars(subject) | latest | {"since": now(), "told_at": now()})
         else:
@@ -125,7 +125,7 @@ def clear_alert(
     postscript: str = "",
 ) -> None:
     """Send the recovery notice `title`, if an alert on `subject` stands."""
-    if not (standing := _standing(db, subject)):
+    if not (standing := standing_alert(db, subject)):
         return
     body = (
         f"The trouble that began at {time_for(task, settings, standing.since)} has passed: {standing.title}"
@@ -160,7 +160,7 @@ def time_for(task: Task | None, settings: Settings, moment: datetime) -> str:
     return time_in(moment, ZoneInfo(zone) if zone else None)
 
 
-def _standing(db: Database, subject: Subject) -> Alert | None:
+def standing_alert(db: Database, subject: Subject) -> Alert | None:
     row = db.row(select(alerts).where(_is_about(subject)))
     return Alert.of(row) if row else None
 

@@ -4,18 +4,20 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from briefd.audit.charges import has_asked_a_model
-from briefd.audit.runs import Run, find_runs, has_failed_alike, runs_by_id
+from briefd.audit.runs import Run, find_runs, has_failed_alike, has_failed_with
 from briefd.config.settings import Settings
 from briefd.config.task import Task
 from briefd.core.outcomes import BAD, GOOD, OPEN, PUBLISHED, Cause, Status
 from briefd.core.text import counted
-from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, standing_alerts, tell
+from briefd.delivery.alerts import AlertKind, Subject, clear_alert, raise_alert, standing_alert, tell
 from briefd.delivery.channels import ping_address
 from briefd.delivery.message import Signal
 from briefd.delivery.outbox import queue_ping, queue_report
 from briefd.store.database import Database
 
 _NEED_MENDING = (Cause.AUTH, Cause.QUOTA, Cause.UNKNOWN_MODEL)
+# The run that raised an alert ended at most this long before the alert began.
+_A_MOMENT = timedelta(seconds=10)
 
 
 def announce_start(db: Database, run: Run, task: Task | None, settings: Settings) -> None:
@@ -46,16 +48,15 @@ def _leaves_it_open(db: Database, run: Run, subject: Subject) -> bool:
     """A run that had nothing to ask the model does not show that its key, account or id was mended."""
     if run.status is not Status.QUIET or has_asked_a_model(db, run.id):
         return False
-    alerted = [alert.run for alert in standing_alerts(db) if alert.subject == subject and alert.run]
-    return any(each.cause in _NEED_MENDING for each in runs_by_id(db, alerted).values())
+    alert = standing_alert(db, subject)
+    return alert is not None and has_failed_with(db, run.task, _NEED_MENDING, alert.since - _A_MOMENT)
 
 
 def _has_new_cause(db: Database, run: Run, since: datetime) -> bool:
     """An alert about a missed slot, or an outage, must not hide a bad key that follows it."""
     if run.status is Status.MISSED:
         return False
-    # The run that raised the alert ended a moment before it did.
-    return not has_failed_alike(db, run, since - timedelta(seconds=10))
+    return not has_failed_alike(db, run, since - _A_MOMENT)
 
 
 def late_title(run: Run) -> str:
