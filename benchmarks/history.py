@@ -119,7 +119,8 @@ def timed(home: Home, command: str) -> float:
         env=cached,
     )
     # `status` exits with 1 when there is no daemon.
-    if ended.returncode > (command == "status") or ended.stderr.startswith(b"Traceback"):
+    good_codes = (0, 1) if command == "status" else (0,)
+    if ended.returncode not in good_codes or ended.stderr.startswith(b"Traceback"):
         sys.exit(f"{command} failed: {ended.stderr.decode()}")
     return time.perf_counter() - started
 

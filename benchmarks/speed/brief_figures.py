@@ -62,11 +62,9 @@ def stall(bench: Bench) -> Iterator[Figure]:
             time.sleep(2)
         finally:
             ended.set()
-    waits = sorted(probes.result())
     yield Figure("10,000 items, slot to report", rows(home, _LENGTH)[0][0], "s")
     yield Figure("the slowest overview", max(pages.result()) * 1000, "ms")
-    yield Figure("99 in 100 answers of the event loop", waits[len(waits) * 99 // 100] * 1000, "ms")
-    yield Figure("its longest stall", waits[-1] * 1000, "ms", most=100)
+    yield Figure("the event loop's longest stall", max(probes.result()) * 1000, "ms", most=100)
 
 
 @contextmanager
