@@ -184,6 +184,8 @@ def test_without_a_flag_for_it_no_key_is_copied_and_nothing_is_run_or_installed(
         ("--source", "example"),
         ("--notify", "my phone"),
         ("--notify", "${NOT_SET}"),
+        ("--notify", "json://me:hunter2@127.0.0.1:9/${TZ}"),
+        ("--notify", "json://127.0.0.1:9/${TZ}?token=hunter2"),
         ("--base-url", "localhost"),
         ("--base-url", "http://me:hunter2@127.0.0.1:9/v1"),
     ],
@@ -337,3 +339,57 @@ def test_a_script_hears_of_a_bad_key_before_its_stories_are_used_up(root, provid
 
     assert outcome.code == 2 and "Incorrect API key" in outcome.err
     assert not (root / "tasks/my-brief.toml").exists()
+
+
+@pytest.mark.parametrize("mistake", ["model", "server", "time"])
+def test_an_init_that_fails_leaves_a_working_home_its_model(root, provider, feed, nowhere, mistake):
+    init(root, provider, "--source", feed)
+    card = read(root, "config/custom_models.toml")["models"]["my-model"]
+    provider.respond = lambda _: error(404, "The model does not exist")
+    flags = {
+        "model": ["--base-url", provider.url, "--model", "scriptde", "--run"],
+        "server": ["--base-url", f"http://{nowhere}/v1", "--model", "scripted", "--run"],
+        "time": ["--model", "claude-haiku", "--time", "soon"],
+    }
+
+    assert cli("init", "--home", root, *flags[mistake]).code == 2
+
+    assert read(root, "config/briefd.toml")["default_model"] == "my-model"
+    assert read(root, "config/custom_models.toml")["models"]["my-model"] == card
+
+
+def test_a_second_model_of_a_server_gets_its_key(root, provider):
+    os.environ["MY_MODEL_API_KEY"] = KEY
+    init(root, provider)
+
+    cli("init", "--home", root, "--base-url", provider.url, "--model", "larger")
+
+    card = read(root, "config/custom_models.toml")["models"]["my-model-2"]
+    assert (card["id"], card["api_key_env"]) == ("larger", "MY_MODEL_API_KEY")
+
+
+def test_an_older_key_in_the_env_file_is_named_and_replaced_if_asked(root):
+    root.mkdir()
+    (root / ".env").write_text("GROQ_API_KEY=sk-old-0123456789")
+    os.environ["GROQ_API_KEY"] = KEY
+
+    assert "differs from the one in .env" in cli("init", "--home", root, "--model", "groq-gpt-oss").out
+    assert read_env(root / ".env") == {"GROQ_API_KEY": "sk-old-0123456789"}
+
+    cli("init", "--home", root, "--save-key")
+    assert read_env(root / ".env") == {"GROQ_API_KEY": KEY}
+
+
+def test_an_address_from_the_shell_is_saved_for_the_service(root, feed, hook):
+    os.environ["NOTIFY_URL"] = hook.channel
+    answers = ["--model", "claude-haiku", "--source", feed, "--interests", "", "--language", "en"]
+
+    with Terminal(
+        "init", "--home", root, *answers, "--timezone", "UTC", "--time", "7", "--no-service"
+    ) as terminal:
+        terminal.answer("ANTHROPIC_API_KEY")
+        terminal.answer("Address [${NOTIFY_URL}]")
+        terminal.answer("NOTIFY_URL is only in this shell")
+        assert terminal.wait() == 0, terminal.screen
+
+    assert read_env(root / ".env") == {"NOTIFY_URL": hook.channel}

@@ -67,14 +67,16 @@ def test_each_home_gets_its_own_launchd_agent(user):
 
 def test_variables_that_only_the_shell_has_are_named_without_their_values(home):
     home.card(api_key_env="MY_KEY")
-    home.task(notify=["${CHAT_URL}", "${SAVED_URL}", "${UNSET_URL}"])
-    home.write(".env", "SAVED_URL=json://127.0.0.1/saved\n")
-    os.environ.update(dict.fromkeys(("MY_KEY", "CHAT_URL", "SAVED_URL", "UNRELATED"), "hidden-value"))
+    home.task(notify=["${CHAT_URL}", "${SAVED_URL}", "${UNSET_URL}", "${OLD_URL}"])
+    home.write(".env", "SAVED_URL=hidden-value\nOLD_URL=json://127.0.0.1/old\n")
+    os.environ.update(
+        dict.fromkeys(("MY_KEY", "CHAT_URL", "SAVED_URL", "OLD_URL", "UNRELATED"), "hidden-value")
+    )
 
     outcome = home.cli("service", "--format", "launchd")
 
     named = {line.split()[1] for line in outcome.err.splitlines()}
-    assert {name for name in named if "proxy" not in name.lower()} == {"CHAT_URL", "MY_KEY"}
+    assert {name for name in named if "proxy" not in name.lower()} == {"CHAT_URL", "MY_KEY", "OLD_URL"}
     assert "hidden-value" not in outcome.out + outcome.err
 
 

@@ -16,6 +16,7 @@ from briefd.core.disk import replacing
 from briefd.core.errors import ConfigError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
+_PASSWORD = re.compile(r"\w+://[^/?@:]*:[^/?@]+@")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS", re.IGNORECASE)
 # Linux starts no program once a variable passes 128 KB.
 _LARGEST_FILE = 100_000
@@ -119,6 +120,11 @@ def variable(name: str) -> str | None:
 def file_variables() -> list[str]:
     """The values that `.env` has put in the environment."""
     return list(_from_file.values())
+
+
+def spells_a_password(address: str) -> bool:
+    """Rather than name a `${VAR}` for it."""
+    return _PASSWORD.match(VARIABLE.sub("", address)) is not None
 
 
 def expand(template: str) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from briefd.config.env import VARIABLE, read_env, save_variable
+from briefd.config import credentials
+from briefd.config.env import VARIABLE, read_env, save_variable, spells_a_password
 from briefd.config.files import read_toml, validate
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
@@ -46,6 +47,11 @@ class Answers:
     opml: str | None = None
     sources: list[str] = field(default_factory=list)
     channel: str | None = None
+
+    @property
+    def variables(self) -> list[str]:
+        """Those that the channel's address names."""
+        return list(dict.fromkeys(VARIABLE.findall(self.channel or "")))
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,11 @@ def problem_with_channel(address: str) -> str | None:
     """As far as can be told without sending."""
     if not address.isprintable() or len(address) > _LONGEST_ADDRESS:
         return "An address is one line of at most 4,000 characters."
+    if VARIABLE.search(address) and _spells_a_secret(address):
+        return (
+            "An address with a ${VAR} goes into the task as it is, and this one shows a password or a token. "
+            "Give that a variable too, or write the whole address out, which is then kept in .env."
+        )
     return check_channel(address)
 
 
@@ -134,6 +145,12 @@ def _checked(keys: Mapping[str, object], place: str) -> Task:
     """In a brief that is otherwise sound."""
     check_storable(keys)
     return validate(Task, {"name": NAME, "top": USUAL_TOP, "sources": [{"path": NAME}], **keys}, place)
+
+
+def _spells_a_secret(address: str) -> bool:
+    written = VARIABLE.sub("", address)
+    tokens = [*credentials.secret_parameters(written), *credentials.random_words(written)]
+    return spells_a_password(address) or bool(tokens)
 
 
 def _as_a_variable(home: Home, address: str) -> str:

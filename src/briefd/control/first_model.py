@@ -2,13 +2,12 @@
 
 import asyncio
 import os
-import re
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from briefd.config.env import read_env, save_variable
+from briefd.config.env import read_env, save_variable, spells_a_password
 from briefd.config.files import validate
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
@@ -42,8 +41,9 @@ class ModelChoice:
 
 
 @dataclass(frozen=True)
-class OwnServer:
+class OwnModel:
     base_url: str
+    id: str
     card: str
     # For its key, if it wants one.
     variable: str
@@ -87,7 +87,7 @@ def suggested_model(home: Home) -> str:
 
 def check_base_url(address: str, place: str) -> None:
     validate(Card, {"key": _OWN_MODEL, "id": _OWN_MODEL, "base_url": address}, place)
-    if re.match(r"\w+://[^/]*:[^/$]*@", address):
+    if spells_a_password(address):
         raise ConfigError(
             f"{place}: a password would be saved in the clear. Put it in .env, and write ${{ITS_NAME}} in its place."
         )
@@ -99,31 +99,39 @@ def make_default(home: Home, key: str) -> None:
         editor.save()
 
 
-def own_server(home: Home, base_url: str) -> OwnServer:
-    """Each address has a card and a variable of its own, so that none is sent another's key."""
+def own_model(home: Home, base_url: str, model_id: str) -> OwnModel:
+    """Each model has its own card, so that a typo spoils none, and each server its own key's variable."""
     cards = load_registry(home.cards_file)
-    keys = (_OWN_MODEL if number == 1 else f"{_OWN_MODEL}-{number}" for number in count(1))
-    key = next(key for key in keys if key not in cards or cards.own(key).get("base_url") == base_url)
-    return OwnServer(base_url, key, f"{key.upper().replace('-', '_')}_API_KEY")
+
+    def free_or_with(**fields: str) -> str:
+        keys = (_OWN_MODEL if number == 1 else f"{_OWN_MODEL}-{number}" for number in count(1))
+        return next(key for key in keys if key not in cards or fields.items() <= cards.own(key).items())
+
+    variable = f"{free_or_with(base_url=base_url).upper().replace('-', '_')}_API_KEY"
+    return OwnModel(base_url, model_id, free_or_with(base_url=base_url, id=model_id), variable)
 
 
-def add_own_model(home: Home, server: OwnServer, model_id: str) -> list[str]:
+def add_own_model(home: Home, model: OwnModel) -> list[str]:
     """Gives the notes on the card. That of an earlier `init` keeps its other fields."""
-    fields = {"id": model_id, "base_url": server.base_url}
-    if key_of(server.variable):
-        fields["api_key_env"] = server.variable
-    if server.card in load_registry(home.cards_file):
-        set_fields(home, server.card, fields)
-        return [f"{server.card} had a card already. `briefd models` shows its limits."]
-    return add_filled_card(home, server.card, fields).notes
+    fields = {"id": model.id, "base_url": model.base_url}
+    if key_of(model.variable):
+        fields["api_key_env"] = model.variable
+    if model.card in load_registry(home.cards_file):
+        set_fields(home, model.card, fields)
+        return [f"{model.card} had a card already. `briefd models` shows its limits."]
+    return add_filled_card(home, model.card, fields).notes
 
 
 def key_of(variable: str) -> str:
     return os.environ.get(variable, "").strip()
 
 
-def is_saved(home: Home, variable: str) -> bool:
-    return variable in read_env(home.env_file)
+def saved_key(home: Home, variable: str) -> str:
+    return read_env(home.env_file).get(variable, "").strip()
+
+
+def copy_from_shell(home: Home, variable: str) -> None:
+    save_variable(home.env_file, variable, key_of(variable))
 
 
 def save_key(home: Home, variable: str, key: str) -> None:

@@ -153,11 +153,13 @@ def _no_lingering() -> list[str]:
 
 
 def _only_in_the_shell(home: Home) -> list[str]:
-    unsaved = _variables_used(home) - _GIVEN_TO_SERVICES - read_env(home.env_file).keys()
+    saved = read_env(home.env_file)
     return [
-        f"{name} is set in this shell, which a service does not inherit. Add it to {home.env_file}."
-        for name in sorted(unsaved)
-        if os.environ.get(name)
+        f"{name} has another value in this shell. A service uses the one in {home.env_file}."
+        if name in saved
+        else f"{name} is set in this shell, which a service does not inherit. Add it to {home.env_file}."
+        for name in sorted(_variables_used(home) - _GIVEN_TO_SERVICES)
+        if os.environ.get(name, "") not in ("", saved.get(name))
     ]
 
 

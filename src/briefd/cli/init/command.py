@@ -15,7 +15,11 @@ def init(
         str | None, typer.Option(metavar="URL", help="A server of your own. --model is then its model's id.")
     ] = None,
     save_key: Annotated[
-        bool | None, typer.Option(help="Copy the model's key from the shell into .env.", show_default=False)
+        bool | None,
+        typer.Option(
+            help="Copy the key, and the address's variables, into .env.",
+            show_default=False,
+        ),
     ] = None,
     opml: Annotated[
         str | None, typer.Option(metavar="FILE", help="A feed reader's export, or its address.")
@@ -59,8 +63,9 @@ def init(
     setup = Setup(home, at_a_keyboard=at_a_keyboard, as_json=as_json)
     flags = BriefFlags(interests, opml, source or None, language, time, timezone, notify)
     try:
+        setup.make_the_home(flags, has_a_model=model is not None or base_url is not None)
         setup.choose_model(model, base_url, save_key=save_key, tests=test, will_run=bool(run))
-        setup.make_the_task(flags, is_wanted=bool(run), tests=test)
+        setup.make_the_task(flags, is_wanted=bool(run), save_key=save_key, tests=test)
         setup.offer_the_first_brief(run)
         setup.offer_the_service(service)
     except typer.Abort:

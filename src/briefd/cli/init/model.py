@@ -1,6 +1,7 @@
 """The questions on the model and its key."""
 
 from briefd.cli.init.questions import Questions
+from briefd.cli.init.variables import offer_to_save
 from briefd.cli.output import remark
 from briefd.config.home import Home
 from briefd.control import first_model
@@ -12,27 +13,18 @@ _OTHER = "other"
 
 
 def choose_model(questions: Questions, home: Home, model: str | None, base_url: str | None) -> ModelChoice:
-    """With `base_url`, `model` is what that server calls it. The choice becomes the home's default."""
+    """With `base_url`, `model` is what that server calls it."""
     if base_url is not None:
-        chosen = _own_model(questions, home, base_url, model)
-    elif model is not None:
-        chosen = first_model.usable_model(home, model)
-    else:
-        chosen = _from_the_list(questions, home) or _own_model(questions, home, None, None)
-    first_model.make_default(home, chosen.card)
-    return chosen
+        return _own_model(questions, home, base_url, model)
+    if model is not None:
+        return first_model.usable_model(home, model)
+    return _from_the_list(questions, home) or _own_model(questions, home, None, None)
 
 
 def secure_key(questions: Questions, home: Home, variable: str, save: bool | None) -> list[str]:
     """Gives a note if the key is not in `.env` afterwards."""
-    if first_model.is_saved(home, variable):
-        return []
-    if key := first_model.key_of(variable):
-        question = f"{variable} is only in this shell, which a service does not see. Save it in .env?"
-        if not questions.agrees(save, question):
-            return [f"{variable} is only in this shell. For a service, add it to {home.env_file}."]
-        first_model.save_key(home, variable, key)
-        return []
+    if first_model.key_of(variable):
+        return offer_to_save(questions, home, variable, save)
     if questions.can_ask and _ask_key(questions, home, variable, "Enter to add it later"):
         return []
     return [f"The model has no key yet. Add {variable}=... to {home.env_file}."]
@@ -83,14 +75,14 @@ def _own_model(questions: Questions, home: Home, base_url: str | None, model: st
     question = "The server's address, such as http://localhost:8080/v1"
     address = questions.answer("--base-url", base_url, question, "", _an_address)
     model_id = questions.answer("--model", model, "What that server calls the model", "", _an_id)
-    server = first_model.own_server(home, address)
-    if first_model.key_of(server.variable):
-        questions.explain(f"Its key is the one in {server.variable}.")
+    own = first_model.own_model(home, address, model_id)
+    if first_model.key_of(own.variable):
+        questions.explain(f"Its key is the one in {own.variable}.")
     elif questions.can_ask:
-        _ask_key(questions, home, server.variable, "Enter if it needs none")
-    for note in first_model.add_own_model(home, server, model_id):
+        _ask_key(questions, home, own.variable, "Enter if it needs none")
+    for note in first_model.add_own_model(home, own):
         remark(note)
-    return first_model.usable_model(home, server.card)
+    return first_model.usable_model(home, own.card)
 
 
 def _an_address(typed: str, place: str) -> str:

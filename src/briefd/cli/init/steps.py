@@ -13,11 +13,12 @@ from briefd.cli.editing import say_lookups
 from briefd.cli.init.brief import BriefFlags, ask_about_the_brief
 from briefd.cli.init.model import choose_model, is_kept, secure_key
 from briefd.cli.init.questions import Questions
+from briefd.cli.init.variables import offer_to_save
 from briefd.cli.output import exit_code, print_json, remark, say, timing_line
 from briefd.cli.running import tell_of_run
 from briefd.config.home import Home
 from briefd.control.first_brief import NAME, create_first_brief
-from briefd.control.first_model import ModelChoice, default_model, key_of, lacks_the_runtime
+from briefd.control.first_model import ModelChoice, default_model, key_of, lacks_the_runtime, make_default
 from briefd.control.installing import init_home, key_advice, set_up_service
 from briefd.control.opening import open_home
 from briefd.control.timing import timing_of
@@ -41,18 +42,24 @@ class Setup:
         self._started: Started
         self._questions = Questions(at_a_keyboard and is_a_terminal(sys.stderr) and not as_json)
 
-    def choose_model(
-        self, model: str | None, base_url: str | None, *, save_key: bool | None, tests: bool, will_run: bool
-    ) -> None:
-        """In a home that is made first."""
-        is_given = model is not None or base_url is not None
-        started = self._started = init_home(self._given, None if is_given else self._accept_ollama)
+    def make_the_home(self, flags: BriefFlags, *, has_a_model: bool) -> None:
+        """A wrong flag is refused here, before a question is asked or a working home is changed."""
+        started = self._started = init_home(self._given, None if has_a_model else self._accept_ollama)
+        if flags.are_given:
+            ask_about_the_brief(Questions(can_ask=False), open_home(self._given), flags, tests=False)
         self._questions.explain(f"Home: {started.home}")
         if self._questions.can_ask and not started.settings:
             question = "This home was made before. Go through the questions?"
             self._questions = Questions(
                 self._questions.agrees(None, question, default=not self._has_the_task)
             )
+
+    def choose_model(
+        self, model: str | None, base_url: str | None, *, save_key: bool | None, tests: bool, will_run: bool
+    ) -> None:
+        """It becomes the default once it has passed its test, or is kept all the same."""
+        is_given = model is not None or base_url is not None
+        started = self._started
         if not (is_given or self._questions.can_ask or save_key):
             started.notes += key_advice(self._home, started)
             if started.settings.get("default_model") == "local-tiny" and lacks_the_runtime():
@@ -67,9 +74,12 @@ class Setup:
         while not self._settle_on(chosen, save_key, tests=tests):
             chosen = choose_model(self._questions, self._home, None, None)
         if is_given or self._questions.can_ask:
+            make_default(self._home, chosen.card)
             started.settings["default_model"], started.key = chosen.card, None
 
-    def make_the_task(self, flags: BriefFlags, *, is_wanted: bool, tests: bool) -> None:
+    def make_the_task(
+        self, flags: BriefFlags, *, is_wanted: bool, save_key: bool | None, tests: bool
+    ) -> None:
         if not (self._questions.can_ask or flags.are_given or is_wanted):
             return
         if self._has_the_task:
@@ -80,9 +90,10 @@ class Setup:
                 )
             return
         open_home(self._given)
-        made = create_first_brief(
-            self._home, ask_about_the_brief(self._questions, self._home, flags, tests=tests)
-        )
+        answers = ask_about_the_brief(self._questions, self._home, flags, tests=tests)
+        for variable in answers.variables:
+            self._started.notes += offer_to_save(self._questions, self._home, variable, save_key)
+        made = create_first_brief(self._home, answers)
         self._done["task"] = NAME
         self._started.created.append(made.file.relative_to(self._home.root).as_posix())
         self._started.notes += made.notes
