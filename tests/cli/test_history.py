@@ -1,5 +1,6 @@
 """`runs`, `audit`, `report`, `transcript` and `costs`."""
 
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,7 @@ from briefd.review.timeline import budgets
 from briefd.store.opening import open_database
 from briefd.store.tables import runs
 from tests.support.provider import call, calls, error, say, write
+from tests.support.terminal import Terminal
 
 PAGE = "<html><body>\n<p>All is well.</p>\n</body></html>"
 
@@ -137,3 +139,21 @@ def test_costs_add_up_and_an_unpriced_model_is_not_free(home, db, provider, writ
     assert by_model == [("scripted", 4, pytest.approx(spent)), ("unpriced", 1, None)]
     assert [row["task"] for row in home.json("costs", "--since", "1d")] == ["other"]
     assert home.cli("costs", "--by", "day").out.split()[-1] == "unpriced"
+
+
+def test_a_narrow_terminal_cuts_no_id_or_name_in_two(home, provider, monkeypatch):
+    home.task(tools=["file_write"], output="brief.html")
+    provider.script(write("brief.html", PAGE), say("Done."))
+    run = home.json("run", "brief")
+    monkeypatch.setenv("COLUMNS", "50")
+
+    def shown(command):
+        with Terminal(command, "--home", home.root) as terminal:
+            assert terminal.wait() == 0
+            return re.sub(r"\x1b\[\d+m", "", terminal.screen)
+
+    listed, audited = shown("runs"), shown("audit")
+
+    assert {run["id"], "succeeded", run["model"]} <= set(listed.split())
+    assert max(map(len, listed.splitlines())) <= 50
+    assert "Tool: file_write" in audited and "Status: success" in audited

@@ -51,7 +51,7 @@ def search(
         )
         say(indent("\n".join(filter(None, [each.passage, doubt, each.url])), "  ") + "\n")
     if not result.passages:
-        remark("No passage holds all of these words.")
+        remark("No passage holds all of these words. Try fewer, or `briefd ask`.")
 
 
 def ask(

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
-from briefd.cli.output import dollars, print_json, print_table, remark
+from briefd.cli.output import dollars, print_json, remark
+from briefd.cli.table import print_table
 from briefd.core.clock import spell_duration, time_in
 from briefd.core.outcomes import CallStatus, Status
 from briefd.core.text import one_line
@@ -80,7 +81,7 @@ def audit(
     if as_json:
         print_json([vars(call) | {"task": task} for call, task in with_tasks])
     elif not calls:
-        remark("No calls.")
+        remark("No tool calls. `briefd transcript RUN` shows what a run asked its model.")
     else:
         zones = zones_of(opened, runs.values())
         headers = ("Time", "Task", "Session", "Step", "Tool", "Status", "Cause", "Arguments", "Result")

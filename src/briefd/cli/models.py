@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption
-from briefd.cli.output import dollars, print_json, print_table, remark, say
+from briefd.cli.output import dollars, print_json, remark, say
+from briefd.cli.table import print_table
 from briefd.core.progress import is_a_terminal
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from briefd.cli.options import HomeOption, JsonOption, RunArgument
-from briefd.cli.output import dollars, exit_code, print_json, print_table, remark, say
+from briefd.cli.output import dollars, exit_code, print_json, remark, say
 from briefd.cli.running import ModelOption
+from briefd.cli.table import print_table
 from briefd.core.facts import Fact, FactKind
 from briefd.core.outcomes import WarningCode
 from briefd.core.text import one_line

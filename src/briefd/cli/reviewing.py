@@ -12,12 +12,12 @@ from briefd.cli.options import HomeOption, JsonOption, OptionalRun, RunArgument
 from briefd.cli.output import (
     dollars,
     print_json,
-    print_table,
     remark,
     say,
     timing_line,
     trouble_line,
 )
+from briefd.cli.table import print_table
 from briefd.core.clock import time_in
 from briefd.core.text import counted, one_line
 

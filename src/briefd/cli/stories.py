@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from briefd.cli.options import RUN_HELP, HomeOption, JsonOption
-from briefd.cli.output import print_json, print_table, remark
+from briefd.cli.output import print_json, remark
+from briefd.cli.table import print_table
 from briefd.core.errors import ConfigError
 from briefd.core.progress import show_progress
 from briefd.core.text import one_line

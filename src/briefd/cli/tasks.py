@@ -8,7 +8,8 @@ import typer
 
 from briefd.cli import editing, new_task
 from briefd.cli.options import HomeOption, JsonOption, TaskArgument
-from briefd.cli.output import print_json, print_table, remark, say
+from briefd.cli.output import print_json, remark, say
+from briefd.cli.table import print_table
 from briefd.core.errors import ConfigError
 
 if TYPE_CHECKING:

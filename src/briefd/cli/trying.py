@@ -9,7 +9,8 @@ import typer
 
 from briefd.cli.models import Key, may_spend
 from briefd.cli.options import HomeOption, JsonOption
-from briefd.cli.output import dollars, print_json, print_table, remark, say
+from briefd.cli.output import dollars, print_json, remark, say
+from briefd.cli.table import print_table
 
 if TYPE_CHECKING:
     from briefd.control.trying import Scorecard
