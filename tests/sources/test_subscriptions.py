@@ -26,6 +26,7 @@ EXPORT = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <outline text="A bookmark" type="link" url="https://c.example/" xmlUrl=""/>
 <outline text="Again" xmlUrl="http://b.example/rss"/>
 <outline xmlUrl="feed:https://d.example/atom"/>
+<outline text="The "Wire" <b>" xmlUrl="https://e.example/rss"/>
 </body></opml>"""
 
 
@@ -43,6 +44,7 @@ def test_an_export_is_read_as_feed_readers_write_it():
         ListedFeed("https://a.example/f?x=1&copy=2&y=3", "Café's R&D > news"),
         ListedFeed("http://b.example/rss", "Q & A!"),
         ListedFeed("https://d.example/atom", ""),
+        ListedFeed("https://e.example/rss", ""),
     ]
 
 

@@ -14,8 +14,10 @@ MOST_FEEDS = 1000
 
 _EXPORT_AGAIN = "Export the subscriptions from your feed reader again."
 # What is passed over, or else an outline's attributes. A value may hold `<` and `>`.
+# After a title with bare quotes and a tag in it, the address is found alone.
 _MARKUP = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<outline\s((?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+)""",
+    r"""<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<outline\s((?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+)"""
+    r"""|\s(xmlUrl\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))""",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
@@ -48,13 +50,14 @@ def parse_opml(document: Document) -> list[ListedFeed]:
     text = "" if binary_kind(document.body) else decode(document)
     if text_kind(text, document) is not DocumentKind.OPML:
         raise Unreadable(
-            "it is not an OPML file. Give a feed reader's export here, and a single feed as a source of its own."
+            "it is not an OPML file. Give a feed reader's export here, unpacked if it came as a zip file, "
+            "and a single feed as a source of its own."
         )
     if not _END.search(text):
         raise Unreadable(f"the OPML file is cut short, so feeds may be missing. {_EXPORT_AGAIN}")
     feeds: dict[str, ListedFeed] = {}
     for markup in _MARKUP.finditer(text):
-        if feed := _feed(markup[1] or ""):
+        if feed := _feed(markup[1] or markup[2] or ""):
             feeds.setdefault(feed.address, feed)
         if len(feeds) > MOST_FEEDS:
             raise Unreadable(f"it lists more than the limit of {MOST_FEEDS:,} feeds. Split it among tasks.")
