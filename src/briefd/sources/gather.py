@@ -100,8 +100,9 @@ class _Reader:
         try:
             if reading.source.opml:
                 return await self._read_list(reading)
-            async with self._turn(reading):
-                found = await read_source(reading)
+            with self._progress.step():
+                async with self._turn(reading):
+                    found = await read_source(reading)
         except TimeoutError:
             fix = (
                 "Raise timeout, or leave more time before deliver_by"
@@ -130,9 +131,8 @@ class _Reader:
     @asynccontextmanager
     async def _turn(self, reading: Reading) -> AsyncIterator[None]:
         url = source_request(reading).url if reading.source.address else None
-        with self._progress.step():
-            async with asyncio.timeout_at(self._deadline), self._turns.take(url):
-                yield
+        async with asyncio.timeout_at(self._deadline), self._turns.take(url):
+            yield
 
 
 async def _down(reading: Reading, reason: str) -> Selection:
