@@ -18,6 +18,7 @@ from tests.support.site import opml, rss
 from tests.support.terminal import Terminal
 
 KEY = "sk-typed-4f9a0c77e1b2"
+LEFT = "\x1b[D"
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_a_newcomer_answers_the_questions_and_the_brief_arrives(root, provider, 
         terminal.answer("calls the model", "scripted")
         terminal.answer("MY_MODEL_API_KEY", KEY)
         terminal.answer("File or addresses", shlex.quote(str(export)) + " ")
-        terminal.answer("Interests", "Bridges. No sport.")
+        terminal.answer("Interests", f"Bridges. sport.{LEFT * 6}No ")
         terminal.answer("Language", "English")
         terminal.answer("time zone", "Asia/Tokyo")
         terminal.answer("When?", "6")
@@ -82,7 +83,8 @@ def test_a_newcomer_answers_the_questions_and_the_brief_arrives(root, provider, 
 
     assert hook.titles[0] == "A test from briefd" and "Harbour bridge opens" in hook.titles[1]
     task = read(root, "tasks/my-brief.toml")
-    assert (task["schedule"], task["timezone"], task["language"]) == ("daily 6", "Asia/Tokyo", "English")
+    assert (task["schedule"], task["language"]) == ("daily 6", "English")
+    assert read(root, "config/briefd.toml")["timezone"] == "Asia/Tokyo"
     assert (task["interests"], task["notify"]) == ("Bridges. No sport.", ["${NOTIFY_URL}"])
     assert task["sources"] == [{"opml": "subscriptions.opml"}]
     assert read_env(root / ".env") == {"MY_MODEL_API_KEY": KEY, "NOTIFY_URL": hook.channel}
@@ -104,7 +106,7 @@ def test_a_wrong_answer_is_asked_for_again(root, feed, hook, nowhere):
         terminal.answer("File or addresses", "feeds.opml")
         terminal.answer("there is no file feeds.opml", f"http://{nowhere}/feed.xml")
         terminal.answer("all the same")
-        terminal.answer("File or addresses", f"“{feed}, {feed}”")
+        terminal.answer("File or addresses", f"“{feed}, {feed}，{feed},{feed}”")
         terminal.answer("Interests")
         terminal.answer("Language", "Germen")
         terminal.answer('Did you mean "German"', "de")
@@ -124,13 +126,13 @@ def test_a_wrong_answer_is_asked_for_again(root, feed, hook, nowhere):
     assert read_env(root / ".env") == {"NOTIFY_URL": hook.channel}
 
 
-def test_after_a_stop_init_asks_for_the_rest(root):
+def test_after_a_stop_init_keeps_the_key_and_asks_again(root):
     os.environ["GROQ_API_KEY"] = KEY
     with Terminal("init", "--home", root, "--no-test") as terminal:
         terminal.answer("Number or name [groq-gpt-oss]")
         terminal.answer("Save it in .env?")
         terminal.answer("File or addresses", "\x04")
-        assert terminal.wait() == 1 and "asks for the rest" in terminal.screen
+        assert terminal.wait() == 1 and "questions again" in terminal.screen
     assert read_env(root / ".env") == {"GROQ_API_KEY": KEY}
 
     with Terminal("init", "--home", root, "--no-test") as terminal:
@@ -393,3 +395,29 @@ def test_an_address_from_the_shell_is_saved_for_the_service(root, feed, hook):
         assert terminal.wait() == 0, terminal.screen
 
     assert read_env(root / ".env") == {"NOTIFY_URL": hook.channel}
+
+
+def test_a_zone_moves_no_task_that_is_in_use(root):
+    cli("init", "--home", root)
+    (root / "tasks/sales.toml").write_text('instruction = "Sum up."\nschedule = "daily 08:00"')
+
+    cli("init", "--home", root, "--timezone", "Asia/Tokyo")
+
+    assert read(root, "tasks/my-brief.toml")["timezone"] == "Asia/Tokyo"
+    assert read(root, "config/briefd.toml")["timezone"] == "UTC"
+
+
+def test_a_dead_feed_in_a_flag_is_named_and_kept(root, site):
+    outcome = cli("init", "--home", root, "--source", f"{site.url}/gone.xml")
+
+    assert outcome.code == 0 and "gone.xml" in outcome.err and "404" in outcome.err
+
+
+def test_enter_keeps_no_model_at_a_wrong_address(root, site):
+    with Terminal("init", "--home", root, "--base-url", site.url, "--model", "any") as terminal:
+        terminal.answer("MY_MODEL_API_KEY")
+        terminal.answer("Keep this model all the same? [y/N]")
+        terminal.answer("Number or name", "\x04")
+        assert terminal.wait() == 1
+
+    assert read(root, "config/briefd.toml")["default_model"] == "local-tiny"

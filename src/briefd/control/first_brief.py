@@ -33,6 +33,7 @@ NAME = "my-brief"
 CHANNEL_VARIABLE = "NOTIFY_URL"
 _LONGEST_ADDRESS = 4000
 _GENERAL_NEWS = "daily-news"
+_NO_FEED = "it is no feed, and declares none. If it is an OPML list, give it with --opml."
 _USUAL_KEYS = {
     "top": USUAL_TOP,
     "subject": "{date}: {lead}",
@@ -59,6 +60,7 @@ class FirstBrief:
     file: Path
     lookups: list[Lookup]
     notes: list[str]
+    settings: dict[str, str]
 
 
 def check_key(key: str, value: str, place: str) -> None:
@@ -86,7 +88,7 @@ def problem_with_feed(home: Home, address: str) -> str | None:
         return await gives_a_feed(source, reach, parser) or bool(await declared_feed(source, reach, parser))
 
     try:
-        return None if asyncio.run(has_a_feed()) else "it is a page that declares no feed."
+        return None if asyncio.run(has_a_feed()) else _NO_FEED
     except Unreadable as error:
         return str(error)
 
@@ -119,9 +121,16 @@ def send_test_message(address: str) -> str | None:
 
 
 def create_first_brief(home: Home, answers: Answers) -> FirstBrief:
+    """The zone becomes the home's, unless that would move the slots of a task that is in use."""
     notes: list[str] = []
+    settings: dict[str, str] = {}
     title = wording(answers.keys.get("language")).say("my_brief")
     keys: dict[str, object] = {"description": title, **_USUAL_KEYS, **answers.keys}
+    if "timezone" in keys and all(_is_an_unused_starter(home, name) for name in home.task_names()):
+        settings["timezone"] = str(keys.pop("timezone"))
+        with editing(home, home.settings_file) as editor:
+            editor.set((), settings)
+            editor.save()
     if answers.channel:
         keys["notify"] = [_as_a_variable(home, answers.channel)]
     tables: list[Mapping[str, object]] = [
@@ -138,7 +147,7 @@ def create_first_brief(home: Home, answers: Answers) -> FirstBrief:
     if _is_an_unused_starter(home, _GENERAL_NEWS):
         edit_task(home, _GENERAL_NEWS, Edit({"enabled": False}))
         notes.append(f"The starter task {_GENERAL_NEWS} is turned off, so that you get one brief.")
-    return FirstBrief(made.file, made.lookups, notes)
+    return FirstBrief(made.file, made.lookups, notes, settings)
 
 
 def _checked(keys: Mapping[str, object], place: str) -> Task:
@@ -193,7 +202,7 @@ def _general_feeds() -> list[Mapping[str, object]]:
 
 def _is_an_unused_starter(home: Home, name: str) -> bool:
     own, starter = home.task_file(name), starter_folder() / "tasks" / f"{name}.toml"
-    if own == starter or not own.is_file() or (home.reports / name).exists():
+    if own == starter or not (own.is_file() and starter.is_file()) or (home.reports / name).exists():
         return False
     with using_disk(own):
         return own.read_bytes() == starter.read_bytes()

@@ -1,6 +1,7 @@
 """The questions on the brief: what it reads, for whom, when, and where it goes."""
 
 import os
+import re
 import secrets
 import shlex
 from contextlib import suppress
@@ -17,6 +18,8 @@ from briefd.control.first_brief import CHANNEL_VARIABLE, Answers
 from briefd.core.errors import ConfigError
 
 _NOWHERE = "none"
+# A plain comma or semicolon may be a part of an address, unless another one follows it.
+_BETWEEN_ADDRESSES = re.compile(r"[\s，、；]+|[,;](?=https?://)")
 _CHANNELS = """
 Where shall it be sent? Give an Apprise address, such as
   ntfys://ntfy.sh/briefd-{topic}   subscribe to this topic in the ntfy app first
@@ -71,6 +74,8 @@ def _ask_for_feeds(
     if flags.opml:
         first_brief.check_opml(home, flags.opml)
     answers.opml, answers.sources = flags.opml, flags.sources or []
+    if tests:
+        _try_feeds(home, answers.sources)
     if questions.can_ask and flags.opml is None and not flags.sources:
         remark("\nWhat shall it read? Your feed reader's OPML file, or addresses of feeds and sites.")
         question = "File or addresses (Enter for BBC, NPR and Ars Technica)"
@@ -81,11 +86,16 @@ def _ask_for_feeds(
 
 
 def _are_kept(questions: Questions, home: Home, addresses: list[str]) -> bool:
+    return _try_feeds(home, addresses) or questions.agrees(None, "Keep all the same?", default=False)
+
+
+def _try_feeds(home: Home, addresses: list[str]) -> bool:
+    """Names those that give no feed. True if all do."""
     problems = {address: first_brief.problem_with_feed(home, address) for address in addresses}
     for address, problem in problems.items():
         if problem:
             remark(f"{address}: {problem}")
-    return not any(problems.values()) or questions.agrees(None, "Keep all the same?", default=False)
+    return not any(problems.values())
 
 
 def _typed_feeds(home: Home, typed: str, place: str) -> tuple[str | None, list[str]]:
@@ -95,7 +105,7 @@ def _typed_feeds(home: Home, typed: str, place: str) -> tuple[str | None, list[s
             raise ConfigError(f"{place}: there is no file {file}. Begin an address with https://.")
         first_brief.check_opml(home, file)
         return file, []
-    addresses = [word.rstrip(",;") for word in typed.split() if word.strip(",;")]
+    addresses = [word.rstrip(",;") for word in _BETWEEN_ADDRESSES.split(typed) if word.strip(",;")]
     for address in addresses:
         first_brief.check_feed(address, place)
     lists = [address for address in addresses if address.lower().partition("?")[0].endswith(".opml")][:1]

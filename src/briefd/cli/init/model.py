@@ -7,7 +7,7 @@ from briefd.config.home import Home
 from briefd.control import first_model
 from briefd.control.first_model import ModelChoice
 from briefd.core.errors import ConfigError
-from briefd.core.outcomes import PASSING, Cause
+from briefd.core.outcomes import Cause
 
 _OTHER = "other"
 
@@ -39,7 +39,7 @@ def is_kept(questions: Questions, home: Home, chosen: ModelChoice) -> bool:
         remark(failure.message)
         variable = chosen.variable if failure.cause is Cause.AUTH else None
         if not (variable and _ask_key(questions, home, variable, "Enter to leave it")):
-            return questions.agrees(None, "Keep this model all the same?", default=failure.cause in PASSING)
+            return questions.agrees(None, "Keep this model all the same?", default=failure.passing)
     remark("It answers.")
     return True
 

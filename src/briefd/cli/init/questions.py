@@ -1,7 +1,9 @@
 """Getting an answer from a flag, else from the person at the terminal, else from a default."""
 
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -9,6 +11,7 @@ import typer
 
 from briefd.cli.output import remark
 from briefd.core.errors import ConfigError
+from briefd.core.progress import is_a_terminal
 from briefd.core.text import printable
 
 T = TypeVar("T")
@@ -31,9 +34,11 @@ class Questions:
 
     def ask(self, question: str, default: str, take: Callable[[str, str], T], *, hidden: bool = False) -> T:
         while True:
-            typed = typer.prompt(
-                printable(question), default=default, show_default=bool(default), hide_input=hidden, err=True
-            )
+            prompt = printable(f"{question} [{default}]" if default else question)
+            if hidden or not is_a_terminal(sys.stdout):
+                typed = typer.prompt(prompt, default="", show_default=False, hide_input=hidden, err=True)
+            else:
+                typed = _edited_line(f"{prompt}: ")
             try:
                 return take(_bare(typed.strip()) or default, TYPED)
             except ConfigError as error:
@@ -48,6 +53,17 @@ class Questions:
     def explain(self, text: str) -> None:
         if self.can_ask:
             remark(text)
+
+
+def _edited_line(prompt: str) -> str:
+    """With arrow keys. Typer hides its prompt from readline, which then garbles a line that wraps."""
+    with suppress(ImportError):  # Windows has none, and its console edits lines itself.
+        import readline  # noqa: F401
+
+    try:
+        return input(prompt)
+    except (KeyboardInterrupt, EOFError):
+        raise typer.Abort from None
 
 
 def _bare(typed: str) -> str:

@@ -97,6 +97,7 @@ class Setup:
         self._done["task"] = NAME
         self._started.created.append(made.file.relative_to(self._home.root).as_posix())
         self._started.notes += made.notes
+        self._started.settings |= made.settings
         self._questions.explain(f"\nSaved {made.file}")
         say_lookups(made.lookups)
         if timing := timing_of(self._home, NAME):
@@ -153,7 +154,7 @@ class Setup:
         return self._exit_code
 
     def say_it_was_stopped(self) -> None:
-        remark(f"\nStopped. What was saved stays, and `{self._command('init')}` asks for the rest.")
+        remark(f"\nStopped. Keys and files stay. To start the questions again: {self._command('init')}")
 
     @property
     def _has_the_task(self) -> bool:
