@@ -102,7 +102,8 @@ def test_a_wrong_answer_is_asked_for_again(root, feed, hook, nowhere):
         terminal.answer("Number or name", "claud-haiku")
         terminal.answer('Did you mean "claude-haiku"', "2")
         terminal.answer("ANTHROPIC_API_KEY", "two words")
-        terminal.answer("That is no key")
+        terminal.answer("That is no key", f"sk-{LEFT}")
+        terminal.answer("Arrow keys do not work")
         terminal.answer("File or addresses", "feeds.opml")
         terminal.answer("there is no file feeds.opml", f"http://{nowhere}/feed.xml")
         terminal.answer("all the same")
@@ -189,6 +190,7 @@ def test_without_a_flag_for_it_no_key_is_copied_and_nothing_is_run_or_installed(
         ("--notify", "json://me:hunter2@127.0.0.1:9/${TZ}"),
         ("--notify", "json://127.0.0.1:9/${TZ}?token=hunter2"),
         ("--base-url", "localhost"),
+        ("--base-url", "http://me@example.org:hunter2@127.0.0.1:9/v1"),
         ("--base-url", "http://me:hunter2@127.0.0.1:9/v1"),
     ],
 )
@@ -408,9 +410,9 @@ def test_a_zone_moves_no_task_that_is_in_use(root):
 
 
 def test_a_dead_feed_in_a_flag_is_named_and_kept(root, site):
-    outcome = cli("init", "--home", root, "--source", f"{site.url}/gone.xml")
+    outcome = cli("init", "--home", root, "--source", f"{site.url}/gone")
 
-    assert outcome.code == 0 and "gone.xml" in outcome.err and "404" in outcome.err
+    assert outcome.code == 0 and outcome.err.count("404") == 1
 
 
 def test_enter_keeps_no_model_at_a_wrong_address(root, site):
@@ -421,3 +423,50 @@ def test_enter_keeps_no_model_at_a_wrong_address(root, site):
         assert terminal.wait() == 1
 
     assert read(root, "config/briefd.toml")["default_model"] == "local-tiny"
+
+
+def test_a_key_stays_with_its_server_when_the_first_card_is_removed(root, provider, nowhere):
+    os.environ["MY_MODEL_API_KEY"] = KEY
+    for model in ("mistyped", "meant"):
+        cli("init", "--home", root, "--base-url", f"http://{nowhere}/v1", "--model", model)
+    assert cli("models", "remove", "my-model", "--home", root).code == 0
+
+    init(root, provider)
+
+    assert "api_key_env" not in read(root, "config/custom_models.toml")["models"]["my-model"]
+
+
+def test_a_key_that_is_refused_replaces_no_saved_one(root, provider, feed):
+    os.environ["MY_MODEL_API_KEY"] = KEY
+    init(root, provider, "--save-key")
+    provider.respond = lambda seen: say("OK") if KEY in str(seen.headers) else error(401, "Incorrect API key")
+    os.environ["MY_MODEL_API_KEY"] = "sk-stale-0123456789"
+
+    assert init(root, provider, "--save-key", "--source", feed, "--run").code == 2
+    with Terminal("init", "--home", root, "--model", "my-model") as terminal:
+        terminal.answer("Go through the questions?")
+        terminal.answer("Incorrect API key", "sk-mistyped-0123456789")
+        terminal.answer("Incorrect API key", "\x04")
+        assert terminal.wait() == 1
+
+    assert read_env(root / ".env") == {"MY_MODEL_API_KEY": KEY}
+
+
+def test_the_variables_of_every_address_are_saved(root, provider, feed):
+    variables = {"SERVER": provider.url, "FEED": feed}
+    os.environ.update(variables)
+
+    cli(
+        "init",
+        "--home",
+        root,
+        "--base-url",
+        "${SERVER}",
+        "--model",
+        "any",
+        "--source",
+        "${FEED}",
+        "--save-key",
+    )
+
+    assert read_env(root / ".env") == variables

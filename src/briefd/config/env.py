@@ -16,7 +16,7 @@ from briefd.core.disk import replacing
 from briefd.core.errors import ConfigError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
-_PASSWORD = re.compile(r"\w+://[^/?@:]*:[^/?@]+@")
+_USER_INFO = re.compile(r"\w+://([^/?]*)@")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS", re.IGNORECASE)
 # Linux starts no program once a variable passes 128 KB.
 _LARGEST_FILE = 100_000
@@ -124,7 +124,8 @@ def file_variables() -> list[str]:
 
 def spells_a_password(address: str) -> bool:
     """Rather than name a `${VAR}` for it."""
-    return _PASSWORD.match(VARIABLE.sub("", address)) is not None
+    found = _USER_INFO.match(VARIABLE.sub("", address))
+    return bool(found and found[1].partition(":")[2])
 
 
 def expand(template: str) -> str:

@@ -51,8 +51,8 @@ class Answers:
 
     @property
     def variables(self) -> list[str]:
-        """Those that the channel's address names."""
-        return list(dict.fromkeys(VARIABLE.findall(self.channel or "")))
+        """Those that its addresses name."""
+        return VARIABLE.findall(" ".join([*self.sources, self.opml or "", self.channel or ""]))
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import asyncio
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
-from briefd.config.env import read_env, save_variable, spells_a_password
+from briefd.config.env import VARIABLE, read_env, save_variable, spells_a_password
 from briefd.config.files import validate
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
@@ -34,10 +34,13 @@ class ModelChoice:
     variable: str | None
     is_weak: bool
     is_embedded: bool
+    # All that its key and its address come from.
+    variables: list[str]
 
     @classmethod
     def of(cls, card: Card) -> "ModelChoice":
-        return cls(card.key, card.api_key_env, card.is_weak, card.api_type == "embedded")
+        variables = list(filter(None, [card.api_key_env, *VARIABLE.findall(card.base_url or "")]))
+        return cls(card.key, card.api_key_env, card.is_weak, card.api_type == "embedded", variables)
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,15 @@ def failure_of(home: Home, key: str) -> Failure | None:
     return asyncio.run(try_model(load_registry(home.cards_file).card(key)))
 
 
+def failure_with_key(home: Home, card: str, variable: str, key: str) -> Failure | None:
+    """As `failure_of`, with a key that takes the place of the usual one for this try alone."""
+    usual, os.environ[variable] = os.environ.get(variable, ""), key
+    try:
+        return failure_of(home, card)
+    finally:
+        os.environ[variable] = usual
+
+
 def default_model(home: Home) -> ModelChoice:
     return ModelChoice.of(load_registry(home.cards_file).card(load_settings(home).default_model))
 
@@ -101,14 +113,14 @@ def make_default(home: Home, key: str) -> None:
 
 def own_model(home: Home, base_url: str, model_id: str) -> OwnModel:
     """Each model has its own card, so that a typo spoils none, and each server its own key's variable."""
-    cards = load_registry(home.cards_file)
-
-    def free_or_with(**fields: str) -> str:
-        keys = (_OWN_MODEL if number == 1 else f"{_OWN_MODEL}-{number}" for number in count(1))
-        return next(key for key in keys if key not in cards or fields.items() <= cards.own(key).items())
-
-    variable = f"{free_or_with(base_url=base_url).upper().replace('-', '_')}_API_KEY"
-    return OwnModel(base_url, model_id, free_or_with(base_url=base_url, id=model_id), variable)
+    custom = load_registry(home.cards_file).readable().custom
+    tables = {key: table if isinstance(table, dict) else {} for key, table in custom.items()}
+    there = {key: table for key, table in tables.items() if table.get("base_url") == base_url}
+    key = next(key for key in _own_keys() if key not in tables or there.get(key, {}).get("id") == model_id)
+    of_the_server = (table["api_key_env"] for table in there.values() if table.get("api_key_env"))
+    in_use = [table.get("api_key_env") for table in tables.values()]
+    unused = (name for name in map(_variable_for, chain([key], _own_keys())) if name not in in_use)
+    return OwnModel(base_url, model_id, key, str(next(chain(of_the_server, unused))))
 
 
 def add_own_model(home: Home, model: OwnModel) -> list[str]:
@@ -134,10 +146,14 @@ def copy_from_shell(home: Home, variable: str) -> None:
     save_variable(home.env_file, variable, key_of(variable))
 
 
-def save_key(home: Home, variable: str, key: str) -> None:
+def check_key(variable: str, key: str) -> None:
+    """It is masked from now on."""
     register(key, variable)
     if not (key.isascii() and key.isprintable()) or " " in key or len(key) > 4000:
         raise ConfigError(f"That is no key for {variable}: it holds a space or a character that keys lack.")
+
+
+def save_key(home: Home, variable: str, key: str) -> None:
     save_variable(home.env_file, variable, key)
 
 
@@ -171,3 +187,11 @@ def offer_ollama(home: Home, started: Started, accept: Callable[[str], bool]) ->
     make_default(home, _KEY)
     started.settings["default_model"], started.ollama = _KEY, model
     started.notes += [*added.notes, f"To see which tasks it suits, run: briefd models try {_KEY}"]
+
+
+def _own_keys() -> Iterator[str]:
+    return (_OWN_MODEL if number == 1 else f"{_OWN_MODEL}-{number}" for number in count(1))
+
+
+def _variable_for(key: str) -> str:
+    return f"{key.upper().replace('-', '_')}_API_KEY"

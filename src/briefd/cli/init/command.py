@@ -17,7 +17,7 @@ def init(
     save_key: Annotated[
         bool | None,
         typer.Option(
-            help="Copy the key, and the address's variables, into .env.",
+            help="Copy the key, and any ${VAR} in an address, into .env.",
             show_default=False,
         ),
     ] = None,

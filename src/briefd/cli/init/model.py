@@ -1,7 +1,6 @@
 """The questions on the model and its key."""
 
 from briefd.cli.init.questions import Questions
-from briefd.cli.init.variables import offer_to_save
 from briefd.cli.output import remark
 from briefd.config.home import Home
 from briefd.control import first_model
@@ -21,25 +20,33 @@ def choose_model(questions: Questions, home: Home, model: str | None, base_url: 
     return _from_the_list(questions, home) or _own_model(questions, home, None, None)
 
 
-def secure_key(questions: Questions, home: Home, variable: str, save: bool | None) -> list[str]:
-    """Gives a note if the key is not in `.env` afterwards."""
-    if first_model.key_of(variable):
-        return offer_to_save(questions, home, variable, save)
-    if questions.can_ask and _ask_key(questions, home, variable, "Enter to add it later"):
-        return []
-    return [f"The model has no key yet. Add {variable}=... to {home.env_file}."]
+def has_a_key(questions: Questions, home: Home, variable: str) -> bool:
+    """One that is missing is asked for."""
+    is_missing = not first_model.key_of(variable)
+    if (
+        is_missing
+        and questions.can_ask
+        and (key := _pasted_key(questions, variable, "Enter to add it later"))
+    ):
+        _save_key(home, variable, key)
+    return bool(first_model.key_of(variable))
 
 
 def is_kept(questions: Questions, home: Home, chosen: ModelChoice) -> bool:
-    """Tries the model. A key that is refused is asked for again."""
+    """Tries the model. A key that is refused is asked for again, and replaced only by one that is not."""
     remark(f"Trying {chosen.card}…")
-    while failure := first_model.failure_of(home, chosen.card):
+    failure = first_model.failure_of(home, chosen.card)
+    while failure:
         if not questions.can_ask:
             raise ConfigError(f"{failure.message} No task was made. To go on untried, add --no-test.")
         remark(failure.message)
         variable = chosen.variable if failure.cause is Cause.AUTH else None
-        if not (variable and _ask_key(questions, home, variable, "Enter to leave it")):
+        key = variable and _pasted_key(questions, variable, "Enter to leave it")
+        if not (variable and key):
             return questions.agrees(None, "Keep this model all the same?", default=failure.passing)
+        failure = first_model.failure_with_key(home, chosen.card, variable, key)
+        if not failure or failure.cause is not Cause.AUTH:
+            _save_key(home, variable, key)
     remark("It answers.")
     return True
 
@@ -78,8 +85,8 @@ def _own_model(questions: Questions, home: Home, base_url: str | None, model: st
     own = first_model.own_model(home, address, model_id)
     if first_model.key_of(own.variable):
         questions.explain(f"Its key is the one in {own.variable}.")
-    elif questions.can_ask:
-        _ask_key(questions, home, own.variable, "Enter if it needs none")
+    elif questions.can_ask and (key := _pasted_key(questions, own.variable, "Enter if it needs none")):
+        _save_key(home, own.variable, key)
     for note in first_model.add_own_model(home, own):
         remark(note)
     return first_model.usable_model(home, own.card)
@@ -96,12 +103,15 @@ def _an_id(typed: str, place: str) -> str:
     return typed
 
 
-def _ask_key(questions: Questions, home: Home, variable: str, otherwise: str) -> bool:
-    def take(key: str, _: str) -> bool:
-        if key:
-            first_model.save_key(home, variable, key)
-            if first_model.override_shell(variable, key):
-                remark(f"This shell has another {variable}, which wins over .env. Run: unset {variable}")
-        return bool(key)
+def _pasted_key(questions: Questions, variable: str, otherwise: str) -> str:
+    def take(key: str, _: str) -> str:
+        first_model.check_key(variable, key)
+        return key
 
     return questions.ask(f"Paste {variable} (not shown; {otherwise})", "", take, hidden=True)
+
+
+def _save_key(home: Home, variable: str, key: str) -> None:
+    first_model.save_key(home, variable, key)
+    if first_model.override_shell(variable, key):
+        remark(f"This shell has another {variable}, which wins over .env. Run: unset {variable}")

@@ -17,6 +17,7 @@ from briefd.core.text import printable
 T = TypeVar("T")
 # The place that an error names when the answer was typed.
 TYPED = "That will not do"
+_ESCAPE = "\x1b"
 _QUOTED = re.compile(r"""["“]([^"“”]*)["”]|['‘]([^'‘’]*)['’]""")
 
 
@@ -39,6 +40,9 @@ class Questions:
                 typed = typer.prompt(prompt, default="", show_default=False, hide_input=hidden, err=True)
             else:
                 typed = _edited_line(f"{prompt}: ")
+            if _ESCAPE in typed:
+                remark("Arrow keys do not work here. Type it again, and mend slips with Backspace.")
+                continue
             try:
                 return take(_bare(typed.strip()) or default, TYPED)
             except ConfigError as error:

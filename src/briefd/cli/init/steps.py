@@ -11,14 +11,14 @@ import typer
 
 from briefd.cli.editing import say_lookups
 from briefd.cli.init.brief import BriefFlags, ask_about_the_brief
-from briefd.cli.init.model import choose_model, is_kept, secure_key
+from briefd.cli.init.model import choose_model, has_a_key, is_kept
 from briefd.cli.init.questions import Questions
 from briefd.cli.init.variables import offer_to_save
 from briefd.cli.output import exit_code, print_json, remark, say, timing_line
 from briefd.cli.running import tell_of_run
 from briefd.config.home import Home
 from briefd.control.first_brief import NAME, create_first_brief
-from briefd.control.first_model import ModelChoice, default_model, key_of, lacks_the_runtime, make_default
+from briefd.control.first_model import ModelChoice, default_model, lacks_the_runtime, make_default
 from briefd.control.installing import init_home, key_advice, set_up_service
 from briefd.control.opening import open_home
 from briefd.control.timing import timing_of
@@ -91,15 +91,15 @@ class Setup:
             return
         open_home(self._given)
         answers = ask_about_the_brief(self._questions, self._home, flags, tests=tests)
-        for variable in answers.variables:
-            self._started.notes += offer_to_save(self._questions, self._home, variable, save_key)
+        self._started.notes += offer_to_save(self._questions, self._home, answers.variables, save_key)
         made = create_first_brief(self._home, answers)
         self._done["task"] = NAME
         self._started.created.append(made.file.relative_to(self._home.root).as_posix())
         self._started.notes += made.notes
         self._started.settings |= made.settings
         self._questions.explain(f"\nSaved {made.file}")
-        say_lookups(made.lookups)
+        # The test has named those with a problem.
+        say_lookups([lookup for lookup in made.lookups if lookup.feed or not tests])
         if timing := timing_of(self._home, NAME):
             remark(timing_line(NAME, timing))
 
@@ -163,12 +163,15 @@ class Setup:
     def _settle_on(self, chosen: ModelChoice, save_key: bool | None, *, tests: bool) -> bool:
         """False if it does not work, and the user would choose another."""
         variable = chosen.variable
-        notes = secure_key(self._questions, self._home, variable, save_key) if variable else []
-        self._has_its_key = not variable or bool(key_of(variable))
+        self._has_its_key = not variable or has_a_key(self._questions, self._home, variable)
         can_be_tried = tests and self._has_its_key and not chosen.is_embedded
         if can_be_tried and not is_kept(self._questions, self._home, chosen):
             return False
-        self._started.notes += notes
+        if not self._has_its_key:
+            self._started.notes.append(
+                f"The model has no key yet. Add {variable}=... to {self._home.env_file}."
+            )
+        self._started.notes += offer_to_save(self._questions, self._home, chosen.variables, save_key)
         return True
 
     def _accept_ollama(self, model: str) -> bool:
