@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, zip_longest
 
 import typer
-from rich.cells import cell_len
 
 from briefd.core.progress import is_a_terminal
 from briefd.core.secrets import mask
@@ -30,7 +29,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         ["" if cell is None else printable(mask(str(cell))) for _, cell in zip_longest(headers, row)]
         for row in rows
     ]
-    widths = [max(map(cell_len, column)) for column in zip(headers, *body, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(headers, *body, strict=True)]
     room = shutil.get_terminal_size().columns if is_a_terminal(sys.stdout) else sys.maxsize
     ends = accumulate(width + len(_GAP) for width in widths)
     fitting = max(1, sum(end - len(_GAP) <= room for end in ends))
@@ -43,7 +42,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def _aligned(row: Sequence[str], widths: list[int], *, is_bold: bool) -> str:
     cells = (
-        (cell and typer.style(cell, _COLOURS.get(cell), bold=is_bold)) + " " * (width - cell_len(cell))
+        (cell and typer.style(cell, _COLOURS.get(cell), bold=is_bold)) + " " * (width - _width(cell))
         for cell, width in zip(row, widths, strict=False)
     )
     return _GAP.join(cells).rstrip()
@@ -55,9 +54,15 @@ def _labelled(headers: Sequence[str], cells: list[str], room: int) -> Iterator[s
         if not cell:
             continue
         piece = f"{header}: {cell}" if header else cell
-        if line and cell_len(line + _GAP + piece) > room:
+        if line and _width(line + _GAP + piece) > room:
             yield line
             line = ""
         line += (_GAP if line else _INDENT) + piece
     if line:
         yield line
+
+
+def _width(text: str) -> int:
+    from rich.cells import cell_len
+
+    return cell_len(text)
