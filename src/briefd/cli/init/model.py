@@ -22,13 +22,8 @@ def choose_model(questions: Questions, home: Home, model: str | None, base_url: 
 
 def has_a_key(questions: Questions, home: Home, variable: str) -> bool:
     """One that is missing is asked for."""
-    is_missing = not first_model.key_of(variable)
-    if (
-        is_missing
-        and questions.can_ask
-        and (key := _pasted_key(questions, variable, "Enter to add it later"))
-    ):
-        _save_key(home, variable, key)
+    if not first_model.key_of(variable):
+        _ask_for_a_first_key(questions, home, variable, "Enter to add it later")
     return bool(first_model.key_of(variable))
 
 
@@ -85,8 +80,8 @@ def _own_model(questions: Questions, home: Home, base_url: str | None, model: st
     own = first_model.own_model(home, address, model_id)
     if first_model.key_of(own.variable):
         questions.explain(f"Its key is the one in {own.variable}.")
-    elif questions.can_ask and (key := _pasted_key(questions, own.variable, "Enter if it needs none")):
-        _save_key(home, own.variable, key)
+    else:
+        _ask_for_a_first_key(questions, home, own.variable, "Enter if it needs none")
     for note in first_model.add_own_model(home, own):
         remark(note)
     return first_model.usable_model(home, own.card)
@@ -101,6 +96,11 @@ def _an_id(typed: str, place: str) -> str:
     if not typed:
         raise ConfigError(f"{place}: give the name by which the server knows the model.")
     return typed
+
+
+def _ask_for_a_first_key(questions: Questions, home: Home, variable: str, otherwise: str) -> None:
+    if questions.can_ask and (key := _pasted_key(questions, variable, otherwise)):
+        _save_key(home, variable, key)
 
 
 def _pasted_key(questions: Questions, variable: str, otherwise: str) -> str:
