@@ -64,8 +64,12 @@ def _edited_line(prompt: str) -> str:
     with suppress(ImportError):  # Windows has none, and its console edits lines itself.
         import readline  # noqa: F401
 
+    # Readline 8.3 counts the lines above towards the width of the last.
+    *above, last = prompt.split("\n")
+    for line in above:
+        typer.echo(line)
     try:
-        return input(prompt)
+        return input(last)
     except (KeyboardInterrupt, EOFError):
         raise typer.Abort from None
 
