@@ -16,6 +16,7 @@ from briefd.config.source import Source, is_address
 from briefd.config.starter import starter_folder
 from briefd.config.task import Task
 from briefd.config.toml_editor import editing
+from briefd.control.first_model import save_setting
 from briefd.control.new_sources import Lookup, not_there_yet, opml_table, source_table
 from briefd.control.new_tasks import USUAL_TOP, create_with_sources
 from briefd.control.task_edits import Edit, check_storable, edit_task
@@ -128,16 +129,14 @@ def create_first_brief(home: Home, answers: Answers) -> FirstBrief:
     keys: dict[str, object] = {"description": title, **_USUAL_KEYS, **answers.keys}
     if "timezone" in keys and all(_is_an_unused_starter(home, name) for name in home.task_names()):
         settings["timezone"] = str(keys.pop("timezone"))
-        with editing(home, home.settings_file) as editor:
-            editor.set((), settings)
-            editor.save()
+        save_setting(home, "timezone", settings["timezone"])
     if answers.channel:
         keys["notify"] = [_as_a_variable(home, answers.channel)]
     tables: list[Mapping[str, object]] = [
         {**source_table(each), "optional": True} for each in answers.sources
     ]
     if answers.opml:
-        tables.append(opml_table(home, _copied_home(home, answers.opml, notes)))
+        tables.append(_opml_in_the_home(home, answers.opml, notes))
     made = create_with_sources(home, NAME, keys, not_there_yet(tables, []) or _general_feeds())
     with editing(home, home.settings_file) as editor:
         if answers.channel and "alert" not in editor.values and not _others_notify(home):
@@ -182,18 +181,16 @@ def _others_notify(home: Home) -> bool:
         return True
 
 
-def _copied_home(home: Home, place: str, notes: list[str]) -> str:
+def _opml_in_the_home(home: Home, place: str, notes: list[str]) -> dict[str, str]:
     """An export lies among downloads, which get cleared, and which a service may not be allowed to read."""
-    copy = home.root / "subscriptions.opml"
-    if is_address(place) or copy.exists():
-        return place
-    file = home.root / opml_table(home, place)["opml"]
-    if file.is_relative_to(home.root):
-        return place
+    table = opml_table(home, place)
+    file, copy = home.root / table["opml"], home.root / "subscriptions.opml"
+    if is_address(place) or copy.exists() or file.is_relative_to(home.root):
+        return table
     with using_disk(file):
         write_whole(copy, file.read_bytes())
     notes.append(f"Your feeds were copied to {copy}. Save a newer export there to change them.")
-    return str(copy)
+    return {"opml": copy.name}
 
 
 def _general_feeds() -> list[Mapping[str, object]]:

@@ -105,9 +105,9 @@ def check_base_url(address: str, place: str) -> None:
         )
 
 
-def make_default(home: Home, key: str) -> None:
+def save_setting(home: Home, key: str, value: str) -> None:
     with editing(home, home.settings_file) as editor:
-        editor.set((), {"default_model": key})
+        editor.set((), {key: value})
         editor.save()
 
 
@@ -140,10 +140,6 @@ def key_of(variable: str) -> str:
 
 def saved_key(home: Home, variable: str) -> str:
     return read_env(home.env_file).get(variable, "").strip()
-
-
-def copy_from_shell(home: Home, variable: str) -> None:
-    save_variable(home.env_file, variable, key_of(variable))
 
 
 def check_key(variable: str, key: str) -> None:
@@ -184,7 +180,7 @@ def offer_ollama(home: Home, started: Started, accept: Callable[[str], bool]) ->
         )
         return
     added = add_filled_card(home, _KEY, {"id": model, "provider": "ollama", "base_url": address})
-    make_default(home, _KEY)
+    save_setting(home, "default_model", _KEY)
     started.settings["default_model"], started.ollama = _KEY, model
     started.notes += [*added.notes, f"To see which tasks it suits, run: briefd models try {_KEY}"]
 

@@ -18,7 +18,7 @@ from briefd.cli.output import exit_code, print_json, remark, say, timing_line
 from briefd.cli.running import tell_of_run
 from briefd.config.home import Home
 from briefd.control.first_brief import NAME, create_first_brief
-from briefd.control.first_model import ModelChoice, default_model, lacks_the_runtime, make_default
+from briefd.control.first_model import ModelChoice, default_model, lacks_the_runtime, save_setting
 from briefd.control.installing import init_home, key_advice, set_up_service
 from briefd.control.opening import open_home
 from briefd.control.timing import timing_of
@@ -74,7 +74,7 @@ class Setup:
         while not self._settle_on(chosen, save_key, tests=tests):
             chosen = choose_model(self._questions, self._home, None, None)
         if is_given or self._questions.can_ask:
-            make_default(self._home, chosen.card)
+            save_setting(self._home, "default_model", chosen.card)
             started.settings["default_model"], started.key = chosen.card, None
 
     def make_the_task(

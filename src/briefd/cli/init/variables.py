@@ -2,7 +2,7 @@
 
 from briefd.cli.init.questions import Questions
 from briefd.config.home import Home
-from briefd.control.first_model import copy_from_shell, key_of, saved_key
+from briefd.control.first_model import key_of, save_key, saved_key
 
 
 def offer_to_save(questions: Questions, home: Home, variables: list[str], save: bool | None) -> list[str]:
@@ -21,5 +21,5 @@ def _offer(questions: Questions, home: Home, variable: str, save: bool | None) -
         fact = f"{variable} is only in this shell, which a service does not see."
     if not questions.agrees(save, f"{fact} Save it in .env?", default=not saved):
         return f"{fact} For a service, put it in {home.env_file}."
-    copy_from_shell(home, variable)
+    save_key(home, variable, key_of(variable))
     return None
