@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, func, literal, select
 
+from briefd.core.batches import batches
 from briefd.core.clock import now
 from briefd.core.outcomes import (
     BAD,
@@ -22,7 +23,6 @@ from briefd.core.outcomes import (
     Status,
     Trigger,
 )
-from briefd.store.batches import batches
 from briefd.store.cluster_queue import HAS_A_JOB
 from briefd.store.database import AnyRow, Database
 from briefd.store.indexed_reports import is_indexed

@@ -21,6 +21,7 @@ from briefd.audit.runs import (
     runs_with_prefix,
 )
 from briefd.control.homes import OpenHome
+from briefd.core.batches import batches
 from briefd.core.clock import moment_since
 from briefd.core.errors import ConfigError, NotFound
 from briefd.core.facts import Fact
@@ -29,7 +30,6 @@ from briefd.core.text import suggestion
 from briefd.delivery.outbox import UNDER_WAY, Purpose, deliveries
 from briefd.delivery.outbox import Delivery as Delivery
 from briefd.review.zones import home_zone, zone_of_task
-from briefd.store.batches import batches
 from briefd.tools.execute import problem_in
 
 _RUN_FIELDS = (

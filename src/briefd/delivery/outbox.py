@@ -12,12 +12,12 @@ from briefd.audit.events import ReportReady
 from briefd.audit.history import read_latest
 from briefd.audit.runs import Run
 from briefd.config.task import Task
+from briefd.core.batches import batches
 from briefd.core.clock import now
 from briefd.core.secrets import unseal
 from briefd.core.text import one_line
 from briefd.delivery.channels import digest, label
 from briefd.delivery.message import Signal
-from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.tables import outbox
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from sqlalchemy import JSON, bindparam, cast, func, literal, select
 
 from briefd.audit.runs import last_run
+from briefd.core.batches import batches
 from briefd.core.items import Item
 from briefd.core.outcomes import GOOD
 from briefd.sources.parsing.found import Candidate, Found
 from briefd.sources.parsing.marks import replaced
-from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.tables import seen
 

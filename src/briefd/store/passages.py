@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Select, cast, column, literal, or_, select, table
 from sqlalchemy.types import UserDefinedType
 
+from briefd.core.batches import batches
 from briefd.store import full_text
-from briefd.store.batches import batches
 from briefd.store.database import Database
 from briefd.store.full_text import Clauses
 from briefd.store.indexed_reports import MOST_PASSAGES, IndexedReport, Passage, first_number_at

@@ -13,6 +13,7 @@ from loguru import logger
 from briefd.core.errors import Failure
 from briefd.core.extras import require_extra
 from briefd.core.outcomes import Cause
+from briefd.core.progress import is_a_terminal
 from briefd.core.text import one_line
 from briefd.models.card import Card
 from briefd.models.loose_json import Json, decoded, table
@@ -95,7 +96,7 @@ async def _start() -> Process:
         stdin=PIPE,
         stdout=PIPE,
         # Only the download's progress bar goes there.
-        stderr=None if sys.stderr.isatty() else DEVNULL,
+        stderr=None if is_a_terminal(sys.stderr) else DEVNULL,
         env=os.environ | _QUIET,
         limit=_LONGEST_LINE,
         # Ctrl-C is for briefd, which decides when the child ends.

@@ -10,6 +10,7 @@ from briefd.audit.history import last_attempts
 from briefd.audit.runs import Run, last_run, written_runs
 from briefd.config.settings import Settings
 from briefd.config.task import Task
+from briefd.core.batches import batches
 from briefd.core.outcomes import GOOD, PUBLISHED, Cause, Status
 from briefd.models.budget import ASSUMED, Budget
 from briefd.models.registry import Registry
@@ -17,7 +18,6 @@ from briefd.review.changes import Part, model_changes
 from briefd.review.check.findings import Finding
 from briefd.review.zones import zone_of_task
 from briefd.run.fingerprint import as_stored, fingerprint
-from briefd.store.batches import batches
 from briefd.store.database import Database
 
 _RECENT_RUNS = 10

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
+from briefd.core.batches import batches
 from briefd.core.text import one_line
 from briefd.net.document import Unreadable
 from briefd.sources.parsing.office.stored import Row
@@ -99,7 +99,7 @@ class Body:
 
     def _below_the_header(self) -> Iterator[Row]:
         rows = self.header.rows_below()
-        while batch := list(islice(rows, _BATCH)):
+        for batch in batches(rows, _BATCH):
             self._labels = self.above.labels_among(batch)
             yield from batch
 

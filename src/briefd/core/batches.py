@@ -1,4 +1,4 @@
-"""Asking about more rows than a statement has parameters for: 32,766 in SQLite, and 65,535 in PostgreSQL."""
+"""Going through many values a list at a time."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,6 +8,7 @@ T = TypeVar("T")
 
 
 def batches(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """The default suits a statement, which takes 32,766 parameters in SQLite and 65,535 in PostgreSQL."""
     remaining = iter(values)
     while batch := list(islice(remaining, size)):
         yield batch
