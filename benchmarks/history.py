@@ -16,7 +16,7 @@ from typing import Any
 
 from sqlalchemy import Table, case, literal, select
 
-from benchmarks.speed.processes import children, serving, wait_for
+from benchmarks.speed.processes import serving, wait_for
 from briefd.audit.events import AttemptBegan
 from briefd.config.home import Home
 from briefd.config.settings import load_settings
@@ -25,6 +25,7 @@ from briefd.core.clock import now
 from briefd.run.fingerprint import fingerprint
 from briefd.store import tables
 from briefd.store.database import Database
+from tests.support.processes import children
 
 YARDSTICK = "import openai"
 CALLS_A_RUN = 10

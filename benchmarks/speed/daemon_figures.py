@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.speed.bench import Bench, Figure
 from benchmarks.speed.briefd_loop import add_task, make_home
-from benchmarks.speed.processes import children, cpu_seconds, megabytes, serving, wait_for
+from benchmarks.speed.processes import cpu_seconds, megabytes, serving, wait_for
 from benchmarks.speed.slots import (
     LEAD_SECONDS,
     TASKS,
@@ -18,6 +18,7 @@ from benchmarks.speed.slots import (
     rows,
     wait_for_ends,
 )
+from tests.support.processes import children
 
 # One whole cycle of the daemon's chores, the rescan of every task file among them.
 IDLE_SECONDS = 60

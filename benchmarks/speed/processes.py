@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.support.processes import children, of_each_thread
+
 
 def megabytes(pid: int) -> float:
     """Resident memory, in units of 2**20 bytes."""
@@ -18,13 +20,7 @@ def megabytes(pid: int) -> float:
 
 def cpu_seconds(pid: int) -> float:
     """Of every living thread, to the nanosecond. /proc/PID/stat counts in hundredths of a second."""
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def children(pid: int) -> list[int]:
-    threads = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for thread in threads for child in thread.read_text().split()]
+    return sum(int(text.split()[0]) for text in of_each_thread(pid, "schedstat")) / 1e9
 
 
 def megabytes_with_children(pid: int) -> float:

@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from tests.support.home import wait_for
+from tests.support.processes import children
 from tests.support.provider import say
 from tests.support.serving import ended, schedule_soon, serve
 
@@ -20,11 +21,6 @@ time.sleep(600)
 """
 
 
-def children(process) -> set[str]:
-    threads = Path(f"/proc/{process.pid}/task").iterdir()
-    return {child for thread in threads for child in (thread / "children").read_text().split()}
-
-
 def test_slow_pages_hold_up_neither_another_task_nor_sigterm(home, provider):
     provider.respond = lambda seen: say("The news.")
     home.write("slow.html", SLOW_PAGE)
@@ -35,14 +31,14 @@ def test_slow_pages_hold_up_neither_another_task_nor_sigterm(home, provider):
     schedule_soon(home, "quick", sources=[{"path": "quick.html"}])
 
     assert [(run["task"], run["status"]) for run in wait_for(lambda: ended(home))] == [("quick", "succeeded")]
-    parsers = children(daemon)
+    parsers = children(daemon.pid)
     daemon.terminate()
     assert daemon.wait(10) == 0
     assert parsers
     wait_for(lambda: not any(map(is_running, parsers)))
 
 
-def is_running(pid: str) -> bool:
+def is_running(pid: int) -> bool:
     try:
         return bool(Path(f"/proc/{pid}/cmdline").read_bytes())
     except OSError:
@@ -70,8 +66,8 @@ def test_an_idle_parser_is_let_go(home, provider):
     home.write("a.txt", "Open today")
     daemon = serve(home)
     schedule_soon(home, sources=[{"path": "a.txt"}])
-    wait_for(lambda: children(daemon))
-    wait_for(lambda: not children(daemon))
+    wait_for(lambda: children(daemon.pid))
+    wait_for(lambda: not children(daemon.pid))
     assert wait_for(lambda: ended(home))[0]["status"] == "succeeded"
 
 
